@@ -1,0 +1,30 @@
+// Included first by all arithmetic: a fused multiply-add would change the bits from one machine to the next.
+#pragma once
+
+#if defined(__FAST_MATH__)
+#error "wend's results depend on exact arithmetic: build it without -ffast-math"
+#elif defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#elif defined(__GNUC__) && defined(__FP_FAST_FMA) && !defined(__STRICT_ANSI__)
+#pragma GCC optimize("fp-contract=off")
+#endif
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define wd_prefetch(address) __builtin_prefetch(address)
+#define wd_lowest_bit(bits) ((uint32_t)__builtin_ctzll(bits))
+#else
+#include <intrin.h>
+#define wd_prefetch(address) ((void)(address))
+static inline uint32_t wd_lowest_bit(uint64_t bits)
+{
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return index;
+}
+#endif

@@ -1,0 +1,36 @@
+#include "wend/base.h"
+
+const char *wend_status_text(wend_status status)
+{
+    switch (status) {
+    case WEND_OK: return "no error";
+    case WEND_NO_MEMORY: return "not enough memory";
+    case WEND_STALE_ID: return "the id names nothing that exists";
+    case WEND_TOO_MANY_AGENTS: return "a world holds at most 16 million agents";
+    case WEND_TOO_MANY_TAGS: return "a world has at most 64 tags";
+    case WEND_TOO_MANY_POINTS: return "a path has at most a million points";
+    case WEND_EMPTY_PATH: return "the path is empty: it needs at least one point";
+    case WEND_BAD_ARGUMENT: return "an argument is NULL or not a member of its enum";
+    case WEND_BAD_X: return "x must be finite and within the limit of 1e9 either way";
+    case WEND_BAD_Y: return "y must be finite and within the limit of 1e9 either way";
+    case WEND_BAD_DX: return "dx must be finite and within the limit of 1e9 either way";
+    case WEND_BAD_DY: return "dy must be finite and within the limit of 1e9 either way";
+    case WEND_BAD_VELOCITY: return "vx and vy must be finite";
+    case WEND_BAD_SPEED: return "speed must be finite and not negative, up to the limit of 1e12";
+    case WEND_BAD_ACCEL: return "accel must be positive (infinity turns at once)";
+    case WEND_BAD_RADIUS: return "radius must be finite and not negative, up to the limit of 1e9";
+    case WEND_BAD_HEADING: return "heading must be finite";
+    case WEND_BAD_TIME_SCALE: return "time_scale must be finite and not negative, up to the limit of 1e6";
+    case WEND_BAD_TAG: return "a tag must be a name that is not empty";
+    case WEND_BAD_WITHIN: return "within must be finite and not negative";
+    case WEND_BAD_CORNER: return "corner must be finite and not negative";
+    case WEND_BAD_SECONDS: return "seconds must be finite and not negative";
+    case WEND_BAD_DT: return "dt must be finite and not negative";
+    case WEND_BAD_BUDGET: return "budget must be a number of seconds that is not negative";
+    case WEND_BAD_MAX_DT: return "max_dt must be positive";
+    case WEND_BAD_TICK_RATE: return "tick_rate must be from 0.001 to 1e6";
+    case WEND_BAD_THREADS: return "threads must be from 1 to 64";
+    case WEND_BAD_SIMD: return "WEND_SIMD must name a back end that this CPU has: scalar, sse2, avx2 or neon";
+    }
+    return "unknown status";
+}

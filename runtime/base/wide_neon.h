@@ -1,0 +1,36 @@
+// The wide type on NEON; wide_scalar.h defines the operations. NEON's own min and max order the two zeros
+// differently, so these select.
+#pragma once
+
+#include "base/exact.h"
+
+#include <arm_neon.h>
+
+enum { WIDE_LANES = 4 };
+typedef float32x4_t wide;
+typedef uint32x4_t wide_mask;
+typedef uint32x4_t wide_int;
+
+static inline wide wide_splat(float a) { return vdupq_n_f32(a); }
+static inline wide wide_load(const float *from) { return vld1q_f32(from); }
+static inline void wide_store(float *to, wide a) { vst1q_f32(to, a); }
+static inline wide wide_add(wide a, wide b) { return vaddq_f32(a, b); }
+static inline wide wide_sub(wide a, wide b) { return vsubq_f32(a, b); }
+static inline wide wide_mul(wide a, wide b) { return vmulq_f32(a, b); }
+static inline wide wide_div(wide a, wide b) { return vdivq_f32(a, b); }
+static inline wide wide_sqrt(wide a) { return vsqrtq_f32(a); }
+static inline wide_mask wide_greater(wide a, wide b) { return vcgtq_f32(a, b); }
+static inline wide wide_select(wide_mask mask, wide yes, wide no) { return vbslq_f32(mask, yes, no); }
+static inline wide wide_min(wide a, wide b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
+static inline wide wide_max(wide a, wide b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+
+static inline wide_int wide_int_splat(uint32_t a) { return vdupq_n_u32(a); }
+static inline wide_int wide_int_load(const uint32_t *from) { return vld1q_u32(from); }
+static inline wide_int wide_int_sub(wide_int a, wide_int b) { return vsubq_u32(a, b); }
+static inline wide_int wide_int_min(wide_int a, wide_int b) { return vminq_u32(a, b); }
+static inline uint32_t wide_int_equal_bits(wide_int a, wide_int b)
+{
+    static const uint32_t lane_bits[] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(vceqq_u32(a, b), vld1q_u32(lane_bits)));
+}
+static inline uint32_t wide_int_least(wide_int a) { return vminvq_u32(a); }

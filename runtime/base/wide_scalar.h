@@ -1,0 +1,30 @@
+// The wide type with one lane. This file defines what each operation means: every back end does the same
+// correctly rounded operation in each lane, so the lane count cannot change a result.
+#pragma once
+
+#include "base/exact.h"
+
+enum { WIDE_LANES = 1 };
+typedef float wide;
+typedef bool wide_mask;
+typedef uint32_t wide_int;
+
+static inline wide wide_splat(float a) { return a; }
+static inline wide wide_load(const float *from) { return *from; }
+static inline void wide_store(float *to, wide a) { *to = a; }
+static inline wide wide_add(wide a, wide b) { return a + b; }
+static inline wide wide_sub(wide a, wide b) { return a - b; }
+static inline wide wide_mul(wide a, wide b) { return a * b; }
+static inline wide wide_div(wide a, wide b) { return a / b; }
+static inline wide wide_sqrt(wide a) { return sqrtf(a); }
+static inline wide_mask wide_greater(wide a, wide b) { return a > b; }
+static inline wide wide_select(wide_mask mask, wide yes, wide no) { return mask ? yes : no; }
+static inline wide wide_min(wide a, wide b) { return a < b ? a : b; }
+static inline wide wide_max(wide a, wide b) { return a > b ? a : b; }
+
+static inline wide_int wide_int_splat(uint32_t a) { return a; }
+static inline wide_int wide_int_load(const uint32_t *from) { return *from; }
+static inline wide_int wide_int_sub(wide_int a, wide_int b) { return a - b; }
+static inline wide_int wide_int_min(wide_int a, wide_int b) { return a < b ? a : b; }
+static inline uint32_t wide_int_equal_bits(wide_int a, wide_int b) { return a == b; }
+static inline uint32_t wide_int_least(wide_int a) { return a; }

@@ -1,0 +1,47 @@
+// The wide type on SSE2; wide_scalar.h defines the operations.
+#pragma once
+
+#include "base/exact.h"
+
+#include <emmintrin.h>
+
+enum { WIDE_LANES = 4 };
+typedef __m128 wide;
+typedef __m128 wide_mask;
+typedef __m128i wide_int;
+
+static inline wide wide_splat(float a) { return _mm_set1_ps(a); }
+static inline wide wide_load(const float *from) { return _mm_loadu_ps(from); }
+static inline void wide_store(float *to, wide a) { _mm_storeu_ps(to, a); }
+static inline wide wide_add(wide a, wide b) { return _mm_add_ps(a, b); }
+static inline wide wide_sub(wide a, wide b) { return _mm_sub_ps(a, b); }
+static inline wide wide_mul(wide a, wide b) { return _mm_mul_ps(a, b); }
+static inline wide wide_div(wide a, wide b) { return _mm_div_ps(a, b); }
+static inline wide wide_sqrt(wide a) { return _mm_sqrt_ps(a); }
+static inline wide_mask wide_greater(wide a, wide b) { return _mm_cmpgt_ps(a, b); }
+static inline wide wide_select(wide_mask mask, wide yes, wide no)
+{
+    return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no));
+}
+static inline wide wide_min(wide a, wide b) { return _mm_min_ps(a, b); }
+static inline wide wide_max(wide a, wide b) { return _mm_max_ps(a, b); }
+
+static inline wide_int wide_int_splat(uint32_t a) { return _mm_set1_epi32((int)a); }
+static inline wide_int wide_int_load(const uint32_t *from) { return _mm_loadu_si128((const __m128i *)from); }
+static inline wide_int wide_int_sub(wide_int a, wide_int b) { return _mm_sub_epi32(a, b); }
+static inline wide_int wide_int_min(wide_int a, wide_int b)
+{
+    // SSE2 compares only signed numbers.
+    __m128i sign = _mm_set1_epi32(INT32_MIN);
+    __m128i over = _mm_cmpgt_epi32(_mm_xor_si128(a, sign), _mm_xor_si128(b, sign));
+    return _mm_or_si128(_mm_and_si128(over, b), _mm_andnot_si128(over, a));
+}
+static inline uint32_t wide_int_equal_bits(wide_int a, wide_int b)
+{
+    return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(a, b)));
+}
+static inline uint32_t wide_int_least(wide_int a)
+{
+    a = wide_int_min(a, _mm_shuffle_epi32(a, 0x4e));
+    return (uint32_t)_mm_cvtsi128_si32(wide_int_min(a, _mm_shuffle_epi32(a, 0xb1)));
+}

@@ -1,0 +1,40 @@
+// Vectors of the wide type, which must be defined first.
+#pragma once
+
+typedef struct wide_vec {
+    wide x, y;
+} wide_vec;
+
+static inline wide_vec wide_vec_load(const float *x, const float *y) { return (wide_vec){wide_load(x), wide_load(y)}; }
+
+static inline void wide_vec_store(float *x, float *y, wide_vec a)
+{
+    wide_store(x, a.x);
+    wide_store(y, a.y);
+}
+
+static inline wide_vec wide_vec_add(wide_vec a, wide_vec b)
+{
+    return (wide_vec){wide_add(a.x, b.x), wide_add(a.y, b.y)};
+}
+static inline wide_vec wide_vec_sub(wide_vec a, wide_vec b)
+{
+    return (wide_vec){wide_sub(a.x, b.x), wide_sub(a.y, b.y)};
+}
+static inline wide_vec wide_vec_scale(wide_vec a, wide k) { return (wide_vec){wide_mul(a.x, k), wide_mul(a.y, k)}; }
+static inline wide wide_vec_dot(wide_vec a, wide_vec b) { return wide_add(wide_mul(a.x, b.x), wide_mul(a.y, b.y)); }
+static inline wide wide_vec_length(wide_vec a) { return wide_sqrt(wide_vec_dot(a, a)); }
+
+static inline wide_vec wide_vec_select(wide_mask mask, wide_vec yes, wide_vec no)
+{
+    return (wide_vec){wide_select(mask, yes.x, no.x), wide_select(mask, yes.y, no.y)};
+}
+
+/// By at most `most`, which is above 0, and onto the very target when that is in reach.
+static inline wide_vec wide_move_towards(wide_vec from, wide_vec target, wide most)
+{
+    wide_vec change = wide_vec_sub(target, from);
+    wide length = wide_vec_length(change);
+    wide_vec partway = wide_vec_add(from, wide_vec_scale(change, wide_div(most, wide_max(length, most))));
+    return wide_vec_select(wide_greater(length, most), partway, target);
+}

@@ -1,0 +1,28 @@
+/// Events: an array to read after a tick. wend never calls back into the game.
+#ifndef WEND_EVENT_H
+#define WEND_EVENT_H
+
+#include "order.h"
+
+typedef enum wend_event_kind {
+    WEND_EVENT_ARRIVE,
+    WEND_EVENT_WAYPOINT, ///< Only raised when asked for: by the order, the agent or the world.
+    WEND_EVENT_FAIL,
+    WEND_EVENT_CANCEL,
+} wend_event_kind;
+
+typedef struct wend_event {
+    wend_agent_id agent;
+    wend_order_id order;
+    wend_event_kind kind;
+    uint32_t detail; ///< For a waypoint, the point's index, from 0.
+} wend_event;
+
+/// The events of the last wend_world_step or wend_world_advance, by agent id. Those raised between ticks come with the
+/// next tick's. The array stays good, whatever else is called, until one of those two is called again.
+WEND_API const wend_event *wend_world_events(const wend_world *world, size_t *count);
+
+WEND_API void wend_world_report_waypoints(wend_world *world, bool on);
+WEND_API wend_status wend_agent_report_waypoints(wend_world *world, wend_agent_id id, bool on);
+
+#endif

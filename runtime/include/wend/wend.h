@@ -1,0 +1,13 @@
+/// wend: exact, fast movement for 2D games. This header includes all the others.
+#ifndef WEND_H
+#define WEND_H
+
+#include "agent.h"
+#include "base.h"
+#include "event.h"
+#include "maths.h"
+#include "order.h"
+#include "path.h"
+#include "world.h"
+
+#endif

@@ -1,0 +1,10 @@
+// Every kernel, built against the wide type that the including file chose.
+#pragma once
+
+#include "motion/steer_kernel.h"
+#include "store/schedule_kernel.h"
+
+#define WD_KERNEL_TABLE(simd)                                                                                          \
+    {                                                                                                                  \
+        simd, find_due, open_blocks, close_blocks, steer                                                               \
+    }

@@ -1,0 +1,106 @@
+// One agent's motion: reading it at any tick from its closed form, and writing down a tick that was worked out.
+#pragma once
+
+#include "store/store.h"
+#include "wend/maths.h"
+
+/// A view of one slot. It dies when slots move.
+typedef struct wd_body {
+    wd_piece *piece;
+    wd_drive *drive;
+    wd_order *order;
+    wd_look *look;
+    double *heading;
+    double dt; ///< The agent's own seconds in a tick.
+    uint32_t now;
+} wd_body;
+
+static inline wd_body wd_body_at(const wd_store *store, uint32_t slot)
+{
+    return (wd_body){&store->piece[slot],  &store->drive[slot],   &store->order[slot],
+                     &store->look[slot],   &store->heading[slot], store->tick_seconds * wd_time_scale(store, slot),
+                     (uint32_t)store->tick};
+}
+
+static inline uint32_t wd_age(const wd_body *body) { return body->now - body->drive->since; }
+/// So slow that no tick could move it.
+static inline bool wd_is_frozen(const wd_body *body) { return body->dt < 1e-30; }
+static inline bool wd_is_held(const wd_body *body) { return body->drive->speed < 1e-30; }
+
+static inline vec wd_piece_offset(const wd_piece *piece, double time)
+{
+    double burnt = lesser(time, piece->burn);
+    return vec_add_scaled(vec_scale(piece->velocity, time), piece->acceleration, burnt * (time - 0.5 * burnt));
+}
+
+/// Moves the piece's origin `time` along it, and returns by how much.
+static inline vec wd_piece_shift(wd_piece *piece, double time)
+{
+    vec offset = wd_piece_offset(piece, time);
+    double burnt = lesser(time, piece->burn);
+    piece->origin = vec_add(piece->origin, offset);
+    piece->velocity = vec_add_scaled(piece->velocity, piece->acceleration, burnt);
+    piece->burn -= burnt;
+    piece->span -= time;
+    return offset;
+}
+
+/// The distance covered in the `age`th tick of the piece. Not a difference of offsets, which would lose precision.
+static inline vec wd_piece_step(const wd_piece *piece, uint32_t age, double dt)
+{
+    double before = lesser((age - 1) * dt, piece->burn), burning = lesser(piece->burn - before, dt);
+    double gain = before * dt + burning * (dt - 0.5 * burning);
+    return vec_add_scaled(vec_scale(piece->velocity, dt), piece->acceleration, gain);
+}
+
+static inline vec wd_position(const wd_body *body)
+{
+    if (!wd_on_rail(body->drive)) return body->piece->origin;
+    return vec_add(body->piece->origin, wd_piece_offset(body->piece, wd_age(body) * body->dt));
+}
+
+/// The joystick `age` ticks after `since`.
+static inline vec wd_direction_at(const wd_body *body, uint32_t age)
+{
+    if (age == 0 || !wd_on_rail(body->drive) || wd_is_frozen(body)) return vec_widen(body->drive->direction);
+    vec step = wd_piece_step(body->piece, age, body->dt);
+    return vec_widen(vec_narrow(vec_scale(step, 1 / (body->drive->speed * body->dt))));
+}
+
+static inline vec wd_last_step(const wd_body *body)
+{
+    if (wd_age(body) == 0) return vec_widen(body->look->step);
+    return wd_on_rail(body->drive) ? wd_piece_step(body->piece, wd_age(body), body->dt) : (vec){0, 0};
+}
+
+static inline void wd_stand_at(const wd_body *body, vec position) { *body->piece = (wd_piece){.origin = position}; }
+
+/// Writes down this tick's joystick and step. An agent that comes to rest keeps the heading it had.
+static inline void wd_record_tick(const wd_body *body, vec32 before, vec32 direction, vec step)
+{
+    if (direction.x == 0 && direction.y == 0 && (before.x != 0 || before.y != 0))
+        *body->heading = wend_atan2(before.y, before.x);
+    *body->look = (wd_look){vec_narrow(step), before};
+    body->drive->direction = direction;
+    body->drive->since = body->now;
+    body->drive->posed = false;
+}
+
+vec wd_velocity(const wd_body *body);
+double wd_heading(const wd_body *body);
+vec wd_render_position(const wd_body *body, double blend);
+double wd_render_heading(const wd_body *body, double blend);
+
+/// Restates the motion as of this tick, which must come before any change to it.
+void wd_catch_up(const wd_body *body);
+/// The tick at which it next needs work.
+uint32_t wd_next_wake(const wd_body *body);
+/// Between ticks: takes an agent off its rail, to be steered afresh in the next tick.
+void wd_rouse(wd_store *store, uint32_t slot);
+/// Between ticks: works out its wake again.
+void wd_reschedule(wd_store *store, uint32_t slot);
+
+/// A span that ends this near the end of a tick, in ticks, ends in it.
+#define WD_TICK_TOLERANCE 1e-9
+/// The most ticks that a piece runs unattended, so that ages fit in 32 bits.
+#define WD_LONGEST_RUN 0x1p30

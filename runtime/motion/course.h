@@ -1,0 +1,81 @@
+// The points that an order with a goal leads through. A point order is a course of one.
+#pragma once
+
+#include "store/path.h"
+#include "store/records.h"
+
+/// One vertex of the course. Repeats of a point are one vertex.
+typedef struct wd_vertex {
+    vec point;
+    double within;   ///< Above 0 only at an end that need not be touched.
+    uint32_t points; ///< How many of the path's points it stands for.
+    uint32_t next;   ///< The cursor after it.
+    bool is_end;
+} wd_vertex;
+
+static inline bool wd_repeats(const wd_order *order)
+{
+    return order->mode == WEND_LOOP || order->mode == WEND_PINGPONG;
+}
+
+/// The cursor values in one round of a repeating path.
+static inline uint32_t wd_period(const wd_order *order)
+{
+    return order->mode == WEND_PINGPONG ? 2 * (order->path->count - 1) : order->path->count;
+}
+
+static inline uint32_t wd_index_at(const wd_order *order, uint32_t cursor)
+{
+    return cursor < order->path->count ? cursor : wd_period(order) - cursor;
+}
+
+wd_vertex wd_last_vertex(const wd_order *order, uint32_t cursor);
+
+static inline wd_vertex wd_vertex_at(const wd_order *order, uint32_t cursor)
+{
+    if (!wd_has_path(order)) return (wd_vertex){order->target, order->within, 0, 0, true};
+    if (cursor >= order->last) return wd_last_vertex(order, cursor);
+    const wend_point *points = order->path->points;
+    uint32_t period = wd_period(order);
+    wd_vertex vertex = {points[wd_index_at(order, cursor)], 0, 0, cursor, false};
+    do {
+        vertex.points++;
+        vertex.next = vertex.next + 1 == period ? 0 : vertex.next + 1;
+    } while (vec_equal(points[wd_index_at(order, vertex.next)], vertex.point));
+    return vertex;
+}
+
+static inline wd_vertex wd_current_vertex(const wd_order *order) { return wd_vertex_at(order, order->cursor); }
+
+static inline void wd_pass(wd_order *order, const wd_vertex *vertex, wd_report *report)
+{
+    if (!wd_has_path(order)) return;
+    order->cursor = vertex->next;
+    report->passed += vertex->points;
+}
+
+/// Bounds the work on a loop so small that it could be lapped without end in one tick.
+static inline bool wd_passed_enough(const wd_order *order, const wd_report *report)
+{
+    return report->passed > 1024 && report->passed > 2 * order->path->count;
+}
+
+/// Sets the cursor, `last` and mode of an order whose path and `within` are set.
+void wd_begin_course(wd_order *order, wend_path_mode mode);
+/// The index of the point that was passed `ago` points before the cursor.
+uint32_t wd_passed_index(const wd_order *order, uint32_t ago);
+uint32_t wd_points_ahead(const wd_order *order);
+vec wd_point_ahead(const wd_order *order, uint32_t ahead);
+double wd_remaining(const wd_order *order, vec position);
+
+/// More than the rounding in a position worked out from `scale`-sized numbers.
+static inline double wd_hair(vec point, double scale)
+{
+    return (greater(fabs(point.x), fabs(point.y)) + scale) * 0x1p-50;
+}
+
+/// How near to aim so as to end inside `within` for sure.
+static inline double wd_aim_within(vec goal, double within)
+{
+    return within > 0 ? greater(0, within * (1 - 0x1p-20) - 4 * wd_hair(goal, within)) : 0;
+}

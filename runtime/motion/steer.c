@@ -1,0 +1,49 @@
+#include "motion/steer.h"
+
+// Keeps squares finite in 32 bits.
+#define FAR 1e15
+
+static void fill_lane(wd_steer_batch *batch, vec aim, vec32 direction, double accel, double carry, double within)
+{
+    uint32_t lane = batch->count++;
+    batch->aim_x[lane] = (float)aim.x;
+    batch->aim_y[lane] = (float)aim.y;
+    batch->direction_x[lane] = direction.x;
+    batch->direction_y[lane] = direction.y;
+    batch->accel[lane] = (float)clamp(accel, 1 / FAR, 4);
+    batch->carry[lane] = (float)lesser(carry, FAR);
+    batch->within[lane] = (float)lesser(within, FAR);
+}
+
+void wd_steer_to_stick(wd_steer_batch *batch, const wd_body *body, vec stick)
+{
+    double accel = wd_is_held(body) ? INFINITY : body->drive->accel * body->dt;
+    fill_lane(batch, stick, body->drive->direction, accel, 0, -1);
+}
+
+void wd_steer_to_point(wd_steer_batch *batch, const wd_body *body, const wd_approach *approach)
+{
+    double scale = lesser(1 / (body->drive->speed * body->dt), FAR / approach->distance);
+    fill_lane(batch, vec_scale(approach->bearing, approach->distance * scale), body->drive->direction,
+              body->drive->accel * body->dt, approach->corner.most * scale, 0.99 * approach->vertex.within * scale);
+}
+
+void wd_steer_run(wd_steer_batch *batch, const wd_kernels *kernels)
+{
+    while (batch->count % WD_MAX_LANES) fill_lane(batch, (vec){0, 0}, (vec32){0, 0}, 1, 0, -1);
+    kernels->steer(batch);
+}
+
+void wd_steer_apply(const wd_steer_batch *batch, uint32_t lane, const wd_body *body, vec push)
+{
+    vec32 direction = {batch->direction_x[lane], batch->direction_y[lane]};
+    vec step = vec_add_scaled(push, vec_widen(direction), body->drive->speed * body->dt);
+    vec from = body->piece->origin, to = vec_add(from, step);
+    if (check_point(to) != WEND_OK) {
+        to = (vec){clamp(to.x, -WEND_MAX_COORDINATE, WEND_MAX_COORDINATE),
+                   clamp(to.y, -WEND_MAX_COORDINATE, WEND_MAX_COORDINATE)};
+        step = vec_sub(to, from);
+    }
+    body->piece->origin = to;
+    wd_record_tick(body, body->drive->direction, direction, step);
+}

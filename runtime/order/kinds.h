@@ -1,0 +1,21 @@
+// The kinds of order: how each is given, and what it does in a tick in which its agent is free.
+#pragma once
+
+#include "motion/steer.h"
+#include "order/orders.h"
+
+wend_status wd_move_to(wd_store *store, uint32_t slot, vec goal, const wend_order_def *def, wend_order_id *out);
+wend_status wd_follow(wd_store *store, uint32_t slot, wend_path *path, const wend_order_def *def, wend_order_id *out);
+/// Finishes the agent's tick and returns true, or takes a lane of the batch.
+bool wd_pursue_goal(const wd_body *body, bool shoved, wd_steer_batch *batch, wd_report *report);
+
+wend_status wd_steer(wd_store *store, uint32_t slot, vec stick);
+/// The stick of an agent with no goal, or none that it can move towards.
+vec wd_stick_of(const wd_body *body);
+/// After the kernel: lets an agent whose joystick has reached its stick sleep or coast.
+void wd_settle_stick(const wd_body *body, wd_report *report);
+
+wend_status wd_shove(wd_store *store, uint32_t slot, vec by, double seconds);
+/// Takes this tick's part of a shove.
+vec wd_take_shove(wd_extra *extra, double dt, wd_report *report);
+void wd_drop_shove(wd_store *store, uint32_t slot);

@@ -1,0 +1,82 @@
+#include "order/move.h"
+
+#include "order/kinds.h"
+
+_Static_assert((int)WD_MOVE_BATCH <= (int)WD_STEER_LANES, "every agent of a batch may need a lane");
+
+// Due agents are scattered, so their cache misses are started together, well ahead of their use.
+static void prefetch(const wd_store *store, const uint32_t *slots, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        wd_prefetch(&store->order[slots[i]]);
+        wd_prefetch(&store->drive[slots[i]]);
+        wd_prefetch(&store->piece[slots[i]]);
+        wd_prefetch(&store->look[slots[i]]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const wd_order *order = &store->order[slots[i]];
+        if (slots[i] >= store->count || !wd_has_path(order)) continue;
+        wd_prefetch(order->path);
+        if (order->mode == WEND_PINGPONG) continue; // Its index needs the header, which is still on its way.
+        wd_prefetch(order->path->points + order->cursor);
+        wd_prefetch((const char *)(order->path->points + order->cursor) + 2 * sizeof(wend_point));
+    }
+}
+
+// Finishes the agent's tick and returns true, or takes a lane of the batch.
+static bool choose_direction(const wd_body *body, bool shoved, wd_steer_batch *batch, wd_report *report)
+{
+    if (body->drive->phase == WD_ASLEEP || wd_is_frozen(body)) return true;
+    if (wd_on_rail(body->drive)) {
+        wd_rail_advance(body, report);
+        return true;
+    }
+    if (wd_has_goal(body->order) && !wd_is_held(body)) return wd_pursue_goal(body, shoved, batch, report);
+    wd_steer_to_stick(batch, body, wd_stick_of(body));
+    return false;
+}
+
+static void integrate(wd_store *store, const wd_steer_batch *batch, uint32_t lane, wd_report *report)
+{
+    uint32_t slot = report->slot;
+    wd_body body = wd_body_at(store, slot);
+    bool shoved = wd_is_shoved(store, slot);
+    wd_steer_apply(batch, lane, &body, shoved ? wd_take_shove(wd_extra_of(store, slot), body.dt, report) : (vec){0, 0});
+    if (!shoved && (!wd_has_goal(body.order) || wd_is_held(&body))) wd_settle_stick(&body, report);
+    store->wake[slot] = wd_next_wake(&body);
+}
+
+static uint32_t keep_news(const wd_store *store, const wd_report *all, uint32_t count, wd_report *kept)
+{
+    uint32_t kept_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        wd_report report = all[i];
+        if (report.passed && !store->all_heard && !store->order[report.slot].heard) report.passed = 0;
+        if (report.passed || report.arrived || report.stopped || report.shove_ended) kept[kept_count++] = report;
+    }
+    return kept_count;
+}
+
+uint32_t wd_move(wd_store *store, const wd_kernels *kernels, const uint32_t *slots, uint32_t count, wd_report *reports)
+{
+    wd_report all[WD_MOVE_BATCH];
+    wd_report *of_lane[WD_STEER_LANES];
+    wd_steer_batch batch;
+    batch.count = 0;
+    uint32_t lanes = 0;
+
+    prefetch(store, slots, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = slots[i];
+        all[i] = wd_blank_report(slot);
+        if (slot >= store->count || store->drive[slot].despawned) continue;
+        wd_body body = wd_body_at(store, slot);
+        if (choose_direction(&body, wd_is_shoved(store, slot), &batch, &all[i]))
+            store->wake[slot] = wd_next_wake(&body);
+        else
+            of_lane[lanes++] = &all[i];
+    }
+    if (lanes > 0) wd_steer_run(&batch, kernels);
+    for (uint32_t lane = 0; lane < lanes; lane++) integrate(store, &batch, lane, of_lane[lane]);
+    return keep_news(store, all, count, reports);
+}

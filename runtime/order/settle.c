@@ -1,0 +1,17 @@
+#include "order/settle.h"
+
+#include "motion/course.h"
+#include "order/orders.h"
+
+void wd_settle(wd_store *store, wd_report report)
+{
+    uint32_t slot = report.slot;
+    wend_event event = {store->id[slot], store->order_id[slot], WEND_EVENT_WAYPOINT, 0};
+    for (uint32_t ago = report.passed; ago > 0; ago--) {
+        event.detail = wd_passed_index(&store->order[slot], ago);
+        wd_events_add(&store->events, event);
+    }
+    if (report.arrived) wd_events_add(&store->events, (wend_event){event.agent, event.order, WEND_EVENT_ARRIVE, 0});
+    if (report.arrived || report.stopped) wd_order_finish(store, slot);
+    if (report.shove_ended) wd_extra_tidy(store, slot);
+}

@@ -1,0 +1,92 @@
+// What one agent has in each column. Fields that are used together share a record, because a tick visits a few
+// scattered agents and pays by the cache line. No record has padding, so its bytes can be hashed.
+#pragma once
+
+#include "base/vec.h"
+#include "wend/order.h"
+
+/// Motion in closed form: from `origin`, accelerate for `burn`, then coast. Times are the agent's own seconds,
+/// counted from the tick `since`. An agent that is not on a rail has only an origin.
+typedef struct wd_piece {
+    vec origin, velocity, acceleration;
+    double burn;
+    double span; ///< Until the next decision.
+} wd_piece;
+
+typedef enum wd_phase {
+    WD_ASLEEP, ///< Nothing to do until it is changed from outside.
+    WD_FREE,   ///< Steered tick by tick.
+    // The rest are on a rail, and say what comes when the piece's span ends.
+    WD_THEN_FREE,
+    WD_THEN_LEG,
+    WD_THEN_BRAKE,
+    WD_THEN_TURN,
+    WD_THEN_APEX,
+    WD_THEN_LAND,
+} wd_phase;
+
+typedef struct wd_drive {
+    double speed, accel;
+    vec32 direction; ///< The joystick in the tick `since`.
+    uint32_t since;  ///< The low bits of a tick.
+    uint8_t phase;
+    uint8_t posed; ///< The heading was set by hand in the tick `since`.
+    uint8_t despawned;
+    uint8_t unused;
+} wd_drive;
+
+enum { WD_PARKED = WEND_PINGPONG + 1 }; ///< A mode: a repeating path of no length, where the agent stays for good.
+enum { WD_HEARD_BY_ORDER = 1, WD_HEARD_BY_AGENT = 2 };
+
+typedef struct wd_order {
+    union {
+        vec target; ///< The goal of move_to; the stick of steer.
+        struct {
+            union {
+                wend_path *path;      ///< Shared and immutable, so its identity is its content:
+                uint64_t path_digest; ///< this stands in its place when the order is hashed.
+            };
+            uint32_t cursor; ///< The next point to pass. On the way back of a pingpong it goes on counting up.
+            uint32_t last;   ///< The point at which it comes `within` the goal.
+        };
+    };
+    float within, corner;
+    uint32_t extra; ///< Its wd_extra, if any.
+    uint8_t kind, mode;
+    uint8_t heard; ///< Who wants its waypoints. Not state.
+    uint8_t unused;
+} wd_order;
+
+/// For drawing the tick `since`.
+typedef struct wd_look {
+    vec32 step;             ///< How far it moved.
+    vec32 direction_before; ///< The joystick one tick earlier.
+} wd_look;
+
+/// What few agents have at a time.
+typedef struct wd_extra {
+    vec shove; ///< The part still to come.
+    double shove_seconds;
+    uint32_t first_queued, last_queued;
+} wd_extra;
+
+typedef struct wd_queued {
+    wd_order order;
+    wend_order_id id;
+    uint32_t next;
+} wd_queued;
+
+/// What a tick's parallel part leaves for its serial part.
+typedef struct wd_report {
+    uint32_t passed; ///< Path points.
+    uint32_t slot : 28;
+    uint32_t arrived : 1, stopped : 1, shove_ended : 1;
+} wd_report;
+
+static inline wd_report wd_blank_report(uint32_t slot) { return (wd_report){.slot = slot & 0xfffffff}; }
+static inline bool wd_on_rail(const wd_drive *drive) { return drive->phase > WD_FREE; }
+static inline bool wd_has_path(const wd_order *order) { return order->kind == WEND_ORDER_FOLLOW; }
+static inline bool wd_has_goal(const wd_order *order)
+{
+    return order->kind == WEND_ORDER_MOVE_TO || wd_has_path(order);
+}

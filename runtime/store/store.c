@@ -1,0 +1,181 @@
+#include "store/store.h"
+
+#include "base/random.h"
+#include "base/status.h"
+#include "store/path.h"
+#include "store/schedule.h"
+
+typedef struct column_info {
+    size_t size;
+    wd_role role;
+    const void *blank;
+} column_info;
+
+#define COLUMN_INFO(type, name, role, blank) {sizeof(type), role, blank},
+static const column_info columns[] = {WD_COLUMNS(COLUMN_INFO)};
+
+static char *cell(const wd_store *store, int column, uint32_t slot)
+{
+    return (char *)wd_aligned_start(&store->memory[column]) + slot * columns[column].size;
+}
+
+static bool in_use(const wd_store *store, int column) { return !columns[column].blank || store->memory[column].block; }
+
+static wend_status grow_column(wd_store *store, int column, uint32_t capacity)
+{
+    WD_TRY(wd_aligned_grow(&store->heap, &store->memory[column], capacity * columns[column].size));
+#define REPOINT(type, name, role, blank) store->name = wd_aligned_start(&store->memory[WD_COLUMN_##name]);
+    WD_COLUMNS(REPOINT)
+    return WEND_OK;
+}
+
+wend_status wd_store_reserve(wd_store *store)
+{
+    if (store->count - store->gaps >= WEND_MAX_AGENTS) return WEND_TOO_MANY_AGENTS;
+    if (store->count < store->capacity) return WEND_OK;
+    // Small steps keep the slack, and so the bytes an agent, low. Large blocks grow in place or by remapping.
+    uint32_t capacity = wd_whole_strides(store->capacity + store->capacity / 64 + 1);
+    for (int column = 0; column < WD_COLUMN_COUNT; column++)
+        if (in_use(store, column)) WD_TRY(grow_column(store, column, capacity));
+    WD_TRY(wd_schedule_grow(store, capacity));
+    store->capacity = capacity;
+    return WEND_OK;
+}
+
+uint32_t wd_store_append(wd_store *store)
+{
+    uint32_t slot = store->count++;
+    for (int column = 0; column < WD_COLUMN_COUNT; column++) {
+        if (!columns[column].blank)
+            memset(cell(store, column, slot), 0, columns[column].size);
+        else if (in_use(store, column))
+            memcpy(cell(store, column, slot), columns[column].blank, columns[column].size);
+    }
+    store->id[slot] = store->next_id++;
+    store->wake[slot] = store->drive[slot].since = (uint32_t)store->tick;
+    return slot;
+}
+
+wend_status wd_store_use(wd_store *store, wd_column column)
+{
+    if (in_use(store, (int)column)) return WEND_OK;
+    WD_TRY(grow_column(store, (int)column, store->capacity));
+    for (uint32_t slot = 0; slot < store->count; slot++)
+        memcpy(cell(store, (int)column, slot), columns[column].blank, columns[column].size);
+    return WEND_OK;
+}
+
+static void close_gaps(wd_store *store)
+{
+    uint32_t kept = 0;
+    for (uint32_t begin = 0, end; begin < store->count; begin = end + 1) {
+        for (end = begin; end < store->count && !store->drive[end].despawned;) end++;
+        for (int column = 0; column < WD_COLUMN_COUNT && end > begin && kept < begin; column++)
+            if (in_use(store, column))
+                memmove(cell(store, column, kept), cell(store, column, begin), (end - begin) * columns[column].size);
+        kept += end - begin;
+    }
+    uint32_t old_count = store->count;
+    store->count = kept;
+    store->gaps = 0;
+    wd_schedule_rebuild(store, old_count);
+}
+
+void wd_store_remove(wd_store *store, uint32_t slot)
+{
+    store->drive[slot].despawned = true;
+    store->wake[slot] = (uint32_t)store->tick;
+    if (++store->gaps > store->count / 4 + 16) close_gaps(store);
+}
+
+uint32_t wd_store_seek(const wd_store *store, wend_agent_id id)
+{
+    if (store->count == 0 || id <= store->id[0]) return 0;
+    uint32_t last = store->count - 1;
+    if (id > store->id[last]) return store->count;
+    // Ids rise by at least 1 a slot, which bounds the search from both ends: to nothing, if none were removed.
+    uint64_t above_first = id - store->id[0], below_last = store->id[last] - id;
+    uint32_t low = below_last < last ? last - (uint32_t)below_last : 0;
+    uint32_t high = above_first < last ? (uint32_t)above_first : last;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        bool before = store->id[middle] < id;
+        low = before ? middle + 1 : low;
+        high = before ? high : middle;
+    }
+    return low;
+}
+
+uint32_t wd_store_find(const wd_store *store, wend_agent_id id)
+{
+    uint32_t slot = wd_store_seek(store, id);
+    return slot < store->count && store->id[slot] == id && !store->drive[slot].despawned ? slot : WD_NO_SLOT;
+}
+
+static uint64_t digest_order(uint64_t digest, wd_order order)
+{
+    if (wd_has_path(&order)) order.path_digest = order.path->digest;
+    order.extra = order.heard = 0;
+    return wd_digest(digest, &order, sizeof order);
+}
+
+// Orders refer to paths and pools, which count by their content.
+static uint64_t digest_orders(const wd_store *store, uint32_t slot, uint64_t digest)
+{
+    const wd_extra *extra = wd_extra_of(store, slot);
+    if (extra) digest = wd_digest(digest, extra, offsetof(wd_extra, first_queued));
+    for (const wd_queued *queued = wd_first_queued(store, slot); queued; queued = wd_next_queued(store, queued))
+        digest = digest_order(wd_digest_word(digest, queued->id), queued->order);
+    return digest_order(digest, store->order[slot]);
+}
+
+uint64_t wd_store_digest(const wd_store *store, uint64_t digest)
+{
+    uint64_t counters[] = {store->tick, store->next_id, store->next_order_id};
+    digest = wd_tags_digest(&store->tag_names, wd_digest(digest, counters, sizeof counters));
+    for (uint32_t slot = 0; slot < store->count; slot++) {
+        if (store->drive[slot].despawned) continue;
+        for (int column = 0; column < WD_COLUMN_COUNT; column++) {
+            if (columns[column].role != WD_STATE) continue;
+            const void *value = in_use(store, column) ? cell(store, column, slot) : columns[column].blank;
+            digest = column == WD_COLUMN_order ? digest_orders(store, slot, digest)
+                                               : wd_digest(digest, value, columns[column].size);
+        }
+    }
+    return digest;
+}
+
+static void visit_paths(const wd_store *store, void (*visit)(wend_path *, void *), void *context)
+{
+    for (uint32_t slot = 0; slot < store->count; slot++) {
+        if (wd_has_path(&store->order[slot])) visit(store->order[slot].path, context);
+        for (const wd_queued *queued = wd_first_queued(store, slot); queued; queued = wd_next_queued(store, queued))
+            if (wd_has_path(&queued->order)) visit(queued->order.path, context);
+    }
+}
+
+static void add_share(wend_path *path, void *sum) { *(double *)sum += wd_path_share(path); }
+
+size_t wd_store_path_bytes(const wd_store *store)
+{
+    double sum = 0;
+    visit_paths(store, add_share, &sum);
+    return (size_t)sum;
+}
+
+static void release(wend_path *path, void *unused)
+{
+    (void)unused;
+    wend_path_release(path);
+}
+
+void wd_store_free(wd_store *store)
+{
+    visit_paths(store, release, NULL);
+    for (int column = 0; column < WD_COLUMN_COUNT; column++) wd_aligned_free(&store->heap, &store->memory[column]);
+    wd_aligned_free(&store->heap, &store->block_memory);
+    wd_array_free(&store->heap, &store->extras.records, sizeof(wd_extra));
+    wd_array_free(&store->heap, &store->queued.records, sizeof(wd_queued));
+    wd_tags_free(&store->tag_names, &store->heap);
+    wd_events_free(&store->events, &store->heap);
+}

@@ -1,0 +1,97 @@
+// The agents' columns. Slots are in id order, so iteration, ties and events follow ids with no sorting. A despawned
+// agent leaves a gap, and the gaps are closed up now and then.
+#pragma once
+
+#include "base/pool.h"
+#include "store/events.h"
+#include "store/records.h"
+#include "store/tags.h"
+
+typedef enum wd_role { WD_STATE, WD_DERIVED, WD_PRESENTATION } wd_role;
+
+// Type, name, role, and for a column that is allocated on first use, the value that stands for it until then.
+#define WD_COLUMNS(X)                                                                                                  \
+    X(wend_agent_id, id, WD_STATE, NULL)                                                                               \
+    X(wd_piece, piece, WD_STATE, NULL)                                                                                 \
+    X(wd_drive, drive, WD_STATE, NULL)                                                                                 \
+    X(wd_order, order, WD_STATE, NULL)                                                                                 \
+    X(wend_order_id, order_id, WD_STATE, NULL)                                                                         \
+    X(double, heading, WD_STATE, NULL)                                                                                 \
+    X(double, radius, WD_STATE, NULL)                                                                                  \
+    X(double, time_scale, WD_STATE, &(const double){1})                                                                \
+    X(uint64_t, tags, WD_STATE, &(const uint64_t){0})                                                                  \
+    X(uint32_t, wake, WD_DERIVED, NULL)                                                                                \
+    X(wd_look, look, WD_PRESENTATION, NULL)
+
+#define WD_COLUMN_INDEX(type, name, role, blank) WD_COLUMN_##name,
+#define WD_COLUMN_POINTER(type, name, role, blank) type *name;
+typedef enum wd_column { WD_COLUMNS(WD_COLUMN_INDEX) WD_COLUMN_COUNT } wd_column;
+
+#define WD_NO_SLOT UINT32_MAX
+
+typedef struct wd_store {
+    WD_COLUMNS(WD_COLUMN_POINTER)
+    wd_aligned memory[WD_COLUMN_COUNT];
+    uint32_t count, capacity; ///< Slots, gaps included.
+    uint32_t gaps;
+    uint32_t busy; ///< Orders under way, plus extras.
+
+    uint32_t *block_wake; ///< See schedule.h.
+    wd_aligned block_memory;
+    uint64_t earliest_wake;
+
+    uint64_t tick;
+    double tick_seconds;
+    wend_agent_id next_id;
+    wend_order_id next_order_id;
+    bool all_heard; ///< The world wants every waypoint.
+
+    wd_pool extras, queued;
+    wd_tags tag_names;
+    wd_events events;
+    wd_heap heap;
+} wd_store;
+
+/// After this, one wd_store_append cannot fail.
+wend_status wd_store_reserve(wd_store *store);
+/// Adds a slot with the next id, and all else zero or blank.
+uint32_t wd_store_append(wd_store *store);
+/// Allocates a column that waits for its first use.
+wend_status wd_store_use(wd_store *store, wd_column column);
+/// Other agents may change slots.
+void wd_store_remove(wd_store *store, uint32_t slot);
+/// The first slot whose id is at least `id`, which may be a gap, or the count.
+uint32_t wd_store_seek(const wd_store *store, wend_agent_id id);
+uint32_t wd_store_find(const wd_store *store, wend_agent_id id);
+uint64_t wd_store_digest(const wd_store *store, uint64_t digest);
+size_t wd_store_path_bytes(const wd_store *store);
+void wd_store_free(wd_store *store);
+
+static inline double wd_time_scale(const wd_store *store, uint32_t slot)
+{
+    return store->time_scale ? store->time_scale[slot] : 1;
+}
+
+static inline uint64_t wd_tags_of(const wd_store *store, uint32_t slot) { return store->tags ? store->tags[slot] : 0; }
+
+static inline wd_extra *wd_extra_of(const wd_store *store, uint32_t slot)
+{
+    uint32_t index = store->order[slot].extra;
+    return index ? wd_pool_at(&store->extras, sizeof(wd_extra), index) : NULL;
+}
+
+static inline wd_queued *wd_queued_at(const wd_store *store, uint32_t index)
+{
+    return index ? wd_pool_at(&store->queued, sizeof(wd_queued), index) : NULL;
+}
+
+static inline wd_queued *wd_first_queued(const wd_store *store, uint32_t slot)
+{
+    const wd_extra *extra = wd_extra_of(store, slot);
+    return extra ? wd_queued_at(store, extra->first_queued) : NULL;
+}
+
+static inline wd_queued *wd_next_queued(const wd_store *store, const wd_queued *queued)
+{
+    return wd_queued_at(store, queued->next);
+}

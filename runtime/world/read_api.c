@@ -1,0 +1,145 @@
+// The calls of wend/agent.h that only read.
+#include "world/world.h"
+
+static wend_status body_of(const wend_world *world, wend_agent_id id, const void *out, wd_body *body)
+{
+    uint32_t slot;
+    if (!out) return WEND_BAD_ARGUMENT;
+    WD_TRY(wd_slot_to_read(world, id, &slot));
+    *body = wd_body_at(&world->store, slot);
+    return WEND_OK;
+}
+
+bool wend_agent_alive(const wend_world *world, wend_agent_id id)
+{
+    return wd_store_find(&world->store, id) != WD_NO_SLOT;
+}
+
+wend_status wend_agent_get(const wend_world *world, wend_agent_id id, wend_setting setting, double *out)
+{
+    const wd_store *store = &world->store;
+    uint32_t slot;
+    if (!out) return WEND_BAD_ARGUMENT;
+    WD_TRY(wd_slot_to_read(world, id, &slot));
+    wd_body body = wd_body_at(store, slot);
+    switch (setting) {
+    case WEND_SPEED: *out = body.drive->speed; break;
+    case WEND_ACCEL: *out = body.drive->accel; break;
+    case WEND_RADIUS: *out = store->radius[slot]; break;
+    case WEND_TIME_SCALE: *out = wd_time_scale(store, slot); break;
+    case WEND_HEADING: *out = wd_heading(&body); break;
+    default: return WEND_BAD_ARGUMENT;
+    }
+    return WEND_OK;
+}
+
+wend_status wend_agent_position(const wend_world *world, wend_agent_id id, wend_point *out)
+{
+    wd_body body;
+    WD_TRY(body_of(world, id, out, &body));
+    *out = wd_position(&body);
+    return WEND_OK;
+}
+
+wend_status wend_agent_velocity(const wend_world *world, wend_agent_id id, wend_point *out)
+{
+    wd_body body;
+    WD_TRY(body_of(world, id, out, &body));
+    *out = wd_velocity(&body);
+    return WEND_OK;
+}
+
+wend_status wend_agent_render_pose(const wend_world *world, wend_agent_id id, wend_pose *out)
+{
+    wd_body body;
+    WD_TRY(body_of(world, id, out, &body));
+    double blend = wd_clock_blend(&world->clock);
+    vec position = wd_render_position(&body, blend);
+    *out = (wend_pose){position.x, position.y, wd_render_heading(&body, blend)};
+    return WEND_OK;
+}
+
+bool wend_agent_is(const wend_world *world, wend_agent_id id, const char *tag)
+{
+    const wd_store *store = &world->store;
+    uint32_t slot = wd_store_find(store, id);
+    return tag && slot != WD_NO_SLOT && (wd_tags_of(store, slot) & wd_tags_find(&store->tag_names, tag));
+}
+
+size_t wend_agent_tags(const wend_world *world, wend_agent_id id, const char *out[WEND_MAX_TAGS])
+{
+    const wd_store *store = &world->store;
+    uint32_t slot = wd_store_find(store, id);
+    size_t count = 0;
+    for (uint64_t bits = slot == WD_NO_SLOT ? 0 : wd_tags_of(store, slot); bits; bits &= bits - 1)
+        out[count++] = store->tag_names.names[wd_lowest_bit(bits)];
+    return count;
+}
+
+size_t wend_world_count(const wend_world *world, const char *tag)
+{
+    const wd_store *store = &world->store;
+    if (!tag) return store->count - store->gaps;
+    uint64_t bit = wd_tags_find(&store->tag_names, tag);
+    return bit ? store->tag_names.holders[wd_lowest_bit(bit)] : 0;
+}
+
+typedef struct slot_scan {
+    uint32_t slot;
+    uint64_t tag; ///< 0 for all.
+} slot_scan;
+
+static slot_scan begin_scan(const wd_store *store, wend_agent_id after, const char *tag)
+{
+    uint64_t bit = tag ? wd_tags_find(&store->tag_names, tag) : 0;
+    bool empty = (tag && !bit) || after >= store->next_id;
+    return (slot_scan){empty ? store->count : wd_store_seek(store, after + 1), bit};
+}
+
+// Moves on to a slot that matches, if the present one does not.
+static bool find_match(const wd_store *store, slot_scan *scan)
+{
+    for (; scan->slot < store->count; scan->slot++)
+        if (scan->tag ? (store->tags[scan->slot] & scan->tag) != 0 : !store->drive[scan->slot].despawned) return true;
+    return false;
+}
+
+wend_agent_id wend_world_next_agent(const wend_world *world, wend_agent_id after, const char *tag)
+{
+    slot_scan scan = begin_scan(&world->store, after, tag);
+    return find_match(&world->store, &scan) ? world->store.id[scan.slot] : 0;
+}
+
+static inline double field_of(const wd_store *store, uint32_t slot, const wd_body *body, vec shown, wend_field field,
+                              double blend)
+{
+    switch (field) {
+    case WEND_FIELD_ID: return (double)store->id[slot];
+    case WEND_FIELD_X: return shown.x;
+    case WEND_FIELD_Y: return shown.y;
+    case WEND_FIELD_HEADING: return wd_render_heading(body, blend);
+    case WEND_FIELD_VX: return wd_velocity(body).x;
+    case WEND_FIELD_VY: return wd_velocity(body).y;
+    case WEND_FIELD_RADIUS: return store->radius[slot];
+    case WEND_FIELD_SPEED: return body->drive->speed;
+    case WEND_FIELD_ORDER: return body->order->kind;
+    case WEND_FIELD_TAG: return wd_tags_of(store, slot) ? wd_lowest_bit(store->tags[slot]) + 1 : 0;
+    }
+    return NAN;
+}
+
+size_t wend_world_read(const wend_world *world, const wend_field *fields, size_t field_count, const char *tag,
+                       wend_agent_id *after, double *out, size_t most)
+{
+    const wd_store *store = &world->store;
+    double blend = wd_clock_blend(&world->clock);
+    size_t count = 0;
+    for (slot_scan scan = begin_scan(store, *after, tag); count < most && find_match(store, &scan);
+         scan.slot++, count++) {
+        wd_body body = wd_body_at(store, scan.slot);
+        vec shown = wd_render_position(&body, blend);
+        for (size_t i = 0; i < field_count; i++) *out++ = field_of(store, scan.slot, &body, shown, fields[i], blend);
+        *after = store->id[scan.slot];
+    }
+    return count;
+}
