@@ -1,0 +1,46 @@
+# The front door. premake5.lua describes the build; the scripts in tools/ do the rest.
+CONFIG ?= release
+OUT ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+export CONFIG OUT JOBS
+
+.PHONY: build run test sanitize determinism lint format bench install clean
+
+build:
+	@tools/deps build
+	@tools/build $(TARGETS)
+
+run: build
+	@bin/wend run scripts/fast_forward.lua
+
+test:
+	@tools/deps build test
+	@tools/build
+	@tools/test
+
+sanitize:
+	@tools/deps build test
+	@tools/sanitize
+
+determinism:
+	@tools/deps build determinism
+	@tools/determinism
+
+lint:
+	@tools/deps build lint
+	@tools/lint
+
+format:
+	@tools/lint --format
+
+bench:
+	@tools/deps build bench
+	@tools/build
+	@tools/lua 5.1 bench/main.lua $(SCENES)
+
+install: build
+	@DESTDIR="$(DESTDIR)" PREFIX="$(PREFIX)" tools/install
+
+clean:
+	rm -rf "$(OUT)"

@@ -1,0 +1,253 @@
+// Spawning agents, and their settings and verbs.
+#include "objects.h"
+
+wend_world *world_of(lua_State *L, const agent_box *agent)
+{
+    wend_world *world = open_world(L, agent->box);
+    if (agent->despawned)
+        fail(L, "agent %s is despawned", (lua_pushinteger(L, (lua_Integer)agent->id), lua_tostring(L, -1)));
+    return world;
+}
+
+// The names stay alive in the value at `index`.
+static size_t check_tags(lua_State *L, int index, const char *names[WEND_MAX_TAGS])
+{
+    if (lua_isnoneornil(L, index)) return 0;
+    if (lua_type(L, index) == LUA_TSTRING) {
+        names[0] = check_tag(L, index);
+        return 1;
+    }
+    if (!lua_istable(L, index)) fail(L, "tags must be a name or a list of names, got %s", describe(L, index));
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        if (lua_type(L, -2) != LUA_TNUMBER) fail(L, "tags must be a name or a list of names, not a table with keys");
+        if (++count > WEND_MAX_TAGS) check_status(L, WEND_TOO_MANY_TAGS);
+    }
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, index, (int)i + 1);
+        names[i] = check_tag(L, -1);
+        lua_pop(L, 1);
+    }
+    return count;
+}
+
+static wend_agent_def check_def(lua_State *L, int options, wend_agent_def def)
+{
+    def.x = number_field(L, options, "x", def.x);
+    def.y = number_field(L, options, "y", def.y);
+    def.speed = number_field(L, options, "speed", def.speed);
+    def.accel = number_field(L, options, "accel", def.accel);
+    def.radius = number_field(L, options, "radius", def.radius);
+    def.time_scale = number_field(L, options, "time_scale", def.time_scale);
+    def.heading = number_field(L, options, "heading", def.heading);
+    return def;
+}
+
+// (world, options, tags)
+static int set_defaults(lua_State *L)
+{
+    world_box *box = check_world_box(L, 1);
+    wend_agent_def def = check_def(L, 2, wend_default_agent_def());
+    const char *tags[WEND_MAX_TAGS];
+    check_tags(L, 3, tags);
+    check_status(L, wend_agent_def_check(&def));
+    box->defaults = def;
+    return 0;
+}
+
+// (world, options, tags, record, agents by id) -> agent
+static int spawn(lua_State *L)
+{
+    world_box *box = check_world_box(L, 1);
+    luaL_checktype(L, 4, LUA_TTABLE);
+    luaL_checktype(L, 5, LUA_TTABLE);
+    wend_agent_def def = check_def(L, 2, box->defaults);
+    agent_box *agent = push_object(L, sizeof *agent, AGENT_TYPE);
+    agent->box = box;
+    lua_pushvalue(L, 4);
+    lua_setuservalue(L, -2);
+    const char *tags[WEND_MAX_TAGS];
+    def.tags = tags;
+    def.tag_count = check_tags(L, 3, tags);
+
+    // Listed first, because that may run out of memory, which would orphan an agent made earlier.
+    wend_world *world = open_world(L, box);
+    lua_Integer id = (lua_Integer)wend_world_next_agent_id(world);
+    lua_pushvalue(L, -1);
+    table_set(L, 5, id);
+    wend_status status = wend_agent_spawn(world, &def, &agent->id);
+    if (status != WEND_OK) {
+        lua_pushnil(L);
+        table_set(L, 5, id);
+    }
+    check_status(L, status);
+    return 1;
+}
+
+static int despawn(lua_State *L)
+{
+    agent_box *agent = check_agent_box(L, 1);
+    wend_world *world = world_of(L, agent);
+    check_status(L, wend_agent_position(world, agent->id, &agent->last_position));
+    check_status(L, wend_agent_despawn(world, agent->id));
+    agent->despawned = true;
+    return 0;
+}
+
+// (agent [, despawned_is_fine]) -> record, id
+static int record_of(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    if (!lua_toboolean(L, 2)) world_of(L, agent);
+    lua_getuservalue(L, 1);
+    lua_pushinteger(L, (lua_Integer)agent->id);
+    return 2;
+}
+
+static int alive(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    lua_pushboolean(L, agent->box->world && !agent->despawned);
+    return 1;
+}
+
+static int position(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    wend_point point = agent->last_position;
+    if (!agent->despawned) check_status(L, wend_agent_position(world_of(L, agent), agent->id, &point));
+    return push_point(L, point);
+}
+
+static int velocity(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    wend_point value;
+    check_status(L, wend_agent_velocity(world_of(L, agent), agent->id, &value));
+    return push_point(L, value);
+}
+
+static int render_position(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    wend_pose pose;
+    check_status(L, wend_agent_render_pose(world_of(L, agent), agent->id, &pose));
+    push_point(L, (wend_point){pose.x, pose.y});
+    lua_pushnumber(L, pose.heading);
+    return 3;
+}
+
+static int teleport(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    wend_point to, moving;
+    to.x = check_number(L, 2, "x");
+    to.y = check_number(L, 3, "y");
+    moving.x = number_field(L, 4, "vx", 0);
+    moving.y = number_field(L, 4, "vy", 0);
+    bool keep_order = boolean_field(L, 4, "keep_order", false);
+    check_status(L, wend_agent_teleport(world_of(L, agent), agent->id, to, moving, keep_order));
+    return 0;
+}
+
+static int shove(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    double dx = check_number(L, 2, "dx"), dy = check_number(L, 3, "dy"), seconds = optional_number(L, 4, "seconds", 0);
+    check_status(L, wend_agent_shove(world_of(L, agent), agent->id, dx, dy, seconds));
+    return 0;
+}
+
+static int set_tag(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    const char *tag = check_tag(L, 2);
+    check_status(L, wend_agent_tag(world_of(L, agent), agent->id, tag, optional_boolean(L, 3, "on", true)));
+    return 0;
+}
+
+// (agent, tag) -> boolean, or nothing once despawned
+static int has_tag(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    const char *tag = check_tag(L, 2);
+    if (agent->despawned) return 0;
+    lua_pushboolean(L, wend_agent_is(world_of(L, agent), agent->id, tag));
+    return 1;
+}
+
+static int list_tags(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    const char *names[WEND_MAX_TAGS];
+    lua_newtable(L);
+    for (size_t i = 0; i < wend_agent_tags(world_of(L, agent), agent->id, names); i++) {
+        lua_pushstring(L, names[i]);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    return 1;
+}
+
+static int hear_waypoints(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    if (agent->box->world) wend_agent_report_waypoints(agent->box->world, agent->id, lua_toboolean(L, 2));
+    return 0;
+}
+
+static const char *const setting_names[] = {"speed", "accel", "radius", "time_scale", "heading"};
+
+static int get_setting(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    wend_setting setting = (wend_setting)lua_tointeger(L, lua_upvalueindex(1));
+    double value;
+    check_status(L, wend_agent_get(world_of(L, agent), agent->id, setting, &value));
+    lua_pushnumber(L, value);
+    return 1;
+}
+
+static int set_setting(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    wend_setting setting = (wend_setting)lua_tointeger(L, lua_upvalueindex(1));
+    double value = check_number(L, 2, setting_names[setting]);
+    wend_status status = wend_agent_set(world_of(L, agent), agent->id, setting, value);
+    if (status != WEND_OK) fail(L, "%s, got %s", wend_status_text(status), describe(L, 2));
+    return 0;
+}
+
+static void add_accessors(lua_State *L, const char *name, lua_CFunction access)
+{
+    lua_newtable(L);
+    for (size_t setting = 0; setting < sizeof setting_names / sizeof *setting_names; setting++) {
+        lua_pushinteger(L, (lua_Integer)setting);
+        lua_pushcclosure(L, access, 1);
+        lua_setfield(L, -2, setting_names[setting]);
+    }
+    lua_setfield(L, -2, name);
+}
+
+void add_agent_settings(lua_State *L)
+{
+    add_accessors(L, "agent_get", get_setting);
+    add_accessors(L, "agent_set", set_setting);
+}
+
+const luaL_Reg agent_functions[] = {
+    {"set_defaults", set_defaults},
+    {"spawn", spawn},
+    {"despawn", despawn},
+    {"record", record_of},
+    {"alive", alive},
+    {"position", position},
+    {"velocity", velocity},
+    {"render_position", render_position},
+    {"teleport", teleport},
+    {"shove", shove},
+    {"tag", set_tag},
+    {"is", has_tag},
+    {"tags", list_tags},
+    {"agent_hears_waypoints", hear_waypoints},
+    {NULL, NULL},
+};

@@ -1,0 +1,33 @@
+// The differences between Lua 5.4 and LuaJIT, all in one place.
+#pragma once
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#if LUA_VERSION_NUM == 501
+#define lua_rawlen lua_objlen
+#define lua_getuservalue lua_getfenv
+#define lua_setuservalue lua_setfenv
+// LuaJIT's own take an int, and ids go beyond that.
+static inline void table_get(lua_State *L, int table, lua_Integer key)
+{
+    lua_pushinteger(L, key);
+    lua_rawget(L, table);
+}
+
+static inline void table_set(lua_State *L, int table, lua_Integer key)
+{
+    lua_pushinteger(L, key);
+    lua_insert(L, -2);
+    lua_rawset(L, table);
+}
+#else
+#define table_get lua_rawgeti
+#define table_set lua_rawseti
+#endif
+
+#if defined(_WIN32)
+#define MODULE_ENTRY __declspec(dllexport)
+#else
+#define MODULE_ENTRY __attribute__((visibility("default")))
+#endif

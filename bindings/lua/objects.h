@@ -1,0 +1,59 @@
+// The userdata of wend.core. Any Lua allocation may run a finalizer that closes a world, so a function takes the
+// wend_world out of its box only after its last allocation.
+#pragma once
+
+#include "args.h"
+
+#define WORLD_TYPE "wend.world"
+#define AGENT_TYPE "wend.agent"
+#define PATH_TYPE "wend.path"
+#define SCRATCH_TYPE "wend.scratch"
+
+/// Its user value is the state table, which owns all that the world holds in Lua.
+typedef struct world_box {
+    wend_world *world;
+    wend_agent_def defaults;
+    bool running;
+} world_box;
+
+/// Its user value is the agent's record, which refers to the state table and so keeps `box` alive.
+typedef struct agent_box {
+    world_box *box;
+    wend_agent_id id;
+    wend_point last_position; ///< Once despawned.
+    bool despawned;
+} agent_box;
+
+typedef struct path_box {
+    wend_path *path;
+} path_box;
+
+static inline world_box *check_world_box(lua_State *L, int index)
+{
+    return check_object(L, index, WORLD_TYPE, "a world");
+}
+static inline agent_box *check_agent_box(lua_State *L, int index)
+{
+    return check_object(L, index, AGENT_TYPE, "an agent");
+}
+
+static inline wend_world *open_world(lua_State *L, const world_box *box)
+{
+    if (!box->world) fail(L, "the world is closed");
+    return box->world;
+}
+
+static inline wend_world *check_world(lua_State *L, int index) { return open_world(L, check_world_box(L, index)); }
+
+/// Raises if the agent is despawned or its world closed.
+wend_world *world_of(lua_State *L, const agent_box *agent);
+
+/// Reads the list of points at `index` into `small` if they fit, else into a userdata that it leaves on the stack.
+const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count);
+
+extern const luaL_Reg world_functions[], clock_functions[], agent_functions[], order_functions[], path_functions[],
+    read_functions[];
+/// Adds agent_get and agent_set, a function for each setting, to the table on top of the stack.
+void add_agent_settings(lua_State *L);
+int collect_world(lua_State *L);
+int collect_path(lua_State *L);

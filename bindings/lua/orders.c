@@ -1,0 +1,147 @@
+// Giving orders, and asking after them.
+#include "objects.h"
+
+// The arguments that all orders with a goal start with.
+enum { AGENT = 1, ORDERS_BY_ID, ORDER, OPTIONS, GOAL };
+
+static wend_order_def check_def(lua_State *L)
+{
+    luaL_checktype(L, ORDERS_BY_ID, LUA_TTABLE);
+    wend_order_def def = wend_default_order_def();
+    def.within = number_field(L, OPTIONS, "within", def.within);
+    def.queue = boolean_field(L, OPTIONS, "queue", def.queue);
+    return def;
+}
+
+// Lists the order's Lua object first, because that may run out of memory, which would orphan the order.
+static wend_world *begin_order(lua_State *L, const agent_box *agent, wend_order_id *id)
+{
+    wend_world *world = world_of(L, agent);
+    *id = wend_world_next_order_id(world);
+    lua_pushvalue(L, ORDER);
+    table_set(L, ORDERS_BY_ID, (lua_Integer)*id);
+    return world;
+}
+
+static int end_order(lua_State *L, wend_order_id id, wend_status status)
+{
+    if (status != WEND_OK) {
+        lua_pushnil(L);
+        table_set(L, ORDERS_BY_ID, (lua_Integer)id);
+    }
+    check_status(L, status);
+    lua_pushinteger(L, (lua_Integer)id);
+    return 1;
+}
+
+// (..., x, y) -> id
+static int move_to(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, AGENT);
+    double x = check_number(L, GOAL, "x"), y = check_number(L, GOAL + 1, "y");
+    wend_order_def def = check_def(L);
+    wend_order_id id;
+    wend_world *world = begin_order(L, agent, &id);
+    return end_order(L, id, wend_agent_move_to(world, agent->id, x, y, &def, NULL));
+}
+
+// (..., path, mode, corner, waypoints) -> id
+static int follow(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, AGENT);
+    wend_order_def def = check_def(L);
+    def.mode = (wend_path_mode)luaL_checkinteger(L, GOAL + 1);
+    if (optional_number(L, GOAL + 2, "corner", 0) < 0) check_status(L, WEND_BAD_CORNER);
+    def.corner = optional_number(L, GOAL + 2, "corner", def.corner);
+    def.waypoints = lua_toboolean(L, GOAL + 3);
+
+    const path_box *shared = luaL_testudata(L, GOAL, PATH_TYPE);
+    wend_point small[32];
+    size_t count = 0;
+    const wend_point *points = shared ? NULL : check_points(L, GOAL, small, sizeof small / sizeof *small, &count);
+    wend_order_id id;
+    wend_world *world = begin_order(L, agent, &id);
+    wend_path *own = NULL;
+    wend_status status = shared ? WEND_OK : wend_path_create(points, count, NULL, &own, NULL);
+    if (status == WEND_OK) status = wend_agent_follow(world, agent->id, shared ? shared->path : own, &def, NULL);
+    wend_path_release(own);
+    return end_order(L, id, status);
+}
+
+static int steer(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    double dx = check_number(L, 2, "dx"), dy = check_number(L, 3, "dy");
+    check_status(L, wend_agent_steer(world_of(L, agent), agent->id, dx, dy));
+    return 0;
+}
+
+static int stop(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    check_status(L, wend_agent_stop(world_of(L, agent), agent->id));
+    return 0;
+}
+
+static int order_active(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    wend_order_id id = (wend_order_id)check_whole(L, 2, "order");
+    lua_pushboolean(L, agent->box->world && !agent->despawned && wend_order_active(agent->box->world, agent->id, id));
+    return 1;
+}
+
+static int cancel_order(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    check_status(L, wend_order_cancel(world_of(L, agent), agent->id, (wend_order_id)check_whole(L, 2, "order")));
+    return 0;
+}
+
+static wend_order_info check_info(lua_State *L, const agent_box *agent)
+{
+    wend_order_info info;
+    check_status(L, wend_agent_order(world_of(L, agent), agent->id, &info));
+    return info;
+}
+
+static int order_id(lua_State *L)
+{
+    lua_pushinteger(L, (lua_Integer)check_info(L, check_agent_box(L, 1)).id);
+    return 1;
+}
+
+static int order_name(lua_State *L)
+{
+    lua_pushstring(L, wend_order_kind_name(check_info(L, check_agent_box(L, 1)).kind));
+    return 1;
+}
+
+static int remaining(lua_State *L)
+{
+    lua_pushnumber(L, check_info(L, check_agent_box(L, 1)).remaining);
+    return 1;
+}
+
+static int points_ahead(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    size_t count = check_info(L, agent).points_ahead;
+    wend_point *points = lua_newuserdata(L, count * sizeof *points);
+    push_points(L, points, wend_agent_points_ahead(world_of(L, agent), agent->id, 0, points, count));
+    return 1;
+}
+
+const luaL_Reg order_functions[] = {
+    {"move_to", move_to},
+    {"follow", follow},
+    {"steer", steer},
+    {"stop", stop},
+    {"order_active", order_active},
+    {"cancel_order", cancel_order},
+    {"order_id", order_id},
+    {"order_name", order_name},
+    {"remaining", remaining},
+    {"points_ahead", points_ahead},
+    {NULL, NULL},
+};

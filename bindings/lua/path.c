@@ -1,0 +1,113 @@
+// Lists of points, in the three forms that scripts write them, and wend.path.
+#include "objects.h"
+
+#include <math.h>
+
+// Pops the number on top of the stack.
+static double take_coordinate(lua_State *L, int point, const char *name)
+{
+    if (lua_type(L, -1) != LUA_TNUMBER)
+        fail(L, "path point %d: %s must be a number, got %s", point, name, describe(L, -1));
+    double value = lua_tonumber(L, -1) + 0.0;
+    if (!(fabs(value) <= WEND_MAX_COORDINATE))
+        fail(L, "path point %d: %s, got %s", point, wend_status_text(*name == 'x' ? WEND_BAD_X : WEND_BAD_Y),
+             describe(L, -1));
+    lua_pop(L, 1);
+    return value;
+}
+
+static wend_point flat_point(lua_State *L, int list, int point)
+{
+    lua_rawgeti(L, list, 2 * point - 1);
+    double x = take_coordinate(L, point, "x");
+    lua_rawgeti(L, list, 2 * point);
+    if (lua_isnil(L, -1)) fail(L, "path point %d has an x but no y: a flat list needs an even count of numbers", point);
+    return (wend_point){x, take_coordinate(L, point, "y")};
+}
+
+static double pair_coordinate(lua_State *L, int point, int position, const char *name)
+{
+    lua_rawgeti(L, -1, position);
+    if (lua_isnil(L, -1)) {
+        lua_pop(L, 1);
+        lua_getfield(L, -1, name);
+    }
+    return take_coordinate(L, point, name);
+}
+
+static wend_point pair_point(lua_State *L, int list, int point)
+{
+    lua_rawgeti(L, list, point);
+    if (!lua_istable(L, -1)) fail(L, "path point %d must be {x, y} or {x = , y = }, got %s", point, describe(L, -1));
+    double x = pair_coordinate(L, point, 1, "x"), y = pair_coordinate(L, point, 2, "y");
+    lua_pop(L, 1);
+    return (wend_point){x, y};
+}
+
+const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count)
+{
+    if (!lua_istable(L, index)) fail(L, "a path must be a list of points or a wend.path, got %s", describe(L, index));
+    lua_rawgeti(L, index, 1);
+    bool flat = lua_type(L, -1) == LUA_TNUMBER;
+    lua_pop(L, 1);
+    *count = flat ? (lua_rawlen(L, index) + 1) / 2 : lua_rawlen(L, index);
+    if (*count == 0) check_status(L, WEND_EMPTY_PATH);
+    if (*count > WEND_MAX_PATH_POINTS) check_status(L, WEND_TOO_MANY_POINTS);
+    wend_point *points = *count <= small_count ? small : lua_newuserdata(L, *count * sizeof *points);
+    for (int i = 0; i < (int)*count; i++) points[i] = flat ? flat_point(L, index, i + 1) : pair_point(L, index, i + 1);
+    return points;
+}
+
+static int new_path(lua_State *L)
+{
+    lua_settop(L, 1);
+    if (luaL_testudata(L, 1, PATH_TYPE)) return 1;
+    size_t count;
+    const wend_point *points = check_points(L, 1, NULL, 0, &count);
+    path_box *box = push_object(L, sizeof *box, PATH_TYPE);
+    check_status(L, wend_path_create(points, count, NULL, &box->path, NULL));
+    return 1;
+}
+
+int collect_path(lua_State *L)
+{
+    path_box *box = check_object(L, 1, PATH_TYPE, "a path");
+    wend_path_release(box->path);
+    box->path = NULL;
+    return 0;
+}
+
+static const wend_path *check_path(lua_State *L)
+{
+    const path_box *box = check_object(L, 1, PATH_TYPE, "a path");
+    if (!box->path) fail(L, "the path has been collected");
+    return box->path;
+}
+
+static int path_count(lua_State *L)
+{
+    lua_pushinteger(L, (lua_Integer)wend_path_count(check_path(L)));
+    return 1;
+}
+
+static int path_length(lua_State *L)
+{
+    lua_pushnumber(L, wend_path_length(check_path(L)));
+    return 1;
+}
+
+static int path_points(lua_State *L)
+{
+    // A copy, because a path that a finalizer has revived may still be waiting for its own.
+    size_t count = wend_path_count(check_path(L));
+    wend_point *points = lua_newuserdata(L, count * sizeof *points);
+    const wend_point *original = wend_path_points(check_path(L));
+    for (size_t i = 0; i < count; i++) points[i] = original[i];
+    push_points(L, points, count);
+    return 1;
+}
+
+const luaL_Reg path_functions[] = {
+    {"new_path", new_path}, {"path_count", path_count}, {"path_length", path_length}, {"path_points", path_points},
+    {NULL, NULL},
+};

@@ -1,0 +1,88 @@
+// Bulk reads, into a table or into memory for the FFI to copy.
+#include "objects.h"
+
+#include <string.h>
+
+enum { MOST_FIELDS = 16, CHUNK = 128 };
+enum { WORLD = 1, FIELDS, TAG, OUT, AS_FLOATS };
+
+typedef struct request {
+    wend_field fields[MOST_FIELDS];
+    size_t count;
+    const char *tag;
+    wend_agent_id after;
+    double values[MOST_FIELDS * CHUNK];
+} request;
+
+static void check_request(lua_State *L, request *wanted)
+{
+    static const char *const names[] = {"id", "x", "y", "heading", "vx", "vy", "radius", "speed", NULL};
+    luaL_checktype(L, FIELDS, LUA_TTABLE);
+    wanted->count = lua_rawlen(L, FIELDS);
+    if (wanted->count == 0 || wanted->count > MOST_FIELDS) fail(L, "fields must list 1 to %d names", MOST_FIELDS);
+    for (size_t i = 0; i < wanted->count; i++) {
+        lua_rawgeti(L, FIELDS, (int)i + 1);
+        wanted->fields[i] = (wend_field)luaL_checkoption(L, -1, NULL, names);
+        lua_pop(L, 1);
+    }
+    wanted->tag = optional_tag(L, TAG);
+    wanted->after = 0;
+}
+
+// Returns the number of values that it read.
+static size_t read_chunk(const wend_world *world, request *wanted)
+{
+    return wanted->count *
+           wend_world_read(world, wanted->fields, wanted->count, wanted->tag, &wanted->after, wanted->values, CHUNK);
+}
+
+// (world, fields, tag, table) -> agents
+static int read_table(lua_State *L)
+{
+    request wanted;
+    check_request(L, &wanted);
+    luaL_checktype(L, OUT, LUA_TTABLE);
+    int written = 0;
+    for (size_t count; (count = read_chunk(check_world(L, WORLD), &wanted)) > 0;) {
+        for (size_t i = 0, field = 0; i < count; i++, field = field + 1 == wanted.count ? 0 : field + 1) {
+            if (wanted.fields[field] == WEND_FIELD_ID)
+                lua_pushinteger(L, (lua_Integer)wanted.values[i]);
+            else
+                lua_pushnumber(L, wanted.values[i]);
+            lua_rawseti(L, OUT, ++written);
+        }
+    }
+    for (size_t stale = lua_rawlen(L, OUT); stale > (size_t)written; stale--) {
+        lua_pushnil(L);
+        table_set(L, OUT, (lua_Integer)stale);
+    }
+    lua_pushinteger(L, written / (int)wanted.count);
+    return 1;
+}
+
+// (world, fields, tag, scratch or nil, as_floats) -> scratch, bytes. No address from a script is ever written to.
+static int read_bytes(lua_State *L)
+{
+    request wanted;
+    check_request(L, &wanted);
+    size_t size = lua_toboolean(L, AS_FLOATS) ? sizeof(float) : sizeof(double);
+    size_t bytes = wend_world_count(check_world(L, WORLD), wanted.tag) * wanted.count * size, written = 0;
+    if (!luaL_testudata(L, OUT, SCRATCH_TYPE) || lua_rawlen(L, OUT) < bytes) {
+        push_object(L, bytes + bytes / 4, SCRATCH_TYPE);
+        lua_replace(L, OUT);
+    }
+    char *out = lua_touserdata(L, OUT);
+    const wend_world *world = check_world(L, WORLD);
+    for (size_t count; (count = read_chunk(world, &wanted)) > 0 && written + count * size <= bytes;) {
+        if (size == sizeof(double))
+            memcpy(out + written, wanted.values, count * size);
+        else
+            for (size_t i = 0; i < count; i++) ((float *)(out + written))[i] = (float)wanted.values[i];
+        written += count * size;
+    }
+    lua_pushvalue(L, OUT);
+    lua_pushinteger(L, (lua_Integer)written);
+    return 2;
+}
+
+const luaL_Reg read_functions[] = {{"read_table", read_table}, {"read_bytes", read_bytes}, {NULL, NULL}};

@@ -1,0 +1,103 @@
+-- Agents.
+local check = require "wend.check"
+local class = require "wend.class"
+local core = require "wend.core"
+local handlers = require "wend.handlers"
+local orders = require "wend.order"
+
+---What an agent has in Lua.
+---@class wend.Record
+---@field state wend.State
+---@field data? any
+---@field listeners? wend.Listeners
+---@field last_tags? string[] Once despawned.
+
+---@class wend.Agent
+---@field speed number Units a second. 0 holds its order.
+---@field accel number Stick lengths a second: 8 is full speed in 1/8 s. `math.huge` turns at once.
+---@field radius number
+---@field time_scale number 0 freezes it.
+---@field heading number Radians. It follows motion, and stays put at rest.
+---@field data any The script's own; an empty table unless set.
+---@field id integer Read-only.
+---@field world wend.World Read-only.
+---@field order wend.Order? The order with a goal that is under way. Read-only.
+local Agent = {
+  alive = core.alive,
+  position = core.position,
+  velocity = core.velocity,
+  render_position = core.render_position,
+  tag = core.tag,
+  tags = core.tags,
+  shove = core.shove,
+  state = core.order_name,
+  remaining = core.remaining,
+  path = core.points_ahead,
+  move_to = orders.move_to,
+  follow = orders.follow,
+  steer = core.steer,
+  stop = core.stop,
+}
+
+---@param tag string
+---@return boolean
+function Agent:is(tag)
+  local has = core.is(self, tag)
+  if has ~= nil then return has end
+  for _, name in ipairs(core.record(self, true).last_tags) do
+    if name == tag then return true end
+  end
+  return false
+end
+
+local TELEPORT = check.set "vx vy keep_order"
+
+---By default, zeroes its velocity and cancels its orders.
+---@param x number
+---@param y number
+---@param options? { vx?: number, vy?: number, keep_order?: boolean }
+function Agent:teleport(x, y, options)
+  check.options(options, TELEPORT, "teleport")
+  core.teleport(self, x, y, options)
+end
+
+---@param event wend.Event
+---@param fn fun(agent: wend.Agent, ...: any)
+---@return wend.Handler
+function Agent:on(event, fn)
+  local record = core.record(self)
+  record.listeners = record.listeners or { owner = self, hears_waypoints = core.agent_hears_waypoints }
+  local handler = handlers.add(record.listeners, event, fn)
+  return handler
+end
+
+---Removes it, and cancels its orders. `id`, `data`, `is` and `position` stay readable.
+function Agent:despawn()
+  local record, id = core.record(self)
+  record.last_tags = core.tags(self)
+  core.despawn(self)
+  record.state.agents[id] = nil
+end
+
+local get, set = core.agent_get, core.agent_set
+
+function get.id(agent) return select(2, core.record(agent, true)) end
+function get.world(agent) return core.record(agent, true).state.world end
+function get.order(agent) return core.record(agent).state.orders[core.order_id(agent)] end
+function set.data(agent, data) core.record(agent).data = data end
+
+function get.data(agent)
+  local record = core.record(agent, true)
+  if record.data == nil then record.data = {} end
+  return record.data
+end
+
+class({
+  name = "agent",
+  methods = Agent,
+  get = get,
+  set = set,
+  tostring = function(agent) return ("agent %d"):format(get.id(agent)) end,
+}, core.metatables["wend.agent"])
+
+return Agent

@@ -1,0 +1,89 @@
+-- Hands a tick's events to their handlers. The position reached is kept in the state and moved on before each call,
+-- so that after an error the next attempt goes on with the following handler.
+local core = require "wend.core"
+local handlers = require "wend.handlers"
+
+local EVENTS = handlers.EVENTS
+local OWN, AGENTS, WORLDS, DONE = 1, 2, 3, 4
+
+local events = {}
+
+---@class wend.Delivery
+---@field count integer The tick's events.
+---@field marked boolean Whether their orders know their answers.
+---@field at integer The event being delivered.
+---@field stage integer Whose handlers come next.
+---@field list wend.Handler[]|false The handlers being called.
+---@field place integer How many of those have been.
+
+---@return wend.Delivery
+function events.new_delivery() return { count = 0, marked = true, at = 1, stage = OWN, list = false, place = 0 } end
+
+---@param delivery wend.Delivery
+---@param count integer
+function events.begin(delivery, count) delivery.count, delivery.marked, delivery.at = count, false, 1 end
+
+---Every order has its status before any handler can look.
+---@param state wend.State
+local function mark_answers(state)
+  for index = 1, state.delivery.count do
+    local kind, id = core.event(state.world, index)
+    if EVENTS[kind] ~= "waypoint" then state.orders[id]._answer = EVENTS[kind] end
+  end
+  state.delivery.marked = true
+end
+
+---@param delivery wend.Delivery
+---@param agent wend.Agent
+---@param argument any
+local function call_list(delivery, agent, argument)
+  local list = delivery.list
+  if not list then return end
+  while delivery.place < #list do
+    delivery.place = delivery.place + 1
+    local fn = list[delivery.place]._fn
+    if fn then fn(agent, argument) end
+  end
+  delivery.list = false
+end
+
+---@param state wend.State
+---@param event string
+---@param order wend.Order
+---@param argument any
+local function deliver(state, event, order, argument)
+  local delivery, agent = state.delivery, order._agent
+  if delivery.stage == OWN then
+    delivery.stage = AGENTS
+    local fn = order._handlers and order._handlers[event]
+    if fn then fn(agent, argument) end
+  end
+  if delivery.stage == AGENTS then
+    local listeners = core.record(agent, true).listeners
+    delivery.stage, delivery.list, delivery.place = WORLDS, listeners and listeners[event] or false, 0
+  end
+  call_list(delivery, agent, argument)
+  if delivery.stage == WORLDS then
+    delivery.stage, delivery.list, delivery.place = DONE, state.listeners[event] or false, 0
+    call_list(delivery, agent, argument)
+  end
+end
+
+---@param state wend.State
+function events.deliver_all(state)
+  local delivery = state.delivery
+  if not delivery.marked then mark_answers(state) end
+  while delivery.at <= delivery.count do
+    local kind, id, detail = core.event(state.world, delivery.at)
+    local event, order = EVENTS[kind], state.orders[id]
+    if event == "waypoint" then
+      deliver(state, event, order, detail)
+    else
+      deliver(state, event, order, order)
+      state.orders[id], order._handlers = nil, false
+    end
+    delivery.at, delivery.stage = delivery.at + 1, OWN
+  end
+end
+
+return events

@@ -1,0 +1,60 @@
+-- world:on and agent:on.
+local check = require "wend.check"
+local class = require "wend.class"
+
+local handlers = {}
+
+---@alias wend.Event "arrive"|"waypoint"|"fail"|"cancel"
+
+---In the order of wend_event_kind.
+handlers.EVENTS = { "arrive", "waypoint", "fail", "cancel" }
+
+local KNOWN = check.set(table.concat(handlers.EVENTS, " "))
+
+---The handlers of one world or agent. A list is replaced and never changed, so one being called stays as it was.
+---@class wend.Listeners
+---@field owner wend.World|wend.Agent
+---@field hears_waypoints fun(owner: any, on: boolean)
+---@field [string] wend.Handler[]?
+
+---@class wend.Handler
+---@field _listeners wend.Listeners
+---@field _event string
+---@field _fn function|false
+local Handler = {}
+
+---@param listeners wend.Listeners
+---@param event string
+---@param added? wend.Handler
+local function relist(listeners, event, added)
+  local list = {}
+  for _, handler in ipairs(listeners[event] or list) do
+    if handler._fn then list[#list + 1] = handler end
+  end
+  list[#list + 1] = added
+  listeners[event] = list[1] and list
+  if event == "waypoint" then listeners.hears_waypoints(listeners.owner, list[1] ~= nil) end
+end
+
+---Stops it being called. Cancelling twice is harmless.
+function Handler:cancel()
+  check.type(self, "table", "self")
+  self._fn = false
+  relist(self._listeners, self._event)
+end
+
+local metatable = class { name = "handler", methods = Handler }
+
+---@param listeners wend.Listeners
+---@param event wend.Event
+---@param fn function
+---@return wend.Handler
+function handlers.add(listeners, event, fn)
+  check.choice(event, KNOWN, "event")
+  check.type(fn, "function", "the handler")
+  local handler = setmetatable({ _listeners = listeners, _event = event, _fn = fn }, metatable)
+  relist(listeners, event, handler)
+  return handler
+end
+
+return handlers

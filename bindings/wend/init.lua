@@ -1,0 +1,24 @@
+-- wend: exact, fast movement for 2D games.
+local core = require "wend.core"
+local path = require "wend.path"
+local world = require "wend.world"
+
+---@class wend
+local wend = {
+  version = core.version,
+  world = world.new,
+  path = path.new,
+  sin = core.sin,
+  cos = core.cos,
+  atan2 = core.atan2,
+  now = core.now,
+}
+
+---Loads a scenario, makes its world and runs its `setup`.
+---@param source string|wend.Scenario A file's path, or the table that such a file returns.
+---@param options? wend.SceneOptions
+---@return wend.Scene? scene
+---@return string? message
+function wend.scenario(source, options) return require("wend.scene").new(source, options) end
+
+return wend

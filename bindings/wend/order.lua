@@ -1,0 +1,126 @@
+-- Orders with a goal, and the objects that stand for them.
+local check = require "wend.check"
+local class = require "wend.class"
+local core = require "wend.core"
+local handlers = require "wend.handlers"
+
+local orders = {}
+
+---@class wend.OrderOptions
+---@field within? number Arrive at this distance from the goal. Default 0, the exact point.
+---@field queue? boolean Wait for the agent's other orders, instead of replacing them.
+---@field on_arrive? fun(agent: wend.Agent, order: wend.Order)
+---@field on_waypoint? fun(agent: wend.Agent, index: integer)
+---@field on_fail? fun(agent: wend.Agent, reason: string, order: wend.Order)
+---@field on_cancel? fun(agent: wend.Agent, order: wend.Order)
+
+---@class wend.FollowOptions: wend.OrderOptions
+---@field mode? "once"|"loop"|"pingpong"
+---@field corner? number The most it strays from the path. Default: its radius.
+
+---@class wend.Order
+---@field status "active"|"arrived"|"failed"|"cancelled" Read-only.
+---@field reason string? Why it failed, or "cancelled". Read-only.
+---@field agent wend.Agent Read-only.
+---@field _agent wend.Agent
+---@field _id integer
+---@field _answer string|false The event that ended it, once a tick has raised it.
+---@field _handlers table<string, function>|false
+local Order = {}
+
+local STATUS = { arrive = "arrived", fail = "failed", cancel = "cancelled" }
+
+---@param order wend.Order
+---@return string
+local function status_of(order)
+  -- Between ticks, the only way for an order to end is to be cancelled.
+  return STATUS[order._answer] or core.order_active(order._agent, order._id) and "active" or "cancelled"
+end
+
+---Ends it, under way or waiting; the next in the queue starts. Harmless once it has ended.
+function Order:cancel()
+  check.type(self, "table", "self")
+  if status_of(self) == "active" then core.cancel_order(self._agent, self._id) end
+end
+
+local metatable = class {
+  name = "order",
+  methods = Order,
+  get = {
+    status = status_of,
+    reason = function(order) return status_of(order) == "cancelled" and "cancelled" or nil end,
+    agent = function(order) return order._agent end,
+  },
+  tostring = function(order) return ("order of %s (%s)"):format(tostring(order._agent), status_of(order)) end,
+}
+
+local EVENT_OF_OPTION = {}
+for _, event in ipairs(handlers.EVENTS) do EVENT_OF_OPTION["on_" .. event] = event end
+
+---@param words string
+---@return table<string, true>
+local function option_names(words)
+  return check.set("within queue " .. table.concat(check.sorted_keys(EVENT_OF_OPTION), " ") .. " " .. words)
+end
+
+---@param options table?
+---@param known table<string, true>
+---@param what string
+---@return table<string, function>|false
+local function handlers_in(options, known, what)
+  if options == nil then return false end
+  check.options(options, known, what)
+  local found = false ---@type table|false
+  for option, fn in pairs(options) do
+    local event = EVENT_OF_OPTION[option]
+    if event then
+      check.type(fn, "function", option)
+      found = found or {}
+      found[event] = fn
+    end
+  end
+  return found
+end
+
+---@param agent wend.Agent
+---@param own_handlers table<string, function>|false
+---@param give function A function of wend.core.
+---@param options table?
+---@param ... any The goal.
+---@return wend.Order
+local function issue(agent, own_handlers, give, options, ...)
+  local state = core.record(agent).state
+  local order = setmetatable({ _agent = agent, _id = 0, _answer = false, _handlers = own_handlers }, metatable)
+  order._id = give(agent, state.orders, order, options, ...)
+  return order
+end
+
+local MOVE_TO, FOLLOW = option_names "", option_names "mode corner"
+local MODES = { once = 0, loop = 1, pingpong = 2 }
+local NO_OPTIONS = {}
+
+---Straight to a point.
+---@param agent wend.Agent
+---@param x number
+---@param y number
+---@param options? wend.OrderOptions
+---@return wend.Order
+function orders.move_to(agent, x, y, options)
+  local order = issue(agent, handlers_in(options, MOVE_TO, "move_to"), core.move_to, options, x, y)
+  return order
+end
+
+---Through the points in order, starting with the first.
+---@param agent wend.Agent
+---@param path wend.Points|wend.Path
+---@param options? wend.FollowOptions
+---@return wend.Order
+function orders.follow(agent, path, options)
+  local own = handlers_in(options, FOLLOW, "follow")
+  local given = options or NO_OPTIONS
+  local mode = given.mode == nil and MODES.once or check.choice(given.mode, MODES, "mode")
+  local order = issue(agent, own, core.follow, options, path, mode, given.corner, own and own.waypoint)
+  return order
+end
+
+return orders

@@ -1,0 +1,199 @@
+-- Worlds.
+local check = require "wend.check"
+local class = require "wend.class"
+local core = require "wend.core"
+local events = require "wend.events"
+local handlers = require "wend.handlers"
+local loop = require "wend.loop"
+local read = require "wend.read"
+local timers = require "wend.timers"
+require "wend.agent"
+
+---A world's user value. All that the world holds in Lua, every function included, is reached from here.
+---@class wend.State
+---@field world wend.World
+---@field data any
+---@field agents table<integer, wend.Agent>
+---@field orders table<integer, wend.Order> Those whose answer has not been delivered.
+---@field listeners wend.Listeners
+---@field timers wend.Timer[] A heap.
+---@field serial integer Breaks ties by creation.
+---@field delivery wend.Delivery
+---@field tick_hook? fun(world: wend.World, dt: number)
+---@field tick_hook_due boolean
+---@field tick_seconds number
+---@field default_tags? string|string[]
+---@field default_data? any
+---@field scratch? userdata
+---@field closed? boolean
+
+---@class wend.SpawnOptions
+---@field x? number
+---@field y? number
+---@field speed? number Default 1.
+---@field accel? number Default 8.
+---@field radius? number Default 0.4.
+---@field time_scale? number Default 1.
+---@field heading? number
+---@field tags? string|string[]
+---@field data? any
+
+---@class wend.WorldOptions
+---@field tick_rate? number Default 60.
+---@field time_scale? number Default 1.
+---@field max_dt? number Default 0.25.
+---@field seed? integer Default 1.
+---@field threads? integer Default 1.
+---@field agent? wend.SpawnOptions Defaults for `spawn`.
+---@field data? any
+
+---@class wend.World
+---@field time_scale number Simulated seconds a real second. 0 pauses.
+---@field max_dt number A frame's time beyond this is a stall, and is dropped.
+---@field data any The script's own; an empty table unless set.
+---@field tick integer Read-only.
+---@field time number Simulated seconds. Read-only.
+---@field tick_rate number Read-only.
+local World = {
+  update = loop.update,
+  step = loop.step,
+  run = loop.run,
+  read = read,
+  count = core.count,
+  random = core.random,
+  hash = core.hash,
+  stats = core.stats,
+}
+
+local SPAWN = check.set "x y speed accel radius time_scale heading tags data"
+local WORLD = check.set "tick_rate time_scale max_dt seed threads agent data"
+
+---@generic T
+---@param value T
+---@return T
+local function shallow_copy(value)
+  if type(value) ~= "table" then return value end
+  local copy = {}
+  for key, item in pairs(value) do copy[key] = item end
+  return setmetatable(copy, getmetatable(value))
+end
+
+---@param options? wend.SpawnOptions
+---@return wend.Agent
+function World:spawn(options)
+  local state = core.state(self)
+  check.options(options, SPAWN, "spawn")
+  local record, tags, data = { state = state }, options and options.tags, options and options.data
+  if tags == nil then tags = state.default_tags end
+  if data == nil then data = shallow_copy(state.default_data) end
+  if data ~= nil then record.data = data end
+  local agent = core.spawn(self, options, tags, record, state.agents)
+  return agent
+end
+
+---@param id integer
+---@return wend.Agent? agent Nil if there is none, or it is despawned.
+function World:agent(id)
+  local state = core.state(self)
+  return state.agents[core.whole(id, "id")]
+end
+
+---Goes by id. Agents that are spawned during the loop are left out.
+---@param tag? string
+---@return fun(): wend.Agent?
+function World:agents(tag)
+  local agents, after = core.state(self).agents, 0
+  local _, first_new = core.next_agent(self, after, tag)
+  return function()
+    local id = core.next_agent(self, after, tag)
+    if id == 0 or id >= first_new then return nil end
+    after = id
+    return agents[id]
+  end
+end
+
+---Calls `fn(world, ...)` once, after a simulated time that is rounded up to whole ticks.
+---@param seconds number
+---@param fn fun(world: wend.World, ...: any)
+---@param ... any
+---@return wend.Timer
+function World:after(seconds, fn, ...) return (timers.start(self, false, seconds, fn, ...)) end
+
+---Calls `fn(world, ...)` again and again without drifting, at most once a tick.
+---@param seconds number
+---@param fn fun(world: wend.World, ...: any)
+---@param ... any
+---@return wend.Timer
+function World:every(seconds, fn, ...) return (timers.start(self, true, seconds, fn, ...)) end
+
+---@param event wend.Event
+---@param fn fun(agent: wend.Agent, ...: any)
+---@return wend.Handler
+function World:on(event, fn) return (handlers.add(core.state(self).listeners, event, fn)) end
+
+---Whether anything is left to happen: an order, a shove, an event or a timer.
+---@return boolean
+function World:busy()
+  local state = core.state(self)
+  return core.busy(self) or state.timers[1] ~= nil or state.delivery.at <= state.delivery.count
+end
+
+---Frees its memory and joins its threads now, rather than when it is collected. Closing twice is harmless.
+function World:close()
+  core.close(self)
+  local state = core.state(self, true)
+  state.closed, state.agents, state.orders, state.scratch = true, {}, {}, nil
+end
+
+local metatable = class({
+  name = "world",
+  methods = World,
+  get = {
+    tick = core.clock,
+    tick_rate = function(world) return select(2, core.clock(world)) end,
+    time_scale = function(world) return select(3, core.clock(world)) end,
+    max_dt = function(world) return select(4, core.clock(world)) end,
+    time = function(world)
+      local tick, rate = core.clock(world)
+      return tick / rate
+    end,
+    data = function(world) return core.state(world, true).data end,
+  },
+  set = {
+    time_scale = core.set_time_scale,
+    max_dt = core.set_max_dt,
+    data = function(world, data) core.state(world).data = data == nil and {} or data end,
+  },
+  tostring = function(world)
+    if core.state(world, true).closed then return "closed world" end
+    return ("world of %d agents at tick %d"):format(world:count(), world.tick)
+  end,
+}, core.metatables["wend.world"])
+metatable.__close = World.close
+
+---@param world wend.World
+---@param on boolean
+local function hears_waypoints(world, on)
+  if not core.state(world, true).closed then core.world_hears_waypoints(world, on) end
+end
+
+---@param options? wend.WorldOptions
+---@return wend.World
+local function new(options)
+  check.options(options, WORLD, "world")
+  options = options or {}
+  local defaults = options.agent
+  check.options(defaults, SPAWN, "agent")
+  local state = {
+    data = options.data == nil and {} or options.data,
+    agents = {}, orders = {}, timers = {}, serial = 0, delivery = events.new_delivery(), tick_hook_due = false,
+    default_tags = defaults and shallow_copy(defaults.tags), default_data = defaults and defaults.data,
+  }
+  local world = core.new_world(options, state)
+  core.set_defaults(world, defaults, state.default_tags)
+  state.world, state.tick_seconds = world, 1 / world.tick_rate
+  state.listeners = { owner = world, hears_waypoints = hears_waypoints }
+  return world
+end
+
+return { new = new }

@@ -1,0 +1,96 @@
+-- The one description of the build. premake 4.3 reads it too, through the shim.
+-- premake 4 names objects after their source alone, so no two sources of a target may share a name.
+if not workspace then dofile "tools/premake4_shim.lua" end
+
+newoption { trigger = "out", value = "DIR", description = "Where to build (default: build)" }
+
+local out = _OPTIONS.out or "build"
+local CONFIGS = { "release", "debug", "asan", "tsan" }
+local LUAS = { ["5.4"] = { "lua5.4", "lua-5.4", "lua54" }, ["5.1"] = { "luajit" } }
+
+-- The flags of the first of these packages that pkg-config knows, or nil. Its headers count as the system's.
+local function package_flags(what, names)
+  for _, name in ipairs(names) do
+    local pipe = io.popen(("pkg-config %s %s 2>/dev/null && echo found"):format(what, name))
+    local flags = pipe:read("*a"):match("^(.-)%s*found%s*$")
+    pipe:close()
+    if flags then return (flags:gsub("^%-I", "-isystem"):gsub(" %-I", " -isystem")) end
+  end
+end
+
+local function target(name, target_kind, folder, sources)
+  project(name)
+  kind(target_kind)
+  language "C"
+  files(sources)
+  for _, config in ipairs(CONFIGS) do
+    filter("configurations:" .. config)
+    targetdir(("%s/%s/%s"):format(out, config, folder))
+    objdir(("%s/obj/%s/%s"):format(out, config, name))
+  end
+  filter {}
+end
+
+local function lua_module(name, version, sources, flags)
+  target(("%s-%s"):format(name, version), "SharedLib", ("lua/%s/wend"):format(version), sources)
+  targetname(name)
+  targetprefix ""
+  targetextension ".so"
+  buildoptions { flags }
+  filter "system:macosx"
+  linkoptions { "-undefined dynamic_lookup" }
+  filter {}
+end
+
+workspace "wend"
+location(out .. "/make")
+configurations(CONFIGS)
+includedirs { "runtime/include" }
+buildoptions {
+  "-std=c11", "-pthread", "-fPIC", "-fvisibility=hidden", "-g",
+  "-ffp-contract=off", -- The same bits on every machine.
+  "-fno-math-errno",
+  "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion",
+}
+linkoptions { "-pthread" }
+filter "configurations:release"
+optimize "Speed"
+filter "configurations:asan"
+buildoptions { "-O1", "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all" }
+linkoptions { "-fsanitize=address,undefined" }
+filter "configurations:tsan"
+buildoptions { "-O1", "-fsanitize=thread" }
+linkoptions { "-fsanitize=thread" }
+filter {}
+
+target("runtime", "StaticLib", "lib", { "runtime/**.c", "runtime/**.h" })
+targetname "wend"
+includedirs { "runtime" }
+
+target("runtime-shared", "SharedLib", "lib/shared", { "runtime/**.c" })
+targetname "wend"
+includedirs { "runtime" }
+defines { "WEND_BUILD_SHARED" }
+links { "m" }
+
+target("c-tests", "ConsoleApp", "bin", { "spec/c/*.c" })
+links { "runtime", "m" }
+
+for _, version in ipairs { "5.4", "5.1" } do
+  local flags = package_flags("--cflags", LUAS[version])
+  if flags then
+    lua_module("core", version, { "bindings/lua/*.c" }, flags)
+    links { "runtime", "m" }
+    lua_module("system", version, { "bindings/system/*.c" }, flags)
+
+    target("host-" .. version, "ConsoleApp", "bin", { "spec/host/*.c" })
+    buildoptions { flags }
+    local libraries = package_flags("--libs", LUAS[version])
+    for library in libraries:gmatch("%-l(%S+)") do links { library } end
+    for folder in libraries:gmatch("%-L(%S+)") do libdirs { folder } end
+  end
+end
+
+target("baselines", "ConsoleApp", "bin", { "bench/baselines/*.c" })
+buildoptions { "-O2" }
+links { "runtime", "m" }
