@@ -1,14 +1,17 @@
 // The module wend.system: what the command needs of the process and Lua does not offer. Signals belong to the whole
-// process, so this holds the only mutable static; `require "wend"` never loads it.
+// process, as does the watch on scripts, so this holds the only mutable statics; `require "wend"` never loads it.
 #define _POSIX_C_SOURCE 200809L
-#include "../lua/compat.h"
+#include "../lua/blame.h"
 
+#include <math.h>
 #include <signal.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { EXIT_INTERRUPTED = 130 };
+enum { EXIT_INTERRUPTED = 130, INSTRUCTIONS_BETWEEN_LOOKS = 20000 };
 
 static volatile sig_atomic_t interrupted;
+static double deadline = INFINITY, allowed_seconds;
 
 static void give_up(int signal_number)
 {
@@ -56,12 +59,60 @@ static int stderr_is_terminal(lua_State *L)
     return 1;
 }
 
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static int sleep_for(lua_State *L)
+{
+    double seconds = luaL_checknumber(L, 1);
+    if (seconds > 0 && seconds < 1) nanosleep(&(struct timespec){0, (long)(seconds * 1e9)}, NULL);
+    return 0;
+}
+
+// Stops only the user's code, so that wend's own bookkeeping is never left half done.
+static void look_at_clock(lua_State *L, lua_Debug *frame)
+{
+    bool overdue = isfinite(deadline) && (interrupted || now() > deadline);
+    // Once overdue, every instruction is looked at, so that a pcall in the loop cannot swallow the error for good.
+    int count = overdue ? 1 : INSTRUCTIONS_BETWEEN_LOOKS;
+    if (count != lua_gethookcount(L)) lua_sethook(L, look_at_clock, LUA_MASKCOUNT, count);
+    if (!overdue || !lua_getinfo(L, "Sl", frame) || !is_users_code(L, frame)) return;
+    if (interrupted)
+        lua_pushfstring(L, "%s:%d: interrupted", frame->short_src, frame->currentline);
+    else
+        lua_pushfstring(L, "%s:%d: the script ran for more than %d s without waiting; is this an endless loop?",
+                        frame->short_src, frame->currentline, (int)allowed_seconds);
+    lua_error(L);
+}
+
+// Coroutines made from now on inherit the hook.
+static int watch_scripts(lua_State *L)
+{
+    lua_sethook(L, look_at_clock, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_LOOKS);
+    return 0;
+}
+
+// ([seconds]): without them, there is none.
+static int set_deadline(lua_State *L)
+{
+    allowed_seconds = luaL_optnumber(L, 1, INFINITY);
+    deadline = now() + allowed_seconds;
+    return 0;
+}
+
 MODULE_ENTRY int luaopen_wend_system(lua_State *L)
 {
     static const luaL_Reg functions[] = {
         {"catch_interrupts", catch_interrupts},
         {"interrupted", was_interrupted},
         {"stderr_is_terminal", stderr_is_terminal},
+        {"sleep", sleep_for},
+        {"watch_scripts", watch_scripts},
+        {"set_deadline", set_deadline},
         {NULL, NULL},
     };
     lua_newtable(L);

@@ -1,4 +1,5 @@
 -- Agents.
+local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
@@ -10,6 +11,7 @@ local orders = require "wend.order"
 ---@field state wend.State
 ---@field data? any
 ---@field listeners? wend.Listeners
+---@field behaviour? wend.Behaviour
 ---@field last_tags? string[] Once despawned.
 
 ---@class wend.Agent
@@ -71,20 +73,47 @@ function Agent:on(event, fn)
   return handler
 end
 
----Removes it, and cancels its orders. `id`, `data`, `is` and `position` stay readable.
+---Starts `fn(agent, ...)` as a coroutine after the next tick, in place of the agent's last behaviour. If it returns
+---a function and arguments, that runs next.
+---@param fn? fun(agent: wend.Agent, ...: any): function?, any? Nil only ends the last one.
+---@param ... any
+function Agent:behave(fn, ...)
+  local record, id = core.record(self)
+  behaviours.set(record.state, record, self, id, fn, ...)
+end
+
+---In a behaviour: waits for this much of the agent's own time.
+---@param seconds number
+function Agent:sleep(seconds) behaviours.sleep(core.record(self, true).state, self, seconds) end
+
+---@return string? description Where its behaviour is in the script and what it waits for; nil if it has none.
+function Agent:behaviour() return behaviours.describe(core.record(self).behaviour) end
+
+---Removes it, and ends its orders and behaviour. `id`, `data`, `is` and `position` stay readable.
 function Agent:despawn()
   local record, id = core.record(self)
   record.last_tags = core.tags(self)
+  behaviours.rescale(record, self, self.time_scale, 1)
   core.despawn(self)
+  behaviours.set(record.state, record, self, id, nil)
   record.state.agents[id] = nil
 end
 
-local get, set = core.agent_get, core.agent_set
+local get, set = {}, {}
+for name, getter in pairs(core.agent_get) do get[name], set[name] = getter, core.agent_set[name] end
 
 function get.id(agent) return select(2, core.record(agent, true)) end
 function get.world(agent) return core.record(agent, true).state.world end
 function get.order(agent) return core.record(agent).state.orders[core.order_id(agent)] end
 function set.data(agent, data) core.record(agent).data = data end
+
+local set_time_scale = set.time_scale
+
+function set.time_scale(agent, scale)
+  local before = get.time_scale(agent)
+  set_time_scale(agent, scale)
+  if scale ~= before then behaviours.rescale(core.record(agent), agent, before, scale) end
+end
 
 function get.data(agent)
   local record = core.record(agent, true)

@@ -1,5 +1,6 @@
 -- Hands a tick's events to their handlers. The position reached is kept in the state and moved on before each call,
 -- so that after an error the next attempt goes on with the following handler.
+local behaviours = require "wend.behaviours"
 local core = require "wend.core"
 local handlers = require "wend.handlers"
 
@@ -28,7 +29,11 @@ function events.begin(delivery, count) delivery.count, delivery.marked, delivery
 local function mark_answers(state)
   for index = 1, state.delivery.count do
     local kind, id = core.event(state.world, index)
-    if EVENTS[kind] ~= "waypoint" then state.orders[id]._answer = EVENTS[kind] end
+    if EVENTS[kind] ~= "waypoint" then
+      local order = state.orders[id]
+      order._answer = EVENTS[kind]
+      if order._waiters then behaviours.wake_waiters(state, order) end
+    end
   end
   state.delivery.marked = true
 end

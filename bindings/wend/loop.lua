@@ -1,5 +1,6 @@
--- Runs ticks, and the Lua that follows each: events, timers, the scenario's tick. C runs on by itself until one of
--- those has something to do.
+-- Runs ticks, and the Lua that follows each: events, timers, behaviours, the scenario's tick. C runs on by itself
+-- until one of those has something to do.
+local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local core = require "wend.core"
 local events = require "wend.events"
@@ -14,10 +15,12 @@ local loop = {}
 local function finish_tick(state, tick)
   if state.delivery.at <= state.delivery.count then events.deliver_all(state) end
   timers.fire(state, tick)
+  behaviours.run_due(state, tick)
   if state.tick_hook_due then
     state.tick_hook_due = false
     if state.tick_hook then state.tick_hook(state.world, state.tick_seconds) end
   end
+  if tick >= state.observer_due then state.observer_due = state.observer(state.world) end
 end
 
 ---@param state wend.State
@@ -25,8 +28,10 @@ end
 ---@return number
 local function ticks_without_lua(state, tick)
   if state.tick_hook then return 1 end
-  local timer = state.timers[1]
-  return timer and timer._due - tick or math.huge
+  local timer, behaviour, due = state.timers[1], state.wakeups[1], state.observer_due
+  if timer and timer._due < due then due = timer._due end
+  if behaviour and behaviour._due < due then due = behaviour._due end
+  return due - tick
 end
 
 ---@param state wend.State
@@ -58,7 +63,7 @@ end
 ---@return integer ticks
 local function run_frame(state, dt, budget)
   core.begin_frame(state.world, dt, budget)
-  return (run_ticks(state, core.advance, math.huge))
+  return (run_ticks(state, core.advance, state.last_tick - core.clock(state.world)))
 end
 
 ---Once a frame: runs the ticks that `dt` real seconds buy at the current time scale, and carries the remainder.

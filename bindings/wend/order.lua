@@ -1,4 +1,5 @@
 -- Orders with a goal, and the objects that stand for them.
+local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
@@ -25,6 +26,7 @@ local orders = {}
 ---@field _agent wend.Agent
 ---@field _id integer
 ---@field _answer string|false The event that ended it, once a tick has raised it.
+---@field _waiters wend.Behaviour[]|false
 ---@field _handlers table<string, function>|false
 local Order = {}
 
@@ -41,6 +43,16 @@ end
 function Order:cancel()
   check.type(self, "table", "self")
   if status_of(self) == "active" then core.cancel_order(self._agent, self._id) end
+end
+
+---In a behaviour: waits until the order has ended.
+---@return boolean arrived
+---@return string? reason Why not.
+function Order:await()
+  check.type(self, "table", "self")
+  behaviours.await(core.record(self._agent, true).state, self, status_of(self) == "active")
+  if self._answer == "arrive" then return true end
+  return false, self.reason
 end
 
 local metatable = class {
@@ -90,7 +102,8 @@ end
 ---@return wend.Order
 local function issue(agent, own_handlers, give, options, ...)
   local state = core.record(agent).state
-  local order = setmetatable({ _agent = agent, _id = 0, _answer = false, _handlers = own_handlers }, metatable)
+  local order = { _agent = agent, _id = 0, _answer = false, _handlers = own_handlers, _waiters = false }
+  setmetatable(order, metatable)
   order._id = give(agent, state.orders, order, options, ...)
   return order
 end

@@ -42,4 +42,9 @@ function traceback.add(message)
   return message .. traceback.of()
 end
 
+---A message handler for errors that are to be shown.
+---@param message any
+---@return string
+function traceback.as_text(message) return traceback.add(tostring(message)) end
+
 return traceback

@@ -1,4 +1,5 @@
 -- Worlds.
+local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
@@ -17,6 +18,12 @@ require "wend.agent"
 ---@field orders table<integer, wend.Order> Those whose answer has not been delivered.
 ---@field listeners wend.Listeners
 ---@field timers wend.Timer[] A heap.
+---@field wakeups wend.Behaviour[] A heap.
+---@field behaviour? wend.Behaviour The world's own.
+---@field running wend.Behaviour|false
+---@field observer? fun(world: wend.World): number The command's: called after a tick, it returns when next to be.
+---@field observer_due number
+---@field last_tick number The command's: `update` goes no further.
 ---@field serial integer Breaks ties by creation.
 ---@field delivery wend.Delivery
 ---@field tick_hook? fun(world: wend.World, dt: number)
@@ -131,11 +138,23 @@ function World:every(seconds, fn, ...) return (timers.start(self, true, seconds,
 ---@return wend.Handler
 function World:on(event, fn) return (handlers.add(core.state(self).listeners, event, fn)) end
 
----Whether anything is left to happen: an order, a shove, an event or a timer.
+---Starts `fn(world, ...)` as a coroutine after the next tick, in place of the world's last behaviour.
+---@param fn? fun(world: wend.World, ...: any): function?, any? Nil only ends the last one.
+---@param ... any
+function World:behave(fn, ...)
+  local state = core.state(self)
+  behaviours.set(state, state, self, 0, fn, ...)
+end
+
+---In a behaviour: waits for a simulated time.
+---@param seconds number
+function World:sleep(seconds) behaviours.sleep(core.state(self), false, seconds) end
+
+---Whether anything is left to happen: an order, a shove, an event, a timer or a behaviour that will wake.
 ---@return boolean
 function World:busy()
   local state = core.state(self)
-  return core.busy(self) or state.timers[1] ~= nil or state.delivery.at <= state.delivery.count
+  return core.busy(self) or (state.timers[1] or state.wakeups[1]) ~= nil or state.delivery.at <= state.delivery.count
 end
 
 ---Frees its memory and joins its threads now, rather than when it is collected. Closing twice is harmless.
@@ -187,6 +206,7 @@ local function new(options)
   local state = {
     data = options.data == nil and {} or options.data,
     agents = {}, orders = {}, timers = {}, serial = 0, delivery = events.new_delivery(), tick_hook_due = false,
+    wakeups = {}, running = false, observer_due = math.huge, last_tick = math.huge,
     default_tags = defaults and shallow_copy(defaults.tags), default_data = defaults and defaults.data,
   }
   local world = core.new_world(options, state)

@@ -1,0 +1,118 @@
+-- The command, from its words to its exit status.
+local check = require "wend.check"
+local files = require "wend.files"
+local headless = require "wend.cli.headless"
+local new_session = require "wend.cli.session"
+local open_trace = require "wend.cli.trace"
+local parse = require "wend.cli.arguments"
+local system = require "wend.system"
+local wend = require "wend"
+
+local OK, SCRIPT_ERROR, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
+local SUMMARY_KEYS = { "ticks", "seconds", "agents", "arrivals", "hash", "simd", "threads", "real_seconds" }
+
+---@param status integer
+---@param message any
+---@return integer status
+local function quit(status, message)
+  io.stdout:flush()
+  io.stderr:write("wend: ", tostring(message), "\n")
+  return status
+end
+
+---@param world wend.World
+---@param real_seconds number
+---@param json? any The library, for --json.
+local function print_summary(world, real_seconds, json)
+  local stats = world:stats()
+  if json then
+    print(json.encode({
+      ticks = stats.ticks, seconds = world.time, agents = stats.agents, arrivals = stats.arrivals, hash = world:hash(),
+      simd = stats.simd, threads = stats.threads, real_seconds = math.floor(real_seconds * 1e6) / 1e6,
+    }, { keyorder = SUMMARY_KEYS }))
+  else
+    print(("%d ticks (%.6g s) in %.3f s on %s: %d agents, %d arrivals, hash %s"):format(
+      stats.ticks, world.time, real_seconds, stats.simd, stats.agents, stats.arrivals, world:hash()))
+  end
+end
+
+---@class wend.Needs
+---@field json? any
+---@field viewer? any
+---@field trace? wend.Trace
+
+---Checks all that can be checked before the scenario runs, so that a long run is not wasted.
+---@param arguments wend.Arguments
+---@return wend.Needs? needs
+---@return string? message
+local function prepare(arguments)
+  local needs = {}
+  local usable, message = pcall(wend.world) ---@type any, any
+  if usable then usable, message = files.read(arguments.file) end
+  if not usable then return nil, message end
+  if arguments.trace == arguments.file or arguments.screenshot == arguments.file then
+    return nil, ("refusing to write over the scenario %s"):format(arguments.file)
+  end
+  if arguments.json then
+    needs.json, message = check.optional_library("dkjson", "--json", "lua-dkjson", "dkjson")
+    if not needs.json then return nil, message end
+  end
+  if arguments.command == "view" or arguments.screenshot then
+    needs.viewer, message = require("wend.viewer").prepare(arguments)
+    if not needs.viewer then return nil, message end
+  end
+  if arguments.trace then
+    needs.trace, message = open_trace(arguments.trace, arguments.trace_every)
+    if not needs.trace then return nil, message end
+  end
+  return needs
+end
+
+---@param session wend.Session
+---@param needs wend.Needs
+---@return integer status
+local function run(session, needs)
+  local arguments, start = session.arguments, wend.now()
+  if arguments.command == "view" then
+    local ok, message = needs.viewer:run(session)
+    if not ok then return quit(WRONG_CALL, message) end
+  elseif arguments.watch then
+    headless.watch(session)
+  else
+    headless.flat_out(session)
+    if session.failure then return quit(SCRIPT_ERROR, session.failure) end
+  end
+  local real_seconds, interrupted = wend.now() - start, system.interrupted()
+  if arguments.screenshot then
+    local ok, message = needs.viewer:screenshot(session, arguments.screenshot)
+    if not ok then return quit(WRONG_CALL, message) end
+  end
+  local world, finish = session.scene.world, session.scene.script.finish
+  if finish and not session.failure then
+    local ok, failure = session:protect(math.huge, finish, world)
+    if not ok then return quit(SCRIPT_ERROR, failure) end
+  end
+  local ok, failure = pcall(print_summary, world, real_seconds, needs.json)
+  if not ok then return quit(SCRIPT_ERROR, failure) end
+  return interrupted and INTERRUPTED or session.failure and SCRIPT_ERROR or OK
+end
+
+---@param words string[]
+---@return integer status
+return function(words)
+  local argparse, message = check.optional_library("argparse", "the command", "lua-argparse", "argparse")
+  if not argparse then return quit(WRONG_CALL, message) end
+  local arguments, needs, session
+  arguments, message = parse(argparse, words)
+  if arguments then needs, message = prepare(arguments) end
+  if not (arguments and needs) then return quit(WRONG_CALL, message) end
+
+  arguments.watch = arguments.watch or arguments.command == "view"
+  if arguments.watch then io.stdout:setvbuf("line") end
+  system.catch_interrupts()
+  session, message = new_session(arguments, needs.trace)
+  if not session then return quit(system.interrupted() and INTERRUPTED or SCRIPT_ERROR, message) end
+  local status = run(session, needs)
+  local failure = needs.trace and needs.trace:close()
+  return failure and quit(WRONG_CALL, failure) or status
+end

@@ -1,0 +1,98 @@
+-- The names of what a file defines, taken just after it has run, so that two versions of it can be matched.
+local index = {}
+
+---A local variable that functions share.
+---@class wend.Cell
+---@field name string
+---@field users { fn: function, at: integer }[]
+---@field owners string[] The names of those functions.
+---@field was_nil boolean Declared without a value, for `setup` to fill in.
+
+---@class wend.Index
+---@field named table<string, function|table>
+---@field cells wend.Cell[]
+---@field left_over table<string, true> Names that only an older version had, kept while the world holds them.
+---@field keys table<any, true> The fields of the file's own table.
+
+---@param value any
+---@param source string
+---@return boolean
+function index.is_function_of(value, source)
+  return type(value) == "function" and debug.getinfo(value, "S").source == source
+end
+
+---Tables that belong to Lua or to libraries, which no walk should enter.
+---@param own? table<any, any> Values to leave out of it.
+---@return table<any, true>
+function index.foreign_tables(own)
+  local foreign = { [_G] = true, [package.loaded] = true }
+  for _, value in pairs(package.loaded) do
+    if type(value) == "table" and not (own and own[value]) then foreign[value] = true end
+  end
+  return foreign
+end
+
+---@param value table
+---@return (string|number)[]
+local function naming_keys(value)
+  local keys = {}
+  for key, item in next, value do
+    local kind = type(item)
+    if (kind == "function" or kind == "table") and (type(key) == "string" or type(key) == "number") then
+      keys[#keys + 1] = key
+    end
+  end
+  table.sort(keys, function(a, b) return tostring(a) < tostring(b) end)
+  return keys
+end
+
+---@param unit wend.Unit
+---@return wend.Index
+function index.of(unit)
+  local source, found = "@" .. unit.path, { named = {}, cells = {}, keys = {}, left_over = {} }
+  local visited, cell_by_id, queue = index.foreign_tables { [unit.value or false] = true }, {}, {}
+
+  local function name(text, value)
+    if type(value) ~= "table" and not index.is_function_of(value, source) then return end
+    while found.named[text] do text = text .. "'" end -- Another local of the same name.
+    found.named[text] = value
+    if not visited[value] then queue[#queue + 1] = text end
+    visited[value] = true
+  end
+
+  local function name_upvalues(owner, fn)
+    for at = 1, debug.getinfo(fn, "u").nups do
+      local variable, value = debug.getupvalue(fn, at)
+      local id = debug.upvalueid(fn, at)
+      if variable ~= "_ENV" then
+        if not cell_by_id[id] then
+          cell_by_id[id] = { name = variable, users = {}, owners = {}, was_nil = value == nil }
+          table.insert(found.cells, cell_by_id[id])
+          name("local " .. variable, value)
+        end
+        table.insert(cell_by_id[id].users, { fn = fn, at = at })
+        table.insert(cell_by_id[id].owners, owner)
+      end
+    end
+  end
+
+  name("", unit.value)
+  for _, key in ipairs(naming_keys(_G)) do
+    if type(_G[key]) == "function" then name("global " .. key, _G[key]) end
+  end
+  for _, owner in ipairs(queue) do -- Breadth first, so that each gets its shortest name.
+    local value = found.named[owner]
+    if type(value) == "function" then
+      name_upvalues(owner, value)
+    else
+      for _, key in ipairs(naming_keys(value)) do name(owner .. "." .. key, rawget(value, key)) end
+      name(owner .. " metatable", debug.getmetatable(value))
+    end
+  end
+  if type(unit.value) == "table" then
+    for key in next, unit.value do found.keys[key] = true end
+  end
+  return found
+end
+
+return index

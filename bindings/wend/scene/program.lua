@@ -1,0 +1,130 @@
+-- A scenario's files: itself and the Lua modules that it requires.
+local files = require "wend.files"
+local traceback = require "wend.traceback"
+
+---One file, as it was last run.
+---@class wend.Unit
+---@field path string
+---@field module? string
+---@field text string
+---@field value any What it returned.
+---@field required_by table<wend.Unit, true>
+---@field from_disk? boolean Found through package.path, so not read with the scene's reader.
+---@field index? wend.Index
+
+---@class wend.Program
+---@field main wend.Unit
+---@field units wend.Unit[] In the order in which they finished loading.
+---@field modules table<string, wend.Unit>
+---@field folder string
+---@field read? wend.Reader
+---@field env table
+---@field loading wend.Unit[]
+---@field tried table<string, string|false> The files that a failed reload looked for, with their text.
+---@field on_run fun(unit: wend.Unit) Told of each file that has run.
+---@field on_require? fun(unit: wend.Unit): any Gives a loaded module's value while a reload is staged.
+local Program = {}
+Program.__index = Program
+
+---@param unit wend.Unit
+---@return string? text
+---@return string? message
+function Program:read_unit(unit) return files.read(unit.path, not unit.from_disk and self.read or nil) end
+
+---Runs a file's text, and raises its errors.
+---@param unit wend.Unit
+---@param text string
+---@return any value
+function Program:run(unit, text)
+  local chunk, message = load((text:gsub("^#[^\r\n]*", "")), "@" .. unit.path, "t", self.env)
+  if not chunk then
+    message = tostring(message)
+    error(message:find(":%d+:") and message or unit.path .. ": " .. message, 0)
+  end
+  table.insert(self.loading, unit)
+  local ok, value = xpcall(chunk, traceback.add, unit.module, unit.module and unit.path)
+  table.remove(self.loading)
+  if not ok then error(value, 0) end
+  if value == nil and unit.module then return true end
+  return value
+end
+
+---@param unit wend.Unit
+function Program:add(unit)
+  table.insert(self.units, unit)
+  if unit.module then self.modules[unit.module] = unit end
+  self.on_run(unit)
+end
+
+---@param name string
+---@return wend.Unit?
+function Program:find_beside(name)
+  for _, ending in ipairs { ".lua", "/init.lua" } do
+    local path = self.folder .. name:gsub("%.", "/") .. ending
+    local text = files.read(path, self.read)
+    if self.on_require then self.tried[path] = text or false end
+    if text then return { path = path, module = name, text = text, required_by = {} } end
+  end
+end
+
+---@param name string
+---@return wend.Unit?
+local function find_on_package_path(name)
+  local path = package.searchpath(name, package.path)
+  local text = path and files.read(path)
+  return text and { path = path, module = name, text = text, required_by = {}, from_disk = true }
+end
+
+---@param name string
+---@return wend.Unit? unit Nil for what cannot be reloaded, such as a C module.
+function Program:load_module(name)
+  local unit = self:find_beside(name)
+  if unit and package.loaded[name] == nil then
+    for _, outer in ipairs(self.loading) do
+      if outer.module == name then error(("%s: module '%s' requires itself"):format(unit.path, name), 0) end
+    end
+    unit.value = self:run(unit, unit.text)
+  else
+    -- The game may use this module too, so it goes through Lua's own table of modules.
+    unit = unit or find_on_package_path(name)
+    if not unit then return nil end
+    unit.value = require(name)
+  end
+  self:add(unit)
+  return unit
+end
+
+---The `require` that the scenario's code sees. Modules beside the scenario belong to this scene alone.
+---@param name string
+---@return any
+function Program:require(name)
+  if type(name) ~= "string" or name == "wend" or name:find("^wend%.") then return require(name) end
+  local unit = self.modules[name] or self:load_module(name)
+  if not unit then return require(name) end
+  local requirer = self.loading[#self.loading]
+  if requirer then unit.required_by[requirer] = true end
+  if self.on_require then return self.on_require(unit) end
+  return unit.value
+end
+
+---Runs the scenario's file, and raises its errors.
+---@param path string
+---@param read? wend.Reader
+---@param on_run fun(unit: wend.Unit)
+---@return wend.Program
+local function load_program(path, read, on_run)
+  local text, message = files.read(path, read)
+  if not text then error(message, 0) end
+  local program = setmetatable({
+    main = { path = path, text = text, required_by = {} },
+    units = {}, modules = {}, loading = {}, tried = {},
+    folder = files.folder_of(path), read = read, on_run = on_run,
+  }, Program)
+  program.env = setmetatable({ require = function(name) return program:require(name) end },
+    { __index = _G, __newindex = _G })
+  program.main.value = program:run(program.main, text)
+  program:add(program.main)
+  return program
+end
+
+return { load = load_program }
