@@ -30,7 +30,13 @@ static inline double vec_distance(vec a, vec b) { return vec_length(vec_sub(a, b
 static inline bool vec_equal(vec a, vec b) { return a.x == b.x && a.y == b.y; }
 static inline bool vec_is_zero(vec a) { return a.x == 0 && a.y == 0; }
 static inline vec vec_widen(vec32 a) { return (vec){a.x, a.y}; }
-static inline vec32 vec_narrow(vec a) { return (vec32){(float)a.x, (float)a.y}; }
+
+static inline vec32 vec_narrow(vec a)
+{
+    // Volatile, because GCC 12's vectorizer skips the rounding of a pair that is narrowed and then widened again.
+    volatile float x = (float)a.x, y = (float)a.y;
+    return (vec32){x, y};
+}
 
 /// Cuts any finite vector to length 1.
 static inline vec vec_cut_to_unit(vec a)
