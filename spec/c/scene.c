@@ -1,0 +1,161 @@
+#include "scene.h"
+
+// Changes only when the simulation or this scene does. `c-tests --hash` prints the new value.
+#define PINNED_HASH UINT64_C(0xbf0a4de0088ce177)
+
+enum { PATHS = 6, MOST_POINTS = 9, TICKS_AN_ACT = 5 };
+
+typedef struct scene {
+    wend_world *world;
+    wend_path *paths[PATHS];
+    uint64_t dice, tick;
+    scene_result result;
+} scene;
+
+static bool must_retry(scene *play, wend_status status)
+{
+    if (status != WEND_NO_MEMORY) OK(status);
+    play->result.retries += status == WEND_NO_MEMORY;
+    CHECK(play->result.retries < 100);
+    return status == WEND_NO_MEMORY;
+}
+
+#define INSIST(call)                                                                                                   \
+    while (must_retry(play, call)) continue
+
+static void note(scene *play, uint64_t value)
+{
+    uint64_t mixed = (play->result.hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    play->result.hash = mixed ^ mixed >> 29;
+}
+
+static wend_point any_point(scene *play, double reach)
+{
+    double x = roll_between(&play->dice, -reach, reach);
+    return (wend_point){x, roll_between(&play->dice, -reach, reach)};
+}
+
+static void give_goal(scene *play, wend_agent_id id, bool queue)
+{
+    wend_order_def def = wend_default_order_def();
+    def.queue = queue;
+    def.waypoints = roll(&play->dice, 2);
+    if (roll(&play->dice, 4) == 0) def.within = 0.5;
+    if (roll(&play->dice, 2)) {
+        wend_point goal = any_point(play, 6);
+        INSIST(wend_agent_move_to(play->world, id, goal.x, goal.y, &def, NULL));
+        return;
+    }
+    def.mode = (wend_path_mode)roll(&play->dice, 3);
+    if (roll(&play->dice, 2)) def.corner = roll(&play->dice, 3) * 0.75;
+    wend_path *path = play->paths[roll(&play->dice, PATHS)];
+    INSIST(wend_agent_follow(play->world, id, path, &def, NULL));
+}
+
+static void add_agent(scene *play)
+{
+    static const char *const tags[] = {"red", "scout"};
+    wend_agent_def def = wend_default_agent_def();
+    wend_point start = any_point(play, 6);
+    def.x = start.x;
+    def.y = start.y;
+    def.speed = roll_between(&play->dice, 1, 25);
+    def.accel = roll(&play->dice, 10) ? roll_between(&play->dice, 1, 20) : INFINITY;
+    if (roll(&play->dice, 10) == 0) def.time_scale = 1.5;
+    def.tags = tags;
+    def.tag_count = roll(&play->dice, 3);
+    wend_agent_id id;
+    INSIST(wend_agent_spawn(play->world, &def, &id));
+    give_goal(play, id, false);
+}
+
+static void disturb(scene *play, wend_agent_id id)
+{
+    wend_world *world = play->world;
+    wend_point by = any_point(play, 1.5);
+    double amount = roll(&play->dice, 8) * 0.3;
+    wend_order_info order;
+    OK(wend_agent_order(world, id, &order));
+    switch (roll(&play->dice, 14)) {
+    case 0: INSIST(wend_agent_steer(world, id, by.x, by.y)); break;
+    case 1: INSIST(wend_agent_stop(world, id)); break;
+    case 2: INSIST(wend_agent_shove(world, id, by.x, by.y, amount)); break;
+    case 3: INSIST(wend_agent_teleport(world, id, by, (wend_point){amount, -1}, amount > 1)); break;
+    case 4: INSIST(wend_agent_set(world, id, WEND_SPEED, amount * 9)); break;
+    case 5: INSIST(wend_agent_set(world, id, WEND_ACCEL, amount * 9 + 1)); break;
+    case 6: INSIST(wend_agent_set(world, id, WEND_TIME_SCALE, amount)); break;
+    case 7: INSIST(wend_agent_set(world, id, by.x > 0 ? WEND_RADIUS : WEND_HEADING, amount)); break;
+    case 8: INSIST(wend_agent_tag(world, id, "marked", by.x > 0)); break;
+    case 9:
+        if (order.id) INSIST(wend_order_cancel(world, id, order.id));
+        break;
+    case 10:
+    case 11:
+        INSIST(wend_agent_despawn(world, id));
+        add_agent(play);
+        break;
+    default: give_goal(play, id, by.x < 0.75); break;
+    }
+}
+
+static void act(scene *play, uint32_t changes)
+{
+    while (changes-- > 0) {
+        wend_agent_id after = wend_world_random_up_to(play->world, wend_world_next_agent_id(play->world));
+        wend_agent_id id = wend_world_next_agent(play->world, after, NULL);
+        if (id) disturb(play, id);
+    }
+}
+
+static void hear_events(scene *play)
+{
+    size_t count;
+    const wend_event *events = wend_world_events(play->world, &count);
+    for (size_t i = 0; i < count; i++) {
+        wend_event event = events[i];
+        const uint64_t parts[] = {play->tick, event.agent, event.order, (uint64_t)event.kind, event.detail};
+        for (size_t part = 0; part < COUNT_OF(parts); part++) note(play, parts[part]);
+        CHECK(i == 0 || events[i - 1].agent <= event.agent);
+        play->result.events[event.kind]++;
+        if (event.kind == WEND_EVENT_ARRIVE) give_goal(play, event.agent, true);
+    }
+}
+
+static void run_until(scene *play, uint64_t tick, double frame_rate)
+{
+    while (play->tick < tick) {
+        uint64_t ran;
+        wend_status status = frame_rate > 0 ? wend_world_advance(play->world, tick - play->tick, &ran)
+                                            : wend_world_step(play->world, tick - play->tick, &ran);
+        play->tick += ran;
+        if (must_retry(play, status)) continue;
+        hear_events(play);
+        if (ran == 0) OK(wend_world_begin_frame(play->world, 1 / frame_rate, INFINITY));
+    }
+}
+
+scene_def default_scene_def(void) { return (scene_def){wend_default_world_def(), 1501, 240, 0}; }
+
+scene_result play_scene(const scene_def *def)
+{
+    scene *play = &(scene){.dice = 1};
+    INSIST(wend_world_create(&def->world, &play->world));
+    for (size_t path = 0; path < PATHS; path++) {
+        wend_point points[MOST_POINTS];
+        for (size_t i = 0; i < MOST_POINTS; i++) points[i] = any_point(play, 5);
+        INSIST(wend_path_create(points, 1 + path * 3 / 2, &def->world.allocator, &play->paths[path], NULL));
+    }
+    for (uint32_t i = 0; i < def->agents; i++) add_agent(play);
+    while (play->tick < def->ticks) {
+        run_until(play, play->tick + TICKS_AN_ACT, def->frame_rate);
+        act(play, def->agents / 10);
+        if (play->tick % 60 == 0) note(play, wend_world_hash(play->world));
+    }
+    note(play, wend_world_hash(play->world));
+    play->result.stats = wend_world_stats(play->world);
+    for (size_t path = 0; path < PATHS; path++) wend_path_release(play->paths[path]);
+    wend_world_destroy(play->world);
+    return play->result;
+}
+
+bool ends_on_the_pinned_hash(const scene_def *def) { return play_scene(def).hash == PINNED_HASH; }
