@@ -1,0 +1,351 @@
+---@meta wend.core
+-- The C module: bindings/lua. Scripts reach it only through the facade, which shows some functions as they are.
+
+---@class wend.core
+---@field version string
+---@field metatables table<string, table> By type: "wend.world", "wend.agent", "wend.path", "wend.scratch".
+---@field agent_get table<string, fun(agent: wend.Agent): any> By setting.
+---@field agent_set table<string, fun(agent: wend.Agent, value: any)> By setting.
+local core = {}
+
+---@alias wend.OrderName "idle"|"stop"|"steer"|"move_to"|"follow"
+
+---@class wend.Stats
+---@field simd "scalar"|"sse2"|"avx2"|"neon"
+---@field threads integer
+---@field agents integer
+---@field ticks integer
+---@field dropped integer Ticks lost to stalls and budgets.
+---@field bytes integer C memory, `path_bytes` included.
+---@field path_bytes integer The world's share of the paths in use.
+---@field arrivals integer
+---@field decisions integer Agent-ticks that needed any work.
+---@field phases { move: number, settle: number } Real seconds spent moving agents, and ending orders.
+
+-- Errors and checks
+
+---Raises an error that blames the user's line.
+---@param message string
+function core.raise(message) end
+
+---@param value any
+---@return string text For an error message.
+function core.describe(value) end
+
+---@param prefix string How the chunk names of wend's own files start.
+function core.set_library(prefix) end
+
+---Raises unless it is a whole number, up to 2^53.
+---@param value any
+---@param name string
+---@return integer
+function core.whole(value, name) end
+
+-- Maths and time
+
+---The sine, with the same bits on every machine.
+---@param angle number Radians.
+---@return number
+function core.sin(angle) end
+
+---The cosine, with the same bits on every machine.
+---@param angle number Radians.
+---@return number
+function core.cos(angle) end
+
+---The angle of (x, y), with the same bits on every machine.
+---@param y number
+---@param x number
+---@return number angle From -pi to pi; 0 for the zero vector.
+function core.atan2(y, x) end
+
+---Real seconds on a clock that never goes back, from an arbitrary start.
+---@return number
+function core.now() end
+
+-- Worlds
+
+---@param options wend.WorldOptions
+---@param state table
+---@return wend.World
+function core.new_world(options, state) end
+
+---@param world wend.World
+function core.close(world) end
+
+---@param world wend.World
+---@param closed_is_fine? boolean
+---@return wend.State
+function core.state(world, closed_is_fine) end
+
+---How many agents there are.
+---@param world wend.World
+---@param tag? string Only those with this tag.
+---@return integer
+function core.count(world, tag) end
+
+---@param world wend.World
+---@param after integer
+---@param tag? string
+---@return integer id 0 if there is none.
+---@return integer next_spawn The id that the next spawn will get.
+function core.next_agent(world, after, tag) end
+
+---From the world's seeded generator, like `math.random`: in [0, 1), or a whole number from 1 to `m`, or `m` to `n`.
+---@param world wend.World
+---@return number
+---@overload fun(world: wend.World, m: integer, n?: integer): integer
+function core.random(world) end
+
+---A digest of the simulation state. Time scale, frame remainder and Lua data are no part of it.
+---@param world wend.World
+---@return string hash 16 hex digits.
+function core.hash(world) end
+
+---Counters since the world was made. Takes time in proportion to the number of agents.
+---@param world wend.World
+---@return wend.Stats
+function core.stats(world) end
+
+---@param world wend.World
+---@return boolean
+function core.busy(world) end
+
+---@param world wend.World
+---@param on boolean
+function core.world_hears_waypoints(world, on) end
+
+---@param world wend.World
+---@param fields wend.Field[]
+---@param tag string?
+---@param out table
+---@return integer agents
+function core.read_table(world, fields, tag, out) end
+
+---@param world wend.World
+---@param fields wend.Field[]
+---@param tag string?
+---@param scratch userdata? Used again if it is big enough.
+---@param as_floats boolean
+---@return userdata scratch
+---@return integer bytes
+function core.read_bytes(world, fields, tag, scratch, as_floats) end
+
+-- The clock
+
+---@param world wend.World
+---@return integer tick
+---@return number tick_rate
+---@return number time_scale
+---@return number max_dt
+---@return integer dropped
+function core.clock(world) end
+
+---@param world wend.World
+---@param time_scale number
+function core.set_time_scale(world, time_scale) end
+
+---@param world wend.World
+---@param max_dt number
+function core.set_max_dt(world, max_dt) end
+
+---@param world wend.World
+---@param dt number
+---@param budget? number
+function core.begin_frame(world, dt, budget) end
+
+---Stops early after a tick that has events.
+---@param world wend.World
+---@param most number
+---@return integer ran
+---@return integer events
+---@return integer tick
+function core.step(world, most) end
+
+---As `step`, for the ticks that the frame bought.
+---@param world wend.World
+---@param most number
+---@return integer ran
+---@return integer events
+---@return integer tick
+function core.advance(world, most) end
+
+---@param world wend.World
+---@param index integer
+---@return integer kind From 1, in the order of wend_event_kind.
+---@return integer order
+---@return integer detail For a waypoint, its index, from 1.
+---@return integer agent
+function core.event(world, index) end
+
+---Calls `fn(...)`, during which the world can be neither run again nor closed.
+---@param world wend.World
+---@param what string The call's name, for the error.
+---@param on_error fun(message: any): any
+---@param fn function
+---@param ... any
+---@return any ...
+function core.exclusively(world, what, on_error, fn, ...) end
+
+-- Agents
+
+---@param world wend.World
+---@param options wend.SpawnOptions?
+---@param tags string|string[]|nil
+function core.set_defaults(world, options, tags) end
+
+---@param world wend.World
+---@param options wend.SpawnOptions?
+---@param tags string|string[]|nil
+---@param record wend.Record
+---@param agents table<integer, wend.Agent> The new agent is listed here.
+---@return wend.Agent
+function core.spawn(world, options, tags, record, agents) end
+
+---@param agent wend.Agent
+function core.despawn(agent) end
+
+---@param agent wend.Agent
+---@param despawned_is_fine? boolean
+---@return wend.Record
+---@return integer id
+function core.record(agent, despawned_is_fine) end
+
+---False once it is despawned or its world is closed.
+---@param agent wend.Agent
+---@return boolean
+function core.alive(agent) end
+
+---Where it is after the last tick, or where it was despawned.
+---@param agent wend.Agent
+---@return number x
+---@return number y
+function core.position(agent) end
+
+---Units a second of the agent's own time. Shoves are no part of it.
+---@param agent wend.Agent
+---@return number vx
+---@return number vy
+function core.velocity(agent) end
+
+---Where to draw it: between the last two ticks, by the frame remainder.
+---@param agent wend.Agent
+---@return number x
+---@return number y
+---@return number heading
+function core.render_position(agent) end
+
+---@param agent wend.Agent
+---@param x number
+---@param y number
+---@param options table?
+function core.teleport(agent, x, y, options) end
+
+---Knockback: moves it by (dx, dy) on top of its own motion, and keeps its order.
+---@param agent wend.Agent
+---@param dx number
+---@param dy number
+---@param seconds? number How long that takes. Default 0, the next tick.
+function core.shove(agent, dx, dy, seconds) end
+
+---Adds a tag, or removes it.
+---@param agent wend.Agent
+---@param tag string
+---@param on? boolean Default true.
+function core.tag(agent, tag, on) end
+
+---@param agent wend.Agent
+---@param tag string
+---@return boolean? has Nil once despawned.
+function core.is(agent, tag) end
+
+---A new list of its tags, in the order in which the world first met them.
+---@param agent wend.Agent
+---@return string[]
+function core.tags(agent) end
+
+---@param agent wend.Agent
+---@param on boolean
+function core.agent_hears_waypoints(agent, on) end
+
+-- Orders
+
+---@param agent wend.Agent
+---@param orders table<integer, wend.Order> `order` is listed here.
+---@param order wend.Order
+---@param options wend.OrderOptions?
+---@param x number
+---@param y number
+---@return integer id
+function core.move_to(agent, orders, order, options, x, y) end
+
+---@param agent wend.Agent
+---@param orders table<integer, wend.Order> `order` is listed here.
+---@param order wend.Order
+---@param options wend.FollowOptions?
+---@param path wend.Points|wend.Path
+---@param mode integer A wend_path_mode.
+---@param corner number?
+---@param waypoints any Whether the order has a handler for them.
+---@return integer id
+function core.follow(agent, orders, order, options, path, mode, corner, waypoints) end
+
+---Joystick input, cut to length 1. It cancels the agent's orders and holds until the next.
+---@param agent wend.Agent
+---@param dx number
+---@param dy number
+function core.steer(agent, dx, dy) end
+
+---Cancels its orders and brakes to rest.
+---@param agent wend.Agent
+function core.stop(agent) end
+
+---@param agent wend.Agent
+---@param id integer
+---@return boolean
+function core.order_active(agent, id) end
+
+---@param agent wend.Agent
+---@param id integer
+function core.cancel_order(agent, id) end
+
+---@param agent wend.Agent
+---@return integer id 0 unless an order with a goal is under way.
+function core.order_id(agent) end
+
+---The name of the order under way, or "idle".
+---@param agent wend.Agent
+---@return wend.OrderName
+function core.order_name(agent) end
+
+---The distance left along its path, to the end of this pass if it repeats. 0 with no goal.
+---@param agent wend.Agent
+---@return number
+function core.remaining(agent) end
+
+---A new list of the points still ahead, as `{x, y}` pairs.
+---@param agent wend.Agent
+---@return number[][]
+function core.points_ahead(agent) end
+
+-- Paths
+
+---Copies points into a path that any number of agents can share.
+---@param points wend.Points|wend.Path
+---@return wend.Path
+function core.new_path(points) end
+
+---@param path wend.Path
+---@return integer
+function core.path_count(path) end
+
+---@param path wend.Path
+---@return number
+function core.path_length(path) end
+
+---A new list of its points, as `{x, y}` pairs.
+---@param path wend.Path
+---@return number[][]
+function core.path_points(path) end
+
+return core

@@ -1,0 +1,25 @@
+---@meta wend.system
+-- What the command needs of the process: bindings/system.
+
+local system = {}
+
+---From now on, SIGINT and SIGTERM are noted for `interrupted`. If that is not asked within a second of one, the
+---process exits with status 130.
+function system.catch_interrupts() end
+
+---@return boolean
+function system.interrupted() end
+
+---@return boolean
+function system.stderr_is_terminal() end
+
+---@param seconds number Real seconds, below 1.
+function system.sleep(seconds) end
+
+---Hooks this thread, and coroutines made from now on, so that the user's code raises once the deadline has passed.
+function system.watch_scripts() end
+
+---@param seconds? number Real seconds from now. Nil lifts the deadline.
+function system.set_deadline(seconds) end
+
+return system
