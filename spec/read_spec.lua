@@ -1,0 +1,64 @@
+local wend = require "wend"
+
+describe("world:read", function()
+  local FIELDS = { "id", "x", "y", "heading" }
+  local world
+
+  local function one_by_one(tag)
+    local values = {}
+    for agent in world:agents(tag) do
+      for _, value in ipairs { agent.id, agent:render_position() } do values[#values + 1] = value end
+    end
+    return values
+  end
+
+  before_each(function()
+    world = wend.world()
+    for i = 1, 301 do world:spawn { x = i, tags = i % 3 == 0 and "third" or nil }:move_to(0, i % 17) end
+    world:agent(5):despawn()
+    world:update(10.4 / 60)
+  end)
+
+  it("gives render values, flat and by id, and the number of agents", function()
+    assert.same({ one_by_one(), 300 }, { world:read(FIELDS) })
+  end)
+
+  it("takes a tag", function()
+    assert.same({ one_by_one "third", 100 }, { world:read(FIELDS, nil, "third") })
+    assert.same({ {}, 0 }, { world:read(FIELDS, nil, "unused") })
+  end)
+
+  it("fills the table that it is given, and leaves nothing stale in it", function()
+    local out = world:read(FIELDS)
+    assert.equal(out, (world:read(FIELDS, out, "third")))
+    assert.same(one_by_one "third", out)
+  end)
+
+  it("gives the fields in the order asked for", function()
+    local out, agent = world:read { "speed", "vy", "vx", "radius", "id" }, world:agent(1)
+    local vx, vy = agent:velocity()
+    assert.same({ agent.speed, vy, vx, agent.radius, "1" }, { out[1], out[2], out[3], out[4], tostring(out[5]) })
+  end)
+
+  if jit then
+    local ffi = require "ffi"
+
+    for element, tolerance in pairs { double = 0, float = 1e-4 } do
+      it("fills an FFI array of " .. element, function()
+        local buffer = ffi.new(element .. "[?]", 1201)
+        buffer[1200] = 42
+        local out, count = world:read(FIELDS, buffer)
+        assert.is_true(rawequal(buffer, out))
+        assert.same({ 300, 42 }, { count, buffer[1200] })
+        for i, value in ipairs(one_by_one()) do assert.near(value, buffer[i - 1], tolerance) end
+      end)
+    end
+
+    it("refuses an FFI buffer that is too small, of another type or of unknown size", function()
+      local array = ffi.new "double[1200]"
+      assert.error_matches(function() world:read(FIELDS, ffi.new "double[1199]") end, "too small")
+      assert.error_matches(function() world:read(FIELDS, ffi.new "int[1200]") end, "float or double")
+      assert.error_matches(function() world:read(FIELDS, ffi.cast("double *", array)) end, "size")
+    end)
+  end
+end)
