@@ -34,11 +34,9 @@ function measure.interleaved(contestants)
   local names, figures = {}, {}
   for name in pairs(contestants) do names[#names + 1], figures[name] = name, {} end
   table.sort(names)
+  collectgarbage()
   for round = 1, ROUNDS do
-    for _, name in ipairs(names) do
-      figures[name][round] = contestants[name]()
-      collectgarbage()
-    end
+    for _, name in ipairs(names) do figures[name][round] = contestants[name]() end
   end
   for name, values in pairs(figures) do figures[name] = measure.median(values) end
   return figures

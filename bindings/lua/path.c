@@ -39,6 +39,7 @@ static wend_point pair_point(lua_State *L, int list, int point)
 {
     lua_rawgeti(L, list, point);
     if (!lua_istable(L, -1)) fail(L, "path point %d must be {x, y} or {x = , y = }, got %s", point, describe(L, -1));
+    if (lua_rawlen(L, -1) > 3) fail(L, "path point %d has too many numbers: is it a flat list in extra braces?", point);
     double x = pair_coordinate(L, point, 1, "x"), y = pair_coordinate(L, point, 2, "y");
     lua_pop(L, 1);
     return (wend_point){x, y};

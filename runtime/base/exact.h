@@ -16,7 +16,11 @@
 #include <stdint.h>
 
 #if defined(__GNUC__)
-#define wd_prefetch(address) __builtin_prefetch(address)
+static inline void wd_prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+    __asm__ volatile(""); // Or GCC drops a function that only prefetches, as having no effect.
+}
 #define wd_lowest_bit(bits) ((uint32_t)__builtin_ctzll(bits))
 #else
 #include <intrin.h>

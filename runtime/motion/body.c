@@ -21,11 +21,6 @@ static double heading_along(const wd_body *body, vec direction)
 
 double wd_heading(const wd_body *body) { return heading_along(body, wd_direction_at(body, wd_age(body))); }
 
-vec wd_render_position(const wd_body *body, double blend)
-{
-    return vec_add_scaled(wd_position(body), wd_last_step(body), blend - 1);
-}
-
 double wd_render_heading(const wd_body *body, double blend)
 {
     uint32_t age = wd_age(body);

@@ -73,6 +73,20 @@ static inline vec wd_last_step(const wd_body *body)
     return wd_on_rail(body->drive) ? wd_piece_step(body->piece, wd_age(body), body->dt) : (vec){0, 0};
 }
 
+static inline vec wd_render_position(const wd_body *body, double blend)
+{
+    return vec_add_scaled(wd_position(body), wd_last_step(body), blend - 1);
+}
+
+/// The joystick of an agent that has coasted for the last two ticks, so is not turning. Zero for any other.
+static inline vec wd_cruise_direction(const wd_body *body)
+{
+    uint32_t age = wd_age(body);
+    bool cruising =
+        wd_on_rail(body->drive) && !wd_is_frozen(body) && age > 1 && (age - 2) * body->dt >= body->piece->burn;
+    return cruising ? wd_direction_at(body, age) : (vec){0, 0};
+}
+
 static inline void wd_stand_at(const wd_body *body, vec position) { *body->piece = (wd_piece){.origin = position}; }
 
 /// Writes down this tick's joystick and step. An agent that comes to rest keeps the heading it had.
@@ -88,7 +102,6 @@ static inline void wd_record_tick(const wd_body *body, vec32 before, vec32 direc
 
 vec wd_velocity(const wd_body *body);
 double wd_heading(const wd_body *body);
-vec wd_render_position(const wd_body *body, double blend);
 double wd_render_heading(const wd_body *body, double blend);
 
 /// Restates the motion as of this tick, which must come before any change to it.

@@ -30,6 +30,7 @@ static bool can_rest(const wd_body *body)
 static void rest_on(const wd_body *body, const wd_vertex *vertex, wd_report *report)
 {
     wd_record_tick(body, body->drive->direction, (vec32){0, 0}, (vec){0, 0});
+    if (vertex->within == 0) wd_stand_at(body, vertex->point); // It may be too near for the distance to tell.
     wd_pass(body->order, vertex, report);
     if (!vertex->is_end) return;
     body->drive->phase = WD_ASLEEP;

@@ -4,23 +4,25 @@
 
 _Static_assert((int)WD_MOVE_BATCH <= (int)WD_STEER_LANES, "every agent of a batch may need a lane");
 
-// Due agents are scattered, so their cache misses are started together, well ahead of their use.
-static void prefetch(const wd_store *store, const uint32_t *slots, uint32_t count)
+// Due agents are scattered, so their cache misses are started a few agents ahead: first the records, then the path.
+enum { RECORDS_AHEAD = 8, PATH_AHEAD = 4 };
+
+static void prefetch_records(const wd_store *store, uint32_t slot)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        wd_prefetch(&store->order[slots[i]]);
-        wd_prefetch(&store->drive[slots[i]]);
-        wd_prefetch(&store->piece[slots[i]]);
-        wd_prefetch(&store->look[slots[i]]);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const wd_order *order = &store->order[slots[i]];
-        if (slots[i] >= store->count || !wd_has_path(order)) continue;
-        wd_prefetch(order->path);
-        if (order->mode == WEND_PINGPONG) continue; // Its index needs the header, which is still on its way.
-        wd_prefetch(order->path->points + order->cursor);
-        wd_prefetch((const char *)(order->path->points + order->cursor) + 2 * sizeof(wend_point));
-    }
+    wd_prefetch(&store->order[slot]);
+    wd_prefetch(&store->drive[slot]);
+    wd_prefetch(&store->piece[slot]);
+    wd_prefetch(&store->look[slot]);
+}
+
+static void prefetch_path(const wd_store *store, uint32_t slot)
+{
+    const wd_order *order = &store->order[slot];
+    if (slot >= store->count || !wd_has_path(order)) return;
+    wd_prefetch(order->path);
+    if (order->mode == WEND_PINGPONG) return; // Its index needs the header, which is still on its way.
+    wd_prefetch(order->path->points + order->cursor);
+    wd_prefetch((const char *)(order->path->points + order->cursor) + 2 * sizeof(wend_point));
 }
 
 // Finishes the agent's tick and returns true, or takes a lane of the batch.
@@ -65,8 +67,11 @@ uint32_t wd_move(wd_store *store, const wd_kernels *kernels, const uint32_t *slo
     batch.count = 0;
     uint32_t lanes = 0;
 
-    prefetch(store, slots, count);
+    for (uint32_t i = 0; i < RECORDS_AHEAD && i < count; i++) prefetch_records(store, slots[i]);
+    for (uint32_t i = 0; i < PATH_AHEAD && i < count; i++) prefetch_path(store, slots[i]);
     for (uint32_t i = 0; i < count; i++) {
+        if (i + RECORDS_AHEAD < count) prefetch_records(store, slots[i + RECORDS_AHEAD]);
+        if (i + PATH_AHEAD < count) prefetch_path(store, slots[i + PATH_AHEAD]);
         uint32_t slot = slots[i];
         all[i] = wd_blank_report(slot);
         if (slot >= store->count || store->drive[slot].despawned) continue;

@@ -1,4 +1,5 @@
 // The calls of wend/agent.h that only read.
+#include "base/maths.h"
 #include "world/world.h"
 
 static wend_status body_of(const wend_world *world, wend_agent_id id, const void *out, wd_body *body)
@@ -110,22 +111,56 @@ wend_agent_id wend_world_next_agent(const wend_world *world, wend_agent_id after
     return find_match(&world->store, &scan) ? world->store.id[scan.slot] : 0;
 }
 
-static inline double field_of(const wd_store *store, uint32_t slot, const wd_body *body, vec shown, wend_field field,
-                              double blend)
+// A few agents at a time, one field after another: short, even loops are what the processor overlaps best.
+enum { CHUNK = 64 };
+
+typedef struct read_chunk {
+    uint32_t slots[CHUNK];
+    size_t count;
+    vec shown[CHUNK];
+} read_chunk;
+
+static double plain_field(const wd_store *store, uint32_t slot, wend_field field)
 {
+    wd_body body = wd_body_at(store, slot);
     switch (field) {
-    case WEND_FIELD_ID: return (double)store->id[slot];
-    case WEND_FIELD_X: return shown.x;
-    case WEND_FIELD_Y: return shown.y;
-    case WEND_FIELD_HEADING: return wd_render_heading(body, blend);
-    case WEND_FIELD_VX: return wd_velocity(body).x;
-    case WEND_FIELD_VY: return wd_velocity(body).y;
+    case WEND_FIELD_ID: return (double)(int64_t)store->id[slot];
+    case WEND_FIELD_VX: return wd_velocity(&body).x;
+    case WEND_FIELD_VY: return wd_velocity(&body).y;
     case WEND_FIELD_RADIUS: return store->radius[slot];
-    case WEND_FIELD_SPEED: return body->drive->speed;
-    case WEND_FIELD_ORDER: return body->order->kind;
+    case WEND_FIELD_SPEED: return body.drive->speed;
+    case WEND_FIELD_ORDER: return body.order->kind;
     case WEND_FIELD_TAG: return wd_tags_of(store, slot) ? wd_lowest_bit(store->tags[slot]) + 1 : 0;
+    default: return NAN;
     }
-    return NAN;
+}
+
+static void read_headings(const wd_store *store, const read_chunk *chunk, double blend, double *out, size_t stride)
+{
+    vec directions[CHUNK];
+    for (size_t i = 0; i < chunk->count; i++) {
+        wd_body body = wd_body_at(store, chunk->slots[i]);
+        directions[i] = wd_cruise_direction(&body);
+    }
+    double angles[CHUNK];
+    wd_angles_of(directions, angles, chunk->count);
+    for (size_t i = 0; i < chunk->count; i++) {
+        wd_body body = wd_body_at(store, chunk->slots[i]);
+        out[i * stride] = vec_is_zero(directions[i]) ? wd_render_heading(&body, blend) : angles[i];
+    }
+}
+
+static void read_field(const wd_store *store, const read_chunk *chunk, wend_field field, double blend, double *out,
+                       size_t stride)
+{
+    if (field == WEND_FIELD_X)
+        for (size_t i = 0; i < chunk->count; i++) out[i * stride] = chunk->shown[i].x;
+    else if (field == WEND_FIELD_Y)
+        for (size_t i = 0; i < chunk->count; i++) out[i * stride] = chunk->shown[i].y;
+    else if (field == WEND_FIELD_HEADING)
+        read_headings(store, chunk, blend, out, stride);
+    else
+        for (size_t i = 0; i < chunk->count; i++) out[i * stride] = plain_field(store, chunk->slots[i], field);
 }
 
 size_t wend_world_read(const wend_world *world, const wend_field *fields, size_t field_count, const char *tag,
@@ -133,13 +168,19 @@ size_t wend_world_read(const wend_world *world, const wend_field *fields, size_t
 {
     const wd_store *store = &world->store;
     double blend = wd_clock_blend(&world->clock);
-    size_t count = 0;
-    for (slot_scan scan = begin_scan(store, *after, tag); count < most && find_match(store, &scan);
-         scan.slot++, count++) {
-        wd_body body = wd_body_at(store, scan.slot);
-        vec shown = wd_render_position(&body, blend);
-        for (size_t i = 0; i < field_count; i++) *out++ = field_of(store, scan.slot, &body, shown, fields[i], blend);
-        *after = store->id[scan.slot];
+    slot_scan scan = begin_scan(store, *after, tag);
+    read_chunk chunk;
+    for (size_t count = 0;; count += chunk.count) {
+        size_t found = 0, room = most - count < CHUNK ? most - count : CHUNK;
+        for (; found < room && find_match(store, &scan); found++, scan.slot++) {
+            wd_body body = wd_body_at(store, scan.slot);
+            chunk.slots[found] = scan.slot;
+            chunk.shown[found] = wd_render_position(&body, blend);
+        }
+        if (found == 0) return count;
+        chunk.count = found;
+        for (size_t i = 0; i < field_count; i++)
+            read_field(store, &chunk, fields[i], blend, out + count * field_count + i, field_count);
+        *after = store->id[chunk.slots[found - 1]];
     }
-    return count;
 }
