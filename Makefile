@@ -12,7 +12,7 @@ build:
 	@tools/build $(TARGETS)
 
 run: build
-	@bin/wend run scripts/fast_forward.lua
+	@WEND_BUILD="$(OUT)/$(CONFIG)" bin/wend run scripts/fast_forward.lua
 
 test:
 	@tools/deps build test

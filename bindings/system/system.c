@@ -10,7 +10,7 @@
 
 enum { EXIT_INTERRUPTED = 130, INSTRUCTIONS_BETWEEN_LOOKS = 20000 };
 
-static volatile sig_atomic_t interrupted;
+static volatile sig_atomic_t interrupted, alarm_is_set;
 static double deadline = INFINITY, allowed_seconds;
 
 static void give_up(int signal_number)
@@ -25,8 +25,8 @@ static void give_up(int signal_number)
 static void note_interrupt(int signal_number)
 {
     (void)signal_number;
-    if (!interrupted) alarm(1);
-    interrupted = 1;
+    if (!alarm_is_set) alarm(1);
+    interrupted = alarm_is_set = 1;
 }
 
 static void handle(int signal_number, void (*handler)(int))
@@ -48,7 +48,10 @@ static int catch_interrupts(lua_State *L)
 // Asking means that the command is in control again, and may take its time to finish.
 static int was_interrupted(lua_State *L)
 {
-    if (interrupted) alarm(0);
+    if (alarm_is_set) {
+        alarm(0);
+        alarm_is_set = 0;
+    }
     lua_pushboolean(L, interrupted);
     return 1;
 }
@@ -59,10 +62,11 @@ static int stderr_is_terminal(lua_State *L)
     return 1;
 }
 
+// Processor time, so that neither Ctrl-Z nor a busy machine looks like an endless loop.
 static double now(void)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 

@@ -19,7 +19,7 @@ function system.sleep(seconds) end
 ---Hooks this thread, and coroutines made from now on, so that the user's code raises once the deadline has passed.
 function system.watch_scripts() end
 
----@param seconds? number Real seconds from now. Nil lifts the deadline.
+---@param seconds? number Of processor time, from now. Nil lifts the deadline.
 function system.set_deadline(seconds) end
 
 return system

@@ -93,7 +93,8 @@ local function resume(state, behaviour, tick)
   local ok, failure = coroutine.resume(thread, state, behaviour)
   state.running = false
   if not ok then
-    behaviour.failed, behaviour.thread = true, false
+    behaviour.failed, behaviour.thread, behaviour.awaited, behaviour.sleeper = true, false, false, false
+    heap.remove(state.wakeups, behaviour) -- The error may be a wait that could not yield.
     if type(failure) ~= "string" then error(failure, 0) end
     local owner = behaviour.owner == state.world and "the world" or tostring(behaviour.owner)
     error(("%s (in the behaviour of %s)%s"):format(failure, owner, traceback.of(thread)), 0)

@@ -67,14 +67,16 @@ local function start(source, options)
   local run = { hooks = {}, seen = {} }
   local path, text = "scenario", ""
   if type(source) == "string" then
-    run.program = program.load(source, options.read, function(unit) unit.index = index.of(unit) end)
+    run.program = program.load(source, options.read, function(unit, loaded)
+      unit.index = index.of(unit, index.list(loaded.units))
+    end)
     run.script, path, text = run.program.main.value, source, run.program.main.text
   else
     run.script = source
   end
   run.warnings = script.check(run.script, path, text)
   local made, world = pcall(worlds.new, merged(run.script.world, options.world))
-  if not made then error(("%s: world: %s"):format(path, tostring(world):gsub("^.-:%d+: ", "")), 0) end
+  if not made then error(("%s: world: %s"):format(path, (tostring(world):gsub("^.-:%d+: ", ""))), 0) end
   run.world = world
   bind_hooks(run)
   if run.script.setup then run.script.setup(world, merged(options.params)) end
@@ -127,9 +129,8 @@ function Scene:reload()
   local run = self._run
   if not run.program then return nil, "this scenario is a table, so there is no file to reload" end
   look_at_files(run)
-  local warnings, message = reload(run.program, run.world)
+  local warnings, message = reload(run.program, run.world, function() bind_hooks(run) end)
   if not warnings then return nil, tostring(message) end
-  bind_hooks(run)
   if run.script.reload then
     local ok, failure = xpcall(run.script.reload, traceback.as_text, run.world)
     if not ok then warnings[#warnings + 1] = "scenario.reload failed: " .. failure end
@@ -174,7 +175,7 @@ local function new(source, options)
   if options.world ~= nil then worlds.new(options.world):close() end -- The caller's mistake, so it raises.
   local ok, run = xpcall(start, traceback.as_text, source, options)
   if not ok then return nil, tostring(run) end
-  return setmetatable({ _source = source, _options = options, _run = run }, metatable)
+  return setmetatable({ _source = source, _options = options, _run = run }, metatable), nil
 end
 
 return { new = new }

@@ -55,7 +55,7 @@ end
 ---@return integer[]?, string?
 local function to_size(text)
   local width, height = text:match("^(%d+)[xX](%d+)$")
-  width, height = tonumber(width or 0), tonumber(height or 0)
+  width, height = tonumber(width or 0) or 0, tonumber(height or 0) or 0
   if math.min(width, height) >= 64 and math.max(width, height) <= 8192 then return { width, height } end
   return nil, ("--size takes WIDTHxHEIGHT, each from 64 to 8192, got '%s'"):format(text)
 end

@@ -36,6 +36,15 @@ local function print_summary(world, real_seconds, json)
   end
 end
 
+---Goes by contents, because one file has many paths.
+---@param output string
+---@param scenario string
+---@return boolean
+local function is_scenario(output, scenario)
+  return output == scenario or output:match("[^/]*$") == scenario:match("[^/]*$")
+    and files.read(output) == files.read(scenario)
+end
+
 ---@class wend.Needs
 ---@field json? any
 ---@field viewer? any
@@ -50,8 +59,8 @@ local function prepare(arguments)
   local usable, message = pcall(wend.world) ---@type any, any
   if usable then usable, message = files.read(arguments.file) end
   if not usable then return nil, message end
-  if arguments.trace == arguments.file or arguments.screenshot == arguments.file then
-    return nil, ("refusing to write over the scenario %s"):format(arguments.file)
+  for _, output in pairs { arguments.trace, arguments.screenshot } do
+    if is_scenario(output, arguments.file) then return nil, "refusing to write over the scenario " .. output end
   end
   if arguments.json then
     needs.json, message = check.optional_library("dkjson", "--json", "lua-dkjson", "dkjson")
@@ -108,7 +117,7 @@ return function(words)
   if not (arguments and needs) then return quit(WRONG_CALL, message) end
 
   arguments.watch = arguments.watch or arguments.command == "view"
-  if arguments.watch then io.stdout:setvbuf("line") end
+  io.stdout:setvbuf("line") -- So that none of it is lost if Ctrl-C has to end an endless loop.
   system.catch_interrupts()
   session, message = new_session(arguments, needs.trace)
   if not session then return quit(system.interrupted() and INTERRUPTED or SCRIPT_ERROR, message) end

@@ -5,8 +5,8 @@ local timers = require "wend.timers"
 local traceback = require "wend.traceback"
 local wend = require "wend"
 
-local POLL_SECONDS = 0.05
--- How long a script may run without returning, in real seconds.
+local POLL_SECONDS = 0.025
+-- How long a script may run without returning, in seconds of processor time.
 local FRAME_LIMIT, SETUP_LIMIT = 2, 8
 
 ---@class wend.Session
@@ -91,7 +91,7 @@ function Session:restart()
   self:begin_world()
 end
 
----Reloads what has been saved, looking at most every 50 ms.
+---Reloads what has been saved, looking at most every 25 ms.
 function Session:poll()
   if wend.now() < self.next_poll then return end
   self.next_poll = wend.now() + POLL_SECONDS

@@ -58,5 +58,5 @@ return function(path, seconds)
   local file, message = io.open(path, "w")
   if not file then return nil, "cannot write " .. tostring(message) end
   file:write("t,id,x,y,vx,vy\n")
-  return setmetatable({ path = path, file = file, seconds = seconds or 0 }, Trace)
+  return setmetatable({ path = path, file = file, seconds = seconds or 0 }, Trace), nil
 end

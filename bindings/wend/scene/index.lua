@@ -9,17 +9,11 @@ local index = {}
 ---@field was_nil boolean Declared without a value, for `setup` to fill in.
 
 ---@class wend.Index
----@field named table<string, function|table>
+---@field source string The name of its chunk.
+---@field named table<string, any> Functions and tables.
 ---@field cells wend.Cell[]
 ---@field left_over table<string, true> Names that only an older version had, kept while the world holds them.
 ---@field keys table<any, true> The fields of the file's own table.
-
----@param value any
----@param source string
----@return boolean
-function index.is_function_of(value, source)
-  return type(value) == "function" and debug.getinfo(value, "S").source == source
-end
 
 ---Tables that belong to Lua or to libraries, which no walk should enter.
 ---@param own? table<any, any> Values to leave out of it.
@@ -46,14 +40,43 @@ local function naming_keys(value)
   return keys
 end
 
+---@param source string
+---@param others wend.Index[]
+---@return fun(fn: function): boolean is_ours
+local function ownership(source, others)
+  local sources, claimed = {}, {}
+  for _, other in ipairs(others) do
+    if other.source ~= source then
+      sources[other.source] = true
+      for _, value in pairs(other.named) do claimed[value] = true end
+    end
+  end
+  -- A closure that a module's function made for this file has no name but the one it is given here.
+  return function(fn)
+    local from = debug.getinfo(fn, "S").source
+    return from == source or sources[from] and not claimed[fn]
+  end
+end
+
+---@param units { index?: wend.Index }[]
+---@param list? wend.Index[] One to add to.
+---@return wend.Index[]
+function index.list(units, list)
+  list = list or {}
+  for _, unit in ipairs(units) do list[#list + 1] = unit.index end
+  return list
+end
+
 ---@param unit wend.Unit
+---@param others wend.Index[] Those of the program's other files.
 ---@return wend.Index
-function index.of(unit)
-  local source, found = "@" .. unit.path, { named = {}, cells = {}, keys = {}, left_over = {} }
+function index.of(unit, others)
+  local found = { source = "@" .. unit.path, named = {}, cells = {}, keys = {}, left_over = {} }
+  local is_ours = ownership(found.source, others)
   local visited, cell_by_id, queue = index.foreign_tables { [unit.value or false] = true }, {}, {}
 
   local function name(text, value)
-    if type(value) ~= "table" and not index.is_function_of(value, source) then return end
+    if type(value) ~= "table" and not (type(value) == "function" and is_ours(value)) then return end
     while found.named[text] do text = text .. "'" end -- Another local of the same name.
     found.named[text] = value
     if not visited[value] then queue[#queue + 1] = text end
@@ -78,7 +101,9 @@ function index.of(unit)
 
   name("", unit.value)
   for _, key in ipairs(naming_keys(_G)) do
-    if type(_G[key]) == "function" then name("global " .. key, _G[key]) end
+    if not unit.globals and type(_G[key]) == "function" or unit.globals and unit.globals[key] then
+      name("global " .. key, _G[key])
+    end
   end
   for _, owner in ipairs(queue) do -- Breadth first, so that each gets its shortest name.
     local value = found.named[owner]

@@ -1,4 +1,5 @@
 -- A scenario's files: itself and the Lua modules that it requires.
+local check = require "wend.check"
 local files = require "wend.files"
 local traceback = require "wend.traceback"
 
@@ -10,6 +11,7 @@ local traceback = require "wend.traceback"
 ---@field value any What it returned.
 ---@field required_by table<wend.Unit, true>
 ---@field from_disk? boolean Found through package.path, so not read with the scene's reader.
+---@field globals? table<any, true> The globals that it assigned as it ran.
 ---@field index? wend.Index
 
 ---@class wend.Program
@@ -21,7 +23,7 @@ local traceback = require "wend.traceback"
 ---@field env table
 ---@field loading wend.Unit[]
 ---@field tried table<string, string|false> The files that a failed reload looked for, with their text.
----@field on_run fun(unit: wend.Unit) Told of each file that has run.
+---@field on_run fun(unit: wend.Unit, program: wend.Program) Told of each file that has run.
 ---@field on_require? fun(unit: wend.Unit): any Gives a loaded module's value while a reload is staged.
 local Program = {}
 Program.__index = Program
@@ -41,6 +43,7 @@ function Program:run(unit, text)
     message = tostring(message)
     error(message:find(":%d+:") and message or unit.path .. ": " .. message, 0)
   end
+  unit.globals = unit.globals or {}
   table.insert(self.loading, unit)
   local ok, value = xpcall(chunk, traceback.add, unit.module, unit.module and unit.path)
   table.remove(self.loading)
@@ -53,7 +56,7 @@ end
 function Program:add(unit)
   table.insert(self.units, unit)
   if unit.module then self.modules[unit.module] = unit end
-  self.on_run(unit)
+  self.on_run(unit, self)
 end
 
 ---@param name string
@@ -72,26 +75,39 @@ end
 local function find_on_package_path(name)
   local path = package.searchpath(name, package.path)
   local text = path and files.read(path)
-  return text and { path = path, module = name, text = text, required_by = {}, from_disk = true }
+  if not text then return nil end
+  return { path = path, module = name, text = text, required_by = {}, from_disk = true }
 end
 
 ---@param name string
 ---@return wend.Unit? unit Nil for what cannot be reloaded, such as a C module.
 function Program:load_module(name)
-  local unit = self:find_beside(name)
-  if unit and package.loaded[name] == nil then
+  local unit, on_path = self:find_beside(name), find_on_package_path(name)
+  local is_namesake = unit and on_path and on_path.text ~= unit.text
+  if unit and (package.loaded[name] == nil or is_namesake) then
     for _, outer in ipairs(self.loading) do
       if outer.module == name then error(("%s: module '%s' requires itself"):format(unit.path, name), 0) end
     end
     unit.value = self:run(unit, unit.text)
   else
-    -- The game may use this module too, so it goes through Lua's own table of modules.
-    unit = unit or find_on_package_path(name)
+    -- The game may use this module too, so it goes through Lua's own table of modules. Its functions
+    -- are known by the path that Lua loaded it from.
+    unit = not self.read and on_path or unit or on_path
     if not unit then return nil end
     unit.value = require(name)
   end
   self:add(unit)
   return unit
+end
+
+---@param name string
+---@return any
+function Program:require_foreign(name)
+  local found, value = pcall(require, name)
+  if found then return value end
+  if not tostring(value):find(("module '%s' not found"):format(name), 1, true) then error(value, 0) end
+  check.fail("module '%s' not found: there is no %s%s.lua, nor is it on package.path or package.cpath",
+    name, self.folder, (name:gsub("%.", "/")))
 end
 
 ---The `require` that the scenario's code sees. Modules beside the scenario belong to this scene alone.
@@ -100,7 +116,7 @@ end
 function Program:require(name)
   if type(name) ~= "string" or name == "wend" or name:find("^wend%.") then return require(name) end
   local unit = self.modules[name] or self:load_module(name)
-  if not unit then return require(name) end
+  if not unit then return (self:require_foreign(name)) end
   local requirer = self.loading[#self.loading]
   if requirer then unit.required_by[requirer] = true end
   if self.on_require then return self.on_require(unit) end
@@ -110,7 +126,7 @@ end
 ---Runs the scenario's file, and raises its errors.
 ---@param path string
 ---@param read? wend.Reader
----@param on_run fun(unit: wend.Unit)
+---@param on_run fun(unit: wend.Unit, program: wend.Program)
 ---@return wend.Program
 local function load_program(path, read, on_run)
   local text, message = files.read(path, read)
@@ -120,8 +136,14 @@ local function load_program(path, read, on_run)
     units = {}, modules = {}, loading = {}, tried = {},
     folder = files.folder_of(path), read = read, on_run = on_run,
   }, Program)
-  program.env = setmetatable({ require = function(name) return program:require(name) end },
-    { __index = _G, __newindex = _G })
+  program.env = setmetatable({ require = function(name) return (program:require(name)) end }, {
+    __index = _G,
+    __newindex = function(_, name, value)
+      local unit = program.loading[#program.loading]
+      if unit then unit.globals[name] = true end
+      _G[name] = value
+    end,
+  })
   program.main.value = program:run(program.main, text)
   program:add(program.main)
   return program

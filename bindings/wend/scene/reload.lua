@@ -6,9 +6,9 @@ local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local core = require "wend.core"
 local index = require "wend.scene.index"
+local match = require "wend.scene.match"
 local stage = require "wend.scene.stage"
-local swap_all = require "wend.scene.swap"
-local tokens = require "wend.scene.tokens"
+local swapping = require "wend.scene.swap"
 
 ---@param cells wend.Cell[]
 ---@return table<string, wend.Cell|false> by_key By owner and name, and by name alone unless that is ambiguous.
@@ -39,36 +39,12 @@ local function join_cells(old, new)
   end
 end
 
----LuaJIT compiles a local that is never assigned as a constant, and a reload assigns them all.
+---LuaJIT takes a local that its first version never assigned for a constant, even once newer code assigns it.
 ---@param named table<string, function|table>
 local function stop_compiling(named)
   if not jit then return end
   for _, value in pairs(named) do
     if type(value) == "function" then jit.off(value, true) end
-  end
-end
-
----@param staged wend.Staged
----@param swap wend.Swap
----@param edited table<function, true>
-local function match_names(staged, swap, edited)
-  local old, new = staged.unit.index.named, staged.index.named
-  local old_lines, new_lines = tokens.by_line(staged.unit.text), tokens.by_line(staged.text)
-  local is_own_name = {}
-  for _, name in ipairs(check.sorted_keys(old)) do
-    local before, after = old[name], new[name]
-    if type(before) == "table" and type(after) == "table" and name ~= "" then
-      swap.metatables[before] = after
-    elseif type(before) == "function" and type(after) == "function" and not is_own_name[before] then
-      -- Of several names, the one that it was defined under counts; the others are only variables that hold it.
-      local heading = old_lines[debug.getinfo(before, "S").linedefined] or ""
-      is_own_name[before] = (" " .. heading):find(" " .. name:match("[%w_]*$") .. " ", 1, true) ~= nil
-      if is_own_name[before] or not swap.replacement[before] then
-        swap.replacement[before] = after
-        local is_current = not staged.unit.index.left_over[name]
-        edited[before] = not is_current or tokens.of(old_lines, before) ~= tokens.of(new_lines, after) or nil
-      end
-    end
   end
 end
 
@@ -89,64 +65,102 @@ local function take_over(staged, swap)
 end
 
 ---@param fn function
----@param name? string
+---@param format string
+---@param name? string As an index has it.
 ---@return string
-local function stale_warning(fn, name)
+local function warning_on(fn, format, name)
   local info = debug.getinfo(fn, "S")
-  local what = name and ("'%s' was renamed or deleted, but"):format((name:gsub("^%.", ""):gsub("^%a+ ", "")))
-    or "an anonymous function cannot be reloaded, so"
-  return ("%s:%d: %s it still runs its old code"):format(info.short_src, info.linedefined, what)
+  local plain = name and name:gsub("^%.", ""):gsub("^%a+ ", ""):gsub("'+$", "")
+  return ("%s:%d: %s"):format(info.short_src, info.linedefined, format:format(plain))
+end
+
+local GONE = "'%s' was renamed or deleted, but it still runs its old code"
+local ANONYMOUS = "an anonymous function cannot be reloaded, so it still runs its old code"
+local UNDER_WAY = "a behaviour is waiting inside '%s', so that call still runs its old code"
+
+---Swaps all that the program and the world hold.
+---@param program wend.Program
+---@param state wend.State
+---@param swap wend.Swap
+---@param on_function fun(fn: function, source: string)
+local function swap_everywhere(program, state, swap, on_function)
+  local in_use, names, own = { state }, {}, {}
+  for _, unit in ipairs(program.units) do
+    swap.sources[unit.index.source], own[unit.value] = true, true
+    table.insert(in_use, unit.value)
+    table.insert(names, unit.index.named)
+    for name in pairs(unit.globals or {}) do
+      local value = rawget(_G, name)
+      if swap.replacement[value] then rawset(_G, name, swap.replacement[value]) end
+      in_use[#in_use + 1] = rawget(_G, name)
+    end
+  end
+  swap.visited = index.foreign_tables(own)
+  swap.visited[program.env] = true
+  swapping.walk(swap, in_use, on_function)
+  swapping.walk(swap, names)
+  swapping.walk_threads(swap) -- No warnings: a behaviour's own closures are as new as its code.
+end
+
+---On Lua 5.4, a hook such as the command's watch for endless loops slows every instruction of its coroutine.
+---@param fn function
+---@param ... any
+local function call_unhooked(fn, ...)
+  if jit then return fn(...) end
+  local thread = coroutine.create(fn)
+  debug.sethook(thread)
+  assert(coroutine.resume(thread, ...))
 end
 
 ---@param program wend.Program
 ---@param state wend.State
 ---@param list wend.Staged[]
----@param warnings string[]
-local function commit(program, state, list, warnings)
-  local swap, edited = { replacement = {}, metatables = {}, sources = {} }, {}
-  local reloaded, old_names, fresh = {}, {}, {}
+---@param bind_hooks fun()
+---@return string[] warnings
+local function commit(program, state, list, bind_hooks)
+  local swap = { replacement = {}, metatables = {}, sources = {}, visited = {}, threads = {}, running = {} }
+  local edited = match(list, swap)
+  local reloaded, old_names, old_owners, fresh = {}, {}, {}, {}
   for _, staged in ipairs(list) do
-    local old = staged.unit.index
+    local old = staged.unit.index --[[@as wend.Index]]
     stop_compiling(old.named)
     stop_compiling(staged.index.named)
-    match_names(staged, swap, edited)
     join_cells(old, staged.index)
     take_over(staged, swap)
-    reloaded["@" .. staged.unit.path] = staged.index
-    for name, value in pairs(old.named) do old_names[value] = name end
+    reloaded[old.source] = true
+    for _, name in ipairs(check.sorted_keys(old.named)) do
+      local value = old.named[name]
+      if not old_names[value] then old_names[value], old_owners[value] = name, staged.index end
+    end
     for _, value in pairs(staged.index.named) do fresh[value] = true end
   end
   if jit then jit.flush() end
+  bind_hooks() -- Before the walk, which would take a deleted hook for one that still runs.
   behaviours.restart_where(state, edited)
 
-  local roots, own = {}, {}
-  for _, unit in ipairs(program.units) do
-    swap.sources["@" .. unit.path], own[unit.value] = true, true
-    table.insert(roots, unit.value)
-    table.insert(roots, unit.index.named)
-  end
-  swap.visited = index.foreign_tables(own)
-  swap.visited[program.env] = true
-  swap_all(swap, roots)
   local warned = {}
-  swap_all(swap, state, function(fn, source)
-    local current, name = reloaded[source], old_names[fn]
-    if not current or fresh[fn] then return end
+  call_unhooked(swap_everywhere, program, state, swap, function(fn, source)
+    local name, current = old_names[fn], old_owners[fn]
+    if not (reloaded[source] or name) or fresh[fn] then return end
     -- It keeps its name, so that it is replaced if a later save brings that back.
     if name and not current.named[name] then current.named[name], current.left_over[name] = fn, true end
-    warned[stale_warning(fn, name)] = true
+    warned[warning_on(fn, name and GONE or ANONYMOUS, name)] = true
   end)
-  for _, warning in ipairs(check.sorted_keys(warned)) do warnings[#warnings + 1] = warning end
+  for fn in pairs(swap.running) do
+    if edited[fn] then warned[warning_on(swap.replacement[fn], UNDER_WAY, old_names[fn])] = true end
+  end
+  return check.sorted_keys(warned)
 end
 
 ---@param program wend.Program
 ---@param world wend.World
+---@param bind_hooks fun() Called once the scenario's table has its new fields.
 ---@return string[]? warnings
 ---@return string? message
-return function(program, world)
+return function(program, world, bind_hooks)
   local list, warnings = stage(program)
   if not list then return nil, tostring(warnings) end
   ---@cast warnings string[]
-  commit(program, core.state(world), list, warnings)
+  for _, warning in ipairs(commit(program, core.state(world), list, bind_hooks)) do table.insert(warnings, warning) end
   return warnings
 end

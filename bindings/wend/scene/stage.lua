@@ -12,13 +12,14 @@ local traceback = require "wend.traceback"
 
 ---@param program wend.Program
 ---@return table<wend.Unit, string> texts Of the files to run again.
+---@return table<wend.Unit, string> missing Why each file that is gone cannot be read.
 local function changed_texts(program)
-  local texts = {}
+  local texts, missing = {}, {}
   for _, unit in ipairs(program.units) do
     local text, message = program:read_unit(unit)
-    if not text then error(message, 0) end
-    if text ~= unit.text then texts[unit] = text end
+    if not text then missing[unit] = message elseif text ~= unit.text then texts[unit] = text end
   end
+  if missing[program.main] then error(missing[program.main], 0) end
   if not next(texts) then texts[program.main] = program.main.text end
   for _, unit in ipairs(program.units) do
     -- A table or function is updated where it is held. A plain value can only be fetched again.
@@ -27,15 +28,43 @@ local function changed_texts(program)
       for requirer in pairs(unit.required_by) do texts[requirer] = texts[requirer] or requirer.text end
     end
   end
-  return texts
+  return texts, missing
+end
+
+---A module may go, if nothing requires it any more.
+---@param program wend.Program
+---@param missing table<wend.Unit, string>
+---@param staged table<wend.Unit, wend.Staged>
+local function check_not_needed(program, missing, staged)
+  local is_edited = false
+  for unit, new in pairs(staged) do is_edited = is_edited or new.text ~= unit.text end
+  for _, unit in ipairs(program.units) do
+    -- One that only a function has required is taken to be needed until some file is edited.
+    if missing[unit] and not next(unit.required_by) and not is_edited then error(missing[unit], 0) end
+    for requirer in pairs(missing[unit] and unit.required_by or {}) do
+      if not (missing[requirer] or staged[requirer]) then error(missing[unit], 0) end
+    end
+  end
+end
+
+---@param program wend.Program
+---@param missing table<wend.Unit, string>
+local function forget(program, missing)
+  for at = #program.units, 1, -1 do
+    if missing[program.units[at]] then program.modules[table.remove(program.units, at).module] = nil end
+  end
+  for _, unit in ipairs(program.units) do
+    for gone in pairs(missing) do unit.required_by[gone] = nil end
+  end
 end
 
 ---@param program wend.Program
 ---@return wend.Staged[] staged
 ---@return string[] warnings
 local function run_changed(program)
-  local texts, list, by_unit = changed_texts(program), {}, {}
+  local list, by_unit, texts, missing = {}, {}, changed_texts(program)
   function program.on_require(unit)
+    if missing[unit] then error(missing[unit], 0) end
     local text = texts[unit]
     if text then
       texts[unit] = nil
@@ -43,21 +72,40 @@ local function run_changed(program)
       if unit.module and value == true and unit.value ~= true then
         error(("%s:1: the module now returns nothing; is it half written?"):format(unit.path), 0)
       end
-      local run_as = { path = unit.path, text = text, value = value, required_by = {} }
-      by_unit[unit] = { unit = unit, text = text, value = value, index = index.of(run_as) }
+      local run_as = { path = unit.path, text = text, value = value, required_by = {}, globals = unit.globals }
+      local others = index.list(list, index.list(program.units))
+      by_unit[unit] = { unit = unit, text = text, value = value, index = index.of(run_as, others) }
       list[#list + 1] = by_unit[unit]
     end
     return (by_unit[unit] or unit).value
   end
-  for _, unit in ipairs(program.units) do program.on_require(unit) end
+  for _, unit in ipairs(program.units) do
+    if not missing[unit] then program.on_require(unit) end
+  end
+  check_not_needed(program, missing, by_unit)
   local main = by_unit[program.main]
-  return list, main and script.check(main.value, program.main.path, main.text) or {}
+  local warnings = main and script.check(main.value, program.main.path, main.text) or {}
+  forget(program, missing)
+  return list, warnings
 end
 
 ---@param program wend.Program
----@return fun() undo Puts back the globals and the modules' own fields, which a file may write to as it runs.
+---@return fun() undo Puts back the globals and the files' tables and locals, which a file may change as it runs.
 local function remember(program)
-  local copies, unit_count = { [_G] = {} }, #program.units
+  local copies, values, unit_count = { [_G] = {} }, {}, #program.units
+  for _, names in ipairs(index.list(program.units)) do
+    for _, value in pairs(names.named) do
+      if type(value) == "table" then copies[value] = {} end
+    end
+    for _, cell in ipairs(names.cells) do
+      local user = cell.users[1]
+      values[user] = { (select(2, debug.getupvalue(user.fn, user.at))) }
+      if type(values[user][1]) == "table" then copies[values[user][1]] = {} end
+    end
+  end
+  for library in pairs(index.foreign_tables()) do
+    if library ~= _G then copies[library] = nil end
+  end
   for _, unit in ipairs(program.units) do
     if type(unit.value) == "table" then copies[unit.value] = {} end
   end
@@ -69,6 +117,7 @@ local function remember(program)
       for key in next, original do rawset(original, key, copy[key]) end
       for key, value in next, copy do rawset(original, key, value) end
     end
+    for user, value in pairs(values) do debug.setupvalue(user.fn, user.at, value[1]) end
     while #program.units > unit_count do program.modules[table.remove(program.units).module] = nil end
   end
 end
@@ -86,5 +135,5 @@ return function(program)
     return nil, tostring(staged)
   end
   program.tried = {}
-  return staged, warnings
+  return staged, warnings --[[@as string[] ]]
 end

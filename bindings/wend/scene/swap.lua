@@ -1,61 +1,81 @@
 -- Puts new functions and tables in the place of old ones, wherever they are held.
 local core = require "wend.core"
 
+local getinfo, getlocal, get_metatable, next, type = debug.getinfo, debug.getlocal, debug.getmetatable, next, type
+
 local NONE = {}
+local MAY_HOLD_CODE = { table = true, ["function"] = true, thread = true, userdata = true }
 
 ---@class wend.Swap
 ---@field replacement table<any, any>
 ---@field metatables table<table, table> Replaced only where they serve as metatables.
 ---@field sources table<string, true> The chunks whose functions may be looked into.
 ---@field visited table<any, true>
+---@field threads thread[] The coroutines met so far.
+---@field running table<function, true> The functions that those are in the middle of.
 
 ---Walks all that can be reached from `root`.
 ---@param swap wend.Swap
 ---@param root table
 ---@param on_function? fun(fn: function, source: string) Told of each of the program's functions that stays.
-return function(swap, root, on_function)
+local function walk(swap, root, on_function)
   local replacement, visited = swap.replacement, swap.visited
   local stack, top = { root }, 1
 
   local function reach(value)
+    if visited[value] then return end
+    visited[value] = true
     local kind = type(value)
-    if kind == "userdata" and getmetatable(value) == "wend.agent" then
-      value, kind = core.record(value, true), "table"
-    end
-    if (kind == "table" or kind == "function") and not visited[value] then
-      visited[value], top = true, top + 1
+    if kind == "thread" then
+      swap.threads[#swap.threads + 1] = value
+    elseif kind ~= "userdata" then
+      top = top + 1
       stack[top] = value
+    elseif getmetatable(value) == "wend.agent" then
+      reach((core.record(value, true)))
     end
   end
 
   local function walk_table(holder)
     local moved_keys
+    -- This runs for each field of each agent, so the common cases come first and call little.
     for key, value in next, holder do
-      local new = replacement[value]
-      if new then rawset(holder, key, new) else reach(value) end
-      if replacement[key] then
-        moved_keys = moved_keys or {}
-        moved_keys[key] = replacement[key]
-      elseif type(key) == "table" then
-        reach(key)
+      if value and not visited[value] and MAY_HOLD_CODE[type(value)] then
+        local new = replacement[value]
+        if new then rawset(holder, key, new) else reach(value) end
+      end
+      if not visited[key] then
+        local kind = type(key)
+        if kind == "string" then
+          visited[key] = true
+        elseif replacement[key] then
+          moved_keys = moved_keys or {}
+          moved_keys[key] = replacement[key]
+        elseif MAY_HOLD_CODE[kind] then
+          reach(key)
+        end
       end
     end
     for old, new in next, moved_keys or NONE do
       rawset(holder, new, rawget(holder, old))
       rawset(holder, old, nil)
     end
-    local metatable = debug.getmetatable(holder)
-    local new = metatable and (swap.metatables[metatable] or replacement[metatable])
-    if new then debug.setmetatable(holder, new) else reach(metatable) end
+    local metatable = get_metatable(holder)
+    if not metatable then return end
+    local new = swap.metatables[metatable] or metatable
+    new = replacement[new] or new
+    if rawequal(new, metatable) then reach(metatable) else debug.setmetatable(holder, new) end
   end
 
   local function walk_function(fn)
-    local info = debug.getinfo(fn, "Su")
+    local info = getinfo(fn, "Su")
     if not swap.sources[info.source] then return end
     if on_function then on_function(fn, info.source) end
     for at = 1, info.nups do
       local _, value = debug.getupvalue(fn, at)
-      if value ~= nil and replacement[value] then debug.setupvalue(fn, at, replacement[value]) else reach(value) end
+      if MAY_HOLD_CODE[type(value)] then
+        if replacement[value] then debug.setupvalue(fn, at, replacement[value]) else reach(value) end
+      end
     end
   end
 
@@ -65,3 +85,46 @@ return function(swap, root, on_function)
     if type(value) == "table" then walk_table(value) else walk_function(value) end
   end
 end
+
+---@param swap wend.Swap
+---@param thread thread
+---@param level integer
+---@param step integer 1 for its locals, -1 for its `...`.
+---@param found any[] Gets the values that may hold more.
+local function walk_frame(swap, thread, level, step, found)
+  for at = step, step * math.huge, step do
+    local name, value = getlocal(thread, level, at)
+    if not name then return end
+    if not swap.visited[value] and MAY_HOLD_CODE[type(value)] then
+      local new = swap.replacement[value]
+      if new then debug.setlocal(thread, level, at, new) else found[#found + 1] = value end
+    end
+  end
+end
+
+---Walks the local variables of the waiting coroutines that `walk` has met.
+---@param swap wend.Swap
+local function walk_threads(swap)
+  local is_programs = {}
+  while swap.threads[1] do
+    local threads, found = swap.threads, {}
+    swap.threads = {}
+    for _, thread in ipairs(threads) do
+      local level, info = 1, coroutine.status(thread) == "suspended" and getinfo(thread, 1, "f") -- 0 is the yield.
+      while info do
+        local fn = info.func
+        if is_programs[fn] == nil then is_programs[fn] = swap.sources[getinfo(fn, "S").source] or false end
+        if is_programs[fn] then
+          swap.running[fn] = true
+          walk_frame(swap, thread, level, 1, found)
+          walk_frame(swap, thread, level, -1, found)
+        end
+        level = level + 1
+        info = getinfo(thread, level, "f")
+      end
+    end
+    walk(swap, found)
+  end
+end
+
+return { walk = walk, walk_threads = walk_threads }
