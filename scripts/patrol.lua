@@ -10,12 +10,14 @@ local POSTS = { { x = 4, y = 3 }, { x = 16, y = 9 } }
 local function deliver(courier)
   courier.data.trips = courier.data.trips + 1
   local post = POSTS[courier.data.trips % 2 + 1]
-  print(("%5.2f s  the courier is at %g, %g"):format(courier.world.time, courier:position()))
+  if not courier.world.data.quiet then
+    print(("%5.2f s  the courier is at %g, %g"):format(courier.world.time, courier:position()))
+  end
   courier:move_to(post.x, post.y, { on_arrive = deliver })
 end
 
 function scenario.setup(world, params)
-  world.data.corners = 0
+  world.data.corners, world.data.quiet = 0, params.quiet
   for i = 1, params.guards or 3 do
     world:spawn { x = -4 * i, y = 0, tags = "guard" }:follow(BEAT, { mode = "loop" })
   end
