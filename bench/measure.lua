@@ -28,6 +28,14 @@ end
 ---@return string
 function measure.program(name) return ("'%s/bin/%s'"):format(os.getenv("WEND_BUILD"), name) end
 
+---@param scene string
+---@return string? folder The public test data, without which that scene is skipped.
+function measure.data(scene)
+  local folder = os.getenv("WEND_DATA")
+  if not folder then print(("\n%s: skipped, because WEND_DATA does not name the folder of test data"):format(scene)) end
+  return folder
+end
+
 ---@param contestants table<string, fun(): number>
 ---@return table<string, number> medians
 function measure.interleaved(contestants)

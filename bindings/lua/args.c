@@ -136,6 +136,24 @@ void *push_object(lua_State *L, size_t size, const char *type)
     return object;
 }
 
+void *check_scratch(lua_State *L, int index, size_t size)
+{
+    luaL_checkany(L, index);
+    if (!luaL_testudata(L, index, SCRATCH_TYPE) || lua_rawlen(L, index) < size) {
+        push_object(L, size + size / 4, SCRATCH_TYPE);
+        lua_replace(L, index);
+    }
+    return lua_touserdata(L, index);
+}
+
+void truncate_list(lua_State *L, int list, size_t count)
+{
+    for (size_t stale = lua_rawlen(L, list); stale > count; stale--) {
+        lua_pushnil(L);
+        table_set(L, list, (lua_Integer)stale);
+    }
+}
+
 int push_point(lua_State *L, wend_point point)
 {
     lua_pushnumber(L, point.x);

@@ -4,6 +4,8 @@
 #include "compat.h"
 #include "wend/wend.h"
 
+#define SCRATCH_TYPE "wend.scratch"
+
 /// As luaL_error, but blames the nearest line of the user's code.
 _Noreturn void fail(lua_State *L, const char *format, ...);
 /// Raises unless the status is WEND_OK.
@@ -28,6 +30,10 @@ bool boolean_field(lua_State *L, int table, const char *name, bool otherwise);
 void *check_object(lua_State *L, int index, const char *type, const char *what);
 /// A zeroed userdata with that type's metatable.
 void *push_object(lua_State *L, size_t size, const char *type);
+/// The scratch userdata at `index`, which it replaces with a new one unless it holds `size` bytes.
+void *check_scratch(lua_State *L, int index, size_t size);
+/// Clears what a reused list holds beyond `count`.
+void truncate_list(lua_State *L, int list, size_t count);
 int push_point(lua_State *L, wend_point point);
 /// Pushes {{x, y}, ...}.
 void push_points(lua_State *L, const wend_point *points, size_t count);

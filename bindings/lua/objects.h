@@ -7,7 +7,7 @@
 #define WORLD_TYPE "wend.world"
 #define AGENT_TYPE "wend.agent"
 #define PATH_TYPE "wend.path"
-#define SCRATCH_TYPE "wend.scratch"
+#define TRACKS_TYPE "wend.tracks"
 
 /// Its user value is the state table, which owns all that the world holds in Lua.
 typedef struct world_box {
@@ -23,6 +23,13 @@ typedef struct agent_box {
     wend_point last_position; ///< Once despawned.
     bool despawned;
 } agent_box;
+
+/// Its user value refers to the world that owns it, if one does, and so keeps `owner` alive.
+typedef struct tracks_box {
+    wend_tracks *tracks;
+    world_box *owner;
+    int dims;
+} tracks_box;
 
 typedef struct path_box {
     wend_path *path;
@@ -52,8 +59,9 @@ wend_world *world_of(lua_State *L, const agent_box *agent);
 const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count);
 
 extern const luaL_Reg world_functions[], clock_functions[], agent_functions[], order_functions[], path_functions[],
-    read_functions[];
+    read_functions[], track_functions[];
 /// Adds agent_get and agent_set, a function for each setting, to the table on top of the stack.
 void add_agent_settings(lua_State *L);
 int collect_world(lua_State *L);
 int collect_path(lua_State *L);
+int collect_tracks(lua_State *L);

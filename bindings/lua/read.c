@@ -52,10 +52,7 @@ static int read_table(lua_State *L)
             lua_rawseti(L, OUT, ++written);
         }
     }
-    for (size_t stale = lua_rawlen(L, OUT); stale > (size_t)written; stale--) {
-        lua_pushnil(L);
-        table_set(L, OUT, (lua_Integer)stale);
-    }
+    truncate_list(L, OUT, (size_t)written);
     lua_pushinteger(L, written / (int)wanted.count);
     return 1;
 }
@@ -67,11 +64,7 @@ static int read_bytes(lua_State *L)
     check_request(L, &wanted);
     size_t size = lua_toboolean(L, AS_FLOATS) ? sizeof(float) : sizeof(double);
     size_t bytes = wend_world_count(check_world(L, WORLD), wanted.tag) * wanted.count * size, written = 0;
-    if (!luaL_testudata(L, OUT, SCRATCH_TYPE) || lua_rawlen(L, OUT) < bytes) {
-        push_object(L, bytes + bytes / 4, SCRATCH_TYPE);
-        lua_replace(L, OUT);
-    }
-    char *out = lua_touserdata(L, OUT);
+    char *out = check_scratch(L, OUT, bytes);
     const wend_world *world = check_world(L, WORLD);
     for (size_t count; (count = read_chunk(world, &wanted)) > 0 && written + count * size <= bytes;) {
         if (size == sizeof(double))

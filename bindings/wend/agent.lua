@@ -5,6 +5,7 @@ local class = require "wend.class"
 local core = require "wend.core"
 local handlers = require "wend.handlers"
 local orders = require "wend.order"
+local tracks = require "wend.tracks"
 
 ---What an agent has in Lua.
 ---@class wend.Record
@@ -39,6 +40,7 @@ local Agent = {
   follow = orders.follow,
   steer = core.steer,
   stop = core.stop,
+  mirror = tracks.mirror,
 }
 
 ---@param tag string

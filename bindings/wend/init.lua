@@ -1,6 +1,7 @@
 -- wend: exact, fast movement for 2D games.
 local core = require "wend.core"
 local path = require "wend.path"
+local tracks = require "wend.tracks"
 local world = require "wend.world"
 
 ---@class wend
@@ -13,6 +14,11 @@ local wend = {
   atan2 = core.atan2,
   now = core.now,
 }
+
+---Makes a set of tracks that needs no world.
+---@param options? wend.TracksOptions
+---@return wend.Tracks
+function wend.tracks(options) return (tracks.new(options)) end
 
 ---Loads a scenario, makes its world and runs its `setup`.
 ---@param source string|wend.Scenario A file's path, or the table that such a file returns.

@@ -8,6 +8,7 @@ local handlers = require "wend.handlers"
 local loop = require "wend.loop"
 local read = require "wend.read"
 local timers = require "wend.timers"
+local tracks = require "wend.tracks"
 require "wend.agent"
 
 ---A world's user value. All that the world holds in Lua, every function included, is reached from here.
@@ -149,6 +150,14 @@ end
 ---In a behaviour: waits for a simulated time.
 ---@param seconds number
 function World:sleep(seconds) behaviours.sleep(core.state(self), false, seconds) end
+
+---Makes a set of tracks that the world advances every tick, for agents to mirror.
+---@param options? wend.TracksOptions
+---@return wend.Tracks
+function World:tracks(options)
+  core.state(self)
+  return (tracks.new(options, self))
+end
 
 ---Whether anything is left to happen: an order, a shove, an event, a timer or a behaviour that will wake.
 ---@return boolean

@@ -13,6 +13,7 @@
 enum { WD_MAX_LANES = 8 };
 
 struct wd_steer_batch;
+struct wd_show_job;
 
 typedef struct wd_kernels {
     wend_simd simd;
@@ -22,6 +23,7 @@ typedef struct wd_kernels {
     uint32_t (*close_blocks)(const uint32_t *wakes, const uint32_t *blocks, uint32_t count, uint32_t now,
                              uint32_t *block_wakes);
     void (*steer)(struct wd_steer_batch *batch);
+    uint32_t (*show_tracks)(const struct wd_show_job *job, uint32_t begin, uint32_t end);
 } wd_kernels;
 
 extern const wd_kernels wd_kernels_scalar, wd_kernels_sse2, wd_kernels_avx2, wd_kernels_neon;

@@ -31,6 +31,19 @@ const char *wend_status_text(wend_status status)
     case WEND_BAD_TICK_RATE: return "tick_rate must be from 0.001 to 1e6";
     case WEND_BAD_THREADS: return "threads must be from 1 to 64";
     case WEND_BAD_SIMD: return "WEND_SIMD must name a back end that this CPU has: scalar, sse2, avx2 or neon";
+    case WEND_REJECTED: return "the sample has a value that is not finite, or a wild time";
+    case WEND_TOO_MANY_TRACKS: return "a set holds at most 16 million tracks";
+    case WEND_BAD_DIMS: return "dims must be from 1 to 4";
+    case WEND_BAD_DIM: return "there is no such dimension in these tracks";
+    case WEND_BAD_HORIZON: return "horizon must be from 0 to 60 seconds";
+    case WEND_BAD_DELAY: return "delay must be from 0 to 60 seconds";
+    case WEND_BAD_SNAP: return "snap must be positive";
+    case WEND_BAD_VALUE: return "a value must be finite and within the limit of 1e9 either way";
+    case WEND_BAD_BOUNDS: return "low must not be above high, and the range must reach within 1e9 of zero";
+    case WEND_NOT_OVERWRITTEN: return "nothing was written: notify_overwrite follows set";
+    case WEND_OWNED_BY_WORLD: return "these tracks belong to a world, which updates them every tick";
+    case WEND_FOREIGN_TRACK: return "the track is not one of this world's own tracks";
+    case WEND_TOO_FEW_DIMS: return "that needs tracks of at least two dimensions";
     }
     return "unknown status";
 }

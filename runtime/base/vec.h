@@ -62,3 +62,9 @@ static inline wend_status check_point(vec point)
     if (!(fabs(point.x) <= WEND_MAX_COORDINATE)) return WEND_BAD_X;
     return fabs(point.y) <= WEND_MAX_COORDINATE ? WEND_OK : WEND_BAD_Y;
 }
+
+static inline vec vec_within_limits(vec point)
+{
+    return (vec){clamp(point.x, -WEND_MAX_COORDINATE, WEND_MAX_COORDINATE),
+                 clamp(point.y, -WEND_MAX_COORDINATE, WEND_MAX_COORDINATE)};
+}

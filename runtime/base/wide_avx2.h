@@ -37,3 +37,15 @@ static inline uint32_t wide_int_least(wide_int a)
     half = _mm_min_epu32(half, _mm_shuffle_epi32(half, 0x4e));
     return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(half, _mm_shuffle_epi32(half, 0xb1)));
 }
+
+enum { REAL_LANES = 4 };
+typedef __m256d wide_real;
+
+static inline wide_real real_splat(double a) { return _mm256_set1_pd(a); }
+static inline wide_real real_load(const double *from) { return _mm256_loadu_pd(from); }
+static inline void real_store(double *to, wide_real a) { _mm256_storeu_pd(to, a); }
+static inline wide_real real_add(wide_real a, wide_real b) { return _mm256_add_pd(a, b); }
+static inline wide_real real_sub(wide_real a, wide_real b) { return _mm256_sub_pd(a, b); }
+static inline wide_real real_mul(wide_real a, wide_real b) { return _mm256_mul_pd(a, b); }
+static inline wide_real real_min(wide_real a, wide_real b) { return _mm256_min_pd(a, b); }
+static inline wide_real real_max(wide_real a, wide_real b) { return _mm256_max_pd(a, b); }

@@ -34,3 +34,15 @@ static inline uint32_t wide_int_equal_bits(wide_int a, wide_int b)
     return vaddvq_u32(vandq_u32(vceqq_u32(a, b), vld1q_u32(lane_bits)));
 }
 static inline uint32_t wide_int_least(wide_int a) { return vminvq_u32(a); }
+
+enum { REAL_LANES = 2 };
+typedef float64x2_t wide_real;
+
+static inline wide_real real_splat(double a) { return vdupq_n_f64(a); }
+static inline wide_real real_load(const double *from) { return vld1q_f64(from); }
+static inline void real_store(double *to, wide_real a) { vst1q_f64(to, a); }
+static inline wide_real real_add(wide_real a, wide_real b) { return vaddq_f64(a, b); }
+static inline wide_real real_sub(wide_real a, wide_real b) { return vsubq_f64(a, b); }
+static inline wide_real real_mul(wide_real a, wide_real b) { return vmulq_f64(a, b); }
+static inline wide_real real_min(wide_real a, wide_real b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
+static inline wide_real real_max(wide_real a, wide_real b) { return vbslq_f64(vcgtq_f64(a, b), a, b); }

@@ -28,3 +28,15 @@ static inline wide_int wide_int_sub(wide_int a, wide_int b) { return a - b; }
 static inline wide_int wide_int_min(wide_int a, wide_int b) { return a < b ? a : b; }
 static inline uint32_t wide_int_equal_bits(wide_int a, wide_int b) { return a == b; }
 static inline uint32_t wide_int_least(wide_int a) { return a; }
+
+enum { REAL_LANES = 1 };
+typedef double wide_real;
+
+static inline wide_real real_splat(double a) { return a; }
+static inline wide_real real_load(const double *from) { return *from; }
+static inline void real_store(double *to, wide_real a) { *to = a; }
+static inline wide_real real_add(wide_real a, wide_real b) { return a + b; }
+static inline wide_real real_sub(wide_real a, wide_real b) { return a - b; }
+static inline wide_real real_mul(wide_real a, wide_real b) { return a * b; }
+static inline wide_real real_min(wide_real a, wide_real b) { return a < b ? a : b; }
+static inline wide_real real_max(wide_real a, wide_real b) { return a > b ? a : b; }

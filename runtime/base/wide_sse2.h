@@ -45,3 +45,15 @@ static inline uint32_t wide_int_least(wide_int a)
     a = wide_int_min(a, _mm_shuffle_epi32(a, 0x4e));
     return (uint32_t)_mm_cvtsi128_si32(wide_int_min(a, _mm_shuffle_epi32(a, 0xb1)));
 }
+
+enum { REAL_LANES = 2 };
+typedef __m128d wide_real;
+
+static inline wide_real real_splat(double a) { return _mm_set1_pd(a); }
+static inline wide_real real_load(const double *from) { return _mm_loadu_pd(from); }
+static inline void real_store(double *to, wide_real a) { _mm_storeu_pd(to, a); }
+static inline wide_real real_add(wide_real a, wide_real b) { return _mm_add_pd(a, b); }
+static inline wide_real real_sub(wide_real a, wide_real b) { return _mm_sub_pd(a, b); }
+static inline wide_real real_mul(wide_real a, wide_real b) { return _mm_mul_pd(a, b); }
+static inline wide_real real_min(wide_real a, wide_real b) { return _mm_min_pd(a, b); }
+static inline wide_real real_max(wide_real a, wide_real b) { return _mm_max_pd(a, b); }

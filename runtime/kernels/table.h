@@ -3,8 +3,9 @@
 
 #include "motion/steer_kernel.h"
 #include "store/schedule_kernel.h"
+#include "track/show_kernel.h"
 
 #define WD_KERNEL_TABLE(simd)                                                                                          \
     {                                                                                                                  \
-        simd, find_due, open_blocks, close_blocks, steer                                                               \
+        simd, find_due, open_blocks, close_blocks, steer, show_tracks                                                  \
     }

@@ -4,6 +4,8 @@
 
 vec wd_velocity(const wd_body *body)
 {
+    if (body->order->kind == WEND_ORDER_MIRROR) // Its speed does not bind it.
+        return wd_is_frozen(body) ? (vec){0, 0} : vec_div(wd_last_step(body), body->dt);
     vec direction = wd_direction_at(body, wd_age(body));
     // Rounding to 32 bits may have made the stick a hair too long.
     double square = vec_dot(direction, direction);

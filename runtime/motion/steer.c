@@ -40,8 +40,7 @@ void wd_steer_apply(const wd_steer_batch *batch, uint32_t lane, const wd_body *b
     vec step = vec_add_scaled(push, vec_widen(direction), body->drive->speed * body->dt);
     vec from = body->piece->origin, to = vec_add(from, step);
     if (check_point(to) != WEND_OK) {
-        to = (vec){clamp(to.x, -WEND_MAX_COORDINATE, WEND_MAX_COORDINATE),
-                   clamp(to.y, -WEND_MAX_COORDINATE, WEND_MAX_COORDINATE)};
+        to = vec_within_limits(to);
         step = vec_sub(to, from);
     }
     body->piece->origin = to;

@@ -3,6 +3,7 @@
 
 #include "motion/steer.h"
 #include "order/orders.h"
+#include "wend/track.h"
 
 wend_status wd_move_to(wd_store *store, uint32_t slot, vec goal, const wend_order_def *def, wend_order_id *out);
 wend_status wd_follow(wd_store *store, uint32_t slot, wend_path *path, const wend_order_def *def, wend_order_id *out);
@@ -19,3 +20,6 @@ wend_status wd_shove(wd_store *store, uint32_t slot, vec by, double seconds);
 /// Takes this tick's part of a shove.
 vec wd_take_shove(wd_extra *extra, double dt, wd_report *report);
 void wd_drop_shove(wd_store *store, uint32_t slot);
+
+wend_status wd_mirror(wd_store *store, uint32_t slot, const wend_tracks *tracks, wend_track_id track);
+void wd_follow_track(const wd_store *store, const wd_body *body, wd_report *report);

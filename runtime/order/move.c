@@ -26,14 +26,19 @@ static void prefetch_path(const wd_store *store, uint32_t slot)
 }
 
 // Finishes the agent's tick and returns true, or takes a lane of the batch.
-static bool choose_direction(const wd_body *body, bool shoved, wd_steer_batch *batch, wd_report *report)
+static bool choose_direction(const wd_store *store, const wd_body *body, wd_steer_batch *batch, wd_report *report)
 {
     if (body->drive->phase == WD_ASLEEP || wd_is_frozen(body)) return true;
     if (wd_on_rail(body->drive)) {
         wd_rail_advance(body, report);
         return true;
     }
-    if (wd_has_goal(body->order) && !wd_is_held(body)) return wd_pursue_goal(body, shoved, batch, report);
+    if (body->order->kind == WEND_ORDER_MIRROR) {
+        wd_follow_track(store, body, report);
+        return true;
+    }
+    if (wd_has_goal(body->order) && !wd_is_held(body))
+        return wd_pursue_goal(body, wd_is_shoved(store, report->slot), batch, report);
     wd_steer_to_stick(batch, body, wd_stick_of(body));
     return false;
 }
@@ -76,7 +81,7 @@ uint32_t wd_move(wd_store *store, const wd_kernels *kernels, const uint32_t *slo
         all[i] = wd_blank_report(slot);
         if (slot >= store->count || store->drive[slot].despawned) continue;
         wd_body body = wd_body_at(store, slot);
-        if (choose_direction(&body, wd_is_shoved(store, slot), &batch, &all[i]))
+        if (choose_direction(store, &body, &batch, &all[i]))
             store->wake[slot] = wd_next_wake(&body);
         else
             of_lane[lanes++] = &all[i];

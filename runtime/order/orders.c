@@ -34,7 +34,8 @@ wend_status wd_order_options(const wend_order_def *def, wd_order *order)
 // Games give the same order every frame. Staying on the rail makes that free, and no slower than giving it once.
 static bool steers_alike(const wd_order *a, const wd_order *b)
 {
-    return a->kind == b->kind && !wd_has_path(a) && vec_equal(a->target, b->target) && a->within == b->within;
+    bool has_target = !wd_has_path(a) && a->kind != WEND_ORDER_MIRROR;
+    return a->kind == b->kind && has_target && vec_equal(a->target, b->target) && a->within == b->within;
 }
 
 static void start(wd_store *store, uint32_t slot, wd_order order, wend_order_id id)

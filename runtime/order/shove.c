@@ -6,7 +6,7 @@ wend_status wd_shove(wd_store *store, uint32_t slot, vec by, double seconds)
     wend_status status = check_point(by);
     if (status != WEND_OK) return status == WEND_BAD_X ? WEND_BAD_DX : WEND_BAD_DY;
     if (!(seconds >= 0 && isfinite(seconds))) return WEND_BAD_SECONDS;
-    if (vec_is_zero(by)) return WEND_OK;
+    if (vec_is_zero(by) || store->order[slot].kind == WEND_ORDER_MIRROR) return WEND_OK;
     wd_extra *extra = wd_extra_get(store, slot);
     if (!extra) return WEND_NO_MEMORY;
     extra->shove = vec_add(extra->shove, by);

@@ -42,6 +42,9 @@ typedef struct wd_order {
     union {
         vec target; ///< The goal of move_to; the stick of steer.
         struct {
+            uint64_t track_set, track; ///< What it mirrors.
+        };
+        struct {
             union {
                 wend_path *path;      ///< Shared and immutable, so its identity is its content:
                 uint64_t path_digest; ///< this stands in its place when the order is hashed.

@@ -88,24 +88,6 @@ void wd_store_remove(wd_store *store, uint32_t slot)
     if (++store->gaps > store->count / 4 + 16) close_gaps(store);
 }
 
-uint32_t wd_store_seek(const wd_store *store, wend_agent_id id)
-{
-    if (store->count == 0 || id <= store->id[0]) return 0;
-    uint32_t last = store->count - 1;
-    if (id > store->id[last]) return store->count;
-    // Ids rise by at least 1 a slot, which bounds the search from both ends: to nothing, if none were removed.
-    uint64_t above_first = id - store->id[0], below_last = store->id[last] - id;
-    uint32_t low = below_last < last ? last - (uint32_t)below_last : 0;
-    uint32_t high = above_first < last ? (uint32_t)above_first : last;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        bool before = store->id[middle] < id;
-        low = before ? middle + 1 : low;
-        high = before ? high : middle;
-    }
-    return low;
-}
-
 uint32_t wd_store_find(const wd_store *store, wend_agent_id id)
 {
     uint32_t slot = wd_store_seek(store, id);

@@ -2,6 +2,7 @@
 // agent leaves a gap, and the gaps are closed up now and then.
 #pragma once
 
+#include "base/ids.h"
 #include "base/pool.h"
 #include "store/events.h"
 #include "store/records.h"
@@ -27,8 +28,6 @@ typedef enum wd_role { WD_STATE, WD_DERIVED, WD_PRESENTATION } wd_role;
 #define WD_COLUMN_POINTER(type, name, role, blank) type *name;
 typedef enum wd_column { WD_COLUMNS(WD_COLUMN_INDEX) WD_COLUMN_COUNT } wd_column;
 
-#define WD_NO_SLOT UINT32_MAX
-
 typedef struct wd_store {
     WD_COLUMNS(WD_COLUMN_POINTER)
     wd_aligned memory[WD_COLUMN_COUNT];
@@ -46,6 +45,9 @@ typedef struct wd_store {
     wend_order_id next_order_id;
     bool all_heard; ///< The world wants every waypoint.
 
+    wd_array track_sets; ///< Of wend_tracks *. The world makes and frees them.
+    uint64_t last_track_set;
+
     wd_pool extras, queued;
     wd_tags tag_names;
     wd_events events;
@@ -61,7 +63,10 @@ wend_status wd_store_use(wd_store *store, wd_column column);
 /// Other agents may change slots.
 void wd_store_remove(wd_store *store, uint32_t slot);
 /// The first slot whose id is at least `id`, which may be a gap, or the count.
-uint32_t wd_store_seek(const wd_store *store, wend_agent_id id);
+static inline uint32_t wd_store_seek(const wd_store *store, wend_agent_id id)
+{
+    return wd_seek_id(store->id, store->count, id);
+}
 uint32_t wd_store_find(const wd_store *store, wend_agent_id id);
 uint64_t wd_store_digest(const wd_store *store, uint64_t digest);
 size_t wd_store_path_bytes(const wd_store *store);

@@ -2,6 +2,7 @@
 #include "order/move.h"
 #include "order/settle.h"
 #include "store/schedule.h"
+#include "track/set.h"
 #include "world/world.h"
 
 enum {
@@ -96,6 +97,8 @@ static wend_status tick(wend_world *world)
     WD_TRY(wd_aligned_grow(&store->heap, &world->reports, store->capacity * sizeof(wd_report)));
     double start = wend_now();
     store->tick++;
+    for (size_t i = 0; i < store->track_sets.count; i++)
+        wd_tracks_advance(wd_track_sets(world)[i], store->tick_seconds);
     move_agents(world); // Choose a direction, smooth, integrate, advance paths.
     double moved = wend_now();
     world->unsettled = world->unreturned = true;
@@ -109,7 +112,8 @@ static wend_status tick(wend_world *world)
 static wend_status run_some(wend_world *world, uint64_t most, uint64_t *ran)
 {
     wd_store *store = &world->store;
-    uint64_t quiet = store->events.waiting.count > 0 ? 0 : store->earliest_wake - store->tick - 1;
+    bool every_tick = store->events.waiting.count > 0 || store->track_sets.count > 0;
+    uint64_t quiet = every_tick ? 0 : store->earliest_wake - store->tick - 1;
     if (quiet > 0 && !world->unreturned) {
         *ran = quiet < most ? quiet : most;
         store->tick += *ran;

@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "base/random.h"
+#include "track/set.h"
 
 wend_world_def wend_default_world_def(void)
 {
@@ -40,6 +41,8 @@ void wend_world_destroy(wend_world *world)
     if (!world) return;
     wd_workers_close(&world->workers, &world->store.heap);
     wd_aligned_free(&world->store.heap, &world->reports);
+    for (size_t i = 0; i < world->store.track_sets.count; i++) wend_tracks_destroy(wd_track_sets(world)[i]);
+    wd_array_free(&world->store.heap, &world->store.track_sets, sizeof(wend_tracks *));
     wd_store_free(&world->store);
     wd_free(&world->store.heap, world, sizeof *world);
 }
@@ -86,6 +89,8 @@ uint64_t wend_world_random_up_to(wend_world *world, uint64_t most)
 uint64_t wend_world_hash(const wend_world *world)
 {
     uint64_t digest = wd_digest(world->random, &world->clock.tick_rate, sizeof(double));
+    for (size_t i = 0; i < world->store.track_sets.count; i++)
+        digest = wd_tracks_digest(wd_track_sets(world)[i], digest);
     return wd_mix(wd_store_digest(&world->store, digest));
 }
 
@@ -96,6 +101,7 @@ wend_stats wend_world_stats(const wend_world *world)
     stats.threads = world->workers.threads;
     stats.path_bytes = wd_store_path_bytes(&world->store);
     stats.bytes = world->store.heap.bytes + stats.path_bytes;
+    for (size_t i = 0; i < world->store.track_sets.count; i++) stats.bytes += wd_track_sets(world)[i]->heap.bytes;
     return stats;
 }
 

@@ -45,3 +45,5 @@ static inline wend_status wd_slot_to_change(wend_world *world, wend_agent_id id,
     WD_TRY(wd_world_settle(world));
     return wd_slot_to_read(world, id, slot);
 }
+
+static inline wend_tracks **wd_track_sets(const wend_world *world) { return world->store.track_sets.items; }

@@ -61,6 +61,19 @@ typedef enum wend_status {
     WEND_BAD_TICK_RATE,
     WEND_BAD_THREADS,
     WEND_BAD_SIMD,
+    WEND_REJECTED,
+    WEND_TOO_MANY_TRACKS,
+    WEND_BAD_DIMS,
+    WEND_BAD_DIM,
+    WEND_BAD_HORIZON,
+    WEND_BAD_DELAY,
+    WEND_BAD_SNAP,
+    WEND_BAD_VALUE,
+    WEND_BAD_BOUNDS,
+    WEND_NOT_OVERWRITTEN,
+    WEND_OWNED_BY_WORLD,
+    WEND_FOREIGN_TRACK,
+    WEND_TOO_FEW_DIMS,
 } wend_status;
 
 /// A sentence that names the cause. Static text; never NULL.

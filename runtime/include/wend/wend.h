@@ -8,6 +8,7 @@
 #include "maths.h"
 #include "order.h"
 #include "path.h"
+#include "track.h"
 #include "world.h"
 
 #endif

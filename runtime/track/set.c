@@ -1,0 +1,218 @@
+// Making a set, and adding and removing its tracks.
+#include "track/set.h"
+
+#include "base/random.h"
+#include "base/status.h"
+
+static int column_count(const wend_tracks *tracks) { return WD_TRACK_COLUMNS + WD_DIM_COLUMNS * tracks->dims; }
+
+wend_tracks_def wend_default_tracks_def(void)
+{
+    return (wend_tracks_def){.dims = 2, .horizon = 0.25, .delay = WEND_DELAY_ADAPTS, .snap = 5000};
+}
+
+static wend_status check_def(const wend_tracks_def *def)
+{
+    if (!def || (unsigned)def->mode > WEND_LINEAR) return WEND_BAD_ARGUMENT;
+    if (def->dims < 1 || def->dims > WEND_MAX_DIMS) return WEND_BAD_DIMS;
+    if (def->angles >> def->dims) return WEND_BAD_DIM;
+    if (!in_range(def->horizon, 0, 60)) return WEND_BAD_HORIZON;
+    if (def->delay != WEND_DELAY_ADAPTS && !in_range(def->delay, 0, 60)) return WEND_BAD_DELAY;
+    return def->snap > 0 ? WEND_OK : WEND_BAD_SNAP;
+}
+
+wend_status wend_tracks_create(const wend_tracks_def *def, wend_tracks **out)
+{
+    if (!out) return WEND_BAD_ARGUMENT;
+    *out = NULL;
+    WD_TRY(check_def(def));
+    const wd_kernels *kernels = wd_kernels_for(def->simd);
+    if (!kernels) return WEND_BAD_SIMD;
+    wd_heap heap = wd_heap_make(&def->allocator);
+    wend_tracks *tracks = wd_allocate_zeroed(&heap, sizeof *tracks);
+    if (!tracks) return WEND_NO_MEMORY;
+
+    static const uint32_t most_samples[] = {[WEND_PREDICT] = 6, [WEND_BUFFER] = WD_MOST_SAMPLES, [WEND_LINEAR] = 1};
+    *tracks = (wend_tracks){.dims = def->dims,
+                            .mode = def->mode,
+                            .angles = def->angles,
+                            .horizon = def->horizon,
+                            .snap = def->snap,
+                            .sender = wd_sender_make(),
+                            .next_id = 1,
+                            .most_samples = most_samples[def->mode],
+                            .kernels = kernels,
+                            .heap = heap};
+    tracks->history_size = sizeof(wd_history) + tracks->most_samples * (size_t)(def->dims + 1) * sizeof(double);
+    tracks->delay_adapts = def->mode == WEND_BUFFER && def->delay == WEND_DELAY_ADAPTS;
+    if (def->mode == WEND_BUFFER)
+        tracks->delay = tracks->delay_adapts ? wd_sender_safe_delay(&tracks->sender) : def->delay;
+    *out = tracks;
+    return WEND_OK;
+}
+
+void wend_tracks_destroy(wend_tracks *tracks)
+{
+    if (!tracks) return;
+    for (int i = 0; i < column_count(tracks); i++) wd_aligned_free(&tracks->heap, &tracks->columns[i]);
+    wd_aligned_free(&tracks->heap, &tracks->ids);
+    wd_aligned_free(&tracks->heap, &tracks->histories);
+    wd_free(&tracks->heap, tracks, sizeof *tracks);
+}
+
+void wd_tracks_advance(wend_tracks *tracks, double dt)
+{
+    tracks->previous = wd_moment_of(tracks);
+    wd_sender_update(&tracks->sender, dt);
+    if (!tracks->delay_adapts) return;
+    // A change of delay is a change of pace, so it rises only as fast as it must, and falls slower still.
+    double gap = wd_sender_safe_delay(&tracks->sender) - tracks->delay;
+    tracks->delay += clamp(gap * dt / ((gap > 0 ? 1 : 2) + dt), -0.1 * dt, 0.2 * dt);
+}
+
+wend_status wend_tracks_update(wend_tracks *tracks, double dt)
+{
+    if (tracks->serial) return WEND_OWNED_BY_WORLD;
+    if (!(dt >= 0 && isfinite(dt))) return WEND_BAD_DT;
+    wd_tracks_advance(tracks, lesser(dt, 1e6)); // A longer one shows the same, and would cost the clock its precision.
+    return WEND_OK;
+}
+
+uint32_t wd_track_find(const wend_tracks *tracks, wend_track_id id)
+{
+    const uint64_t *ids = wd_track_ids(tracks);
+    uint32_t slot = wd_seek_id(ids, tracks->count, id);
+    bool found =
+        slot < tracks->count && ids[slot] == id && (tracks->gaps == 0 || !wd_history_at(tracks, slot)->removed);
+    return found ? slot : WD_NO_SLOT;
+}
+
+bool wd_values_are_sound(const wend_tracks *tracks, const double *values)
+{
+    for (int dim = 0; dim < tracks->dims; dim++)
+        if (!(fabs(values[dim]) <= WEND_MAX_COORDINATE)) return false;
+    return true;
+}
+
+void wd_note_angles(wend_tracks *tracks, const double *values)
+{
+    for (int dim = 0; dim < tracks->dims; dim++) {
+        if (values[dim] > WD_PI) tracks->from_zero |= tracks->angles & 1U << dim;
+        if (values[dim] < 0) tracks->from_zero &= ~(1U << dim);
+    }
+}
+
+void wd_track_hold(wend_tracks *tracks, uint32_t slot, const double *values)
+{
+    for (int dim = 0; dim < tracks->dims; dim++) {
+        wd_dim_column(tracks, dim, WD_BASE)[slot] = values[dim];
+        for (int which = WD_VELOCITY; which <= WD_ERROR_RATE; which++) wd_dim_column(tracks, dim, which)[slot] = 0;
+    }
+    wd_history_at(tracks, slot)->held = true;
+}
+
+static wend_status reserve(wend_tracks *tracks)
+{
+    if (tracks->count - tracks->gaps >= WEND_MAX_TRACKS) return WEND_TOO_MANY_TRACKS;
+    if (tracks->count < tracks->capacity) return WEND_OK;
+    uint32_t capacity = tracks->capacity + tracks->capacity / 4 + 16;
+    WD_TRY(wd_aligned_grow(&tracks->heap, &tracks->ids, capacity * sizeof(uint64_t)));
+    WD_TRY(wd_aligned_grow(&tracks->heap, &tracks->histories, capacity * tracks->history_size));
+    for (int i = 0; i < column_count(tracks); i++) {
+        WD_TRY(wd_aligned_grow(&tracks->heap, &tracks->columns[i], capacity * sizeof(double)));
+        tracks->column[i] = wd_aligned_start(&tracks->columns[i]);
+    }
+    tracks->capacity = capacity;
+    return WEND_OK;
+}
+
+wend_status wend_track_add(wend_tracks *tracks, const double *values, wend_track_id *out)
+{
+    if (!values || !out) return WEND_BAD_ARGUMENT;
+    *out = 0;
+    if (!wd_values_are_sound(tracks, values)) return WEND_BAD_VALUE;
+    WD_TRY(reserve(tracks));
+    uint32_t slot = tracks->count++;
+    *out = ((uint64_t *)wd_aligned_start(&tracks->ids))[slot] = tracks->next_id++;
+    wd_history *history = memset(wd_history_at(tracks, slot), 0, tracks->history_size);
+    history->newest = history->forgotten = history->jumped_at = -INFINITY;
+    for (int i = 0; i < WD_TRACK_COLUMNS; i++) tracks->column[i][slot] = 0;
+    for (int dim = 0; dim < tracks->dims; dim++) {
+        wd_dim_column(tracks, dim, WD_LOW)[slot] = -INFINITY;
+        wd_dim_column(tracks, dim, WD_HIGH)[slot] = INFINITY;
+    }
+    wd_note_angles(tracks, values);
+    wd_track_hold(tracks, slot, values);
+    return wend_track_reinit(tracks, *out);
+}
+
+static void close_gaps(wend_tracks *tracks)
+{
+    uint64_t *ids = wd_aligned_start(&tracks->ids);
+    uint32_t kept = 0;
+    for (uint32_t slot = 0; slot < tracks->count; slot++) {
+        if (wd_history_at(tracks, slot)->removed) continue;
+        ids[kept] = ids[slot];
+        memmove(wd_history_at(tracks, kept), wd_history_at(tracks, slot), tracks->history_size);
+        for (int i = 0; i < column_count(tracks); i++) tracks->column[i][kept] = tracks->column[i][slot];
+        kept++;
+    }
+    tracks->count = kept;
+    tracks->gaps = 0;
+}
+
+wend_status wend_track_remove(wend_tracks *tracks, wend_track_id id)
+{
+    uint32_t slot = wd_track_find(tracks, id);
+    if (slot == WD_NO_SLOT) return WEND_STALE_ID;
+    wd_history_at(tracks, slot)->removed = true;
+    if (++tracks->gaps > tracks->count / 4) close_gaps(tracks);
+    return WEND_OK;
+}
+
+wend_status wend_track_bound(wend_tracks *tracks, wend_track_id id, int dim, double low, double high)
+{
+    uint32_t slot = wd_track_find(tracks, id);
+    if (slot == WD_NO_SLOT) return WEND_STALE_ID;
+    if (dim < 0 || dim >= tracks->dims) return WEND_BAD_DIM;
+    if (!(low <= high && low <= WEND_MAX_COORDINATE && high >= -WEND_MAX_COORDINATE)) return WEND_BAD_BOUNDS;
+    wd_dim_column(tracks, dim, WD_LOW)[slot] = low;
+    wd_dim_column(tracks, dim, WD_HIGH)[slot] = high;
+    tracks->bounded |= 1U << dim;
+    return WEND_OK;
+}
+
+uint64_t wd_tracks_digest(const wend_tracks *tracks, uint64_t digest)
+{
+    double settings[] = {
+        tracks->dims, tracks->mode,  tracks->angles,       tracks->from_zero,       tracks->horizon,
+        tracks->snap, tracks->delay, tracks->delay_adapts, (double)tracks->next_id, (double)tracks->serial};
+    digest = wd_digest(wd_digest(digest, settings, sizeof settings), &tracks->sender, sizeof tracks->sender);
+    for (uint32_t slot = 0; slot < tracks->count; slot++) {
+        const wd_history *history = wd_history_at(tracks, slot);
+        if (history->removed) continue;
+        digest = wd_digest(wd_digest_word(digest, wd_track_ids(tracks)[slot]), history, tracks->history_size);
+        for (int i = 0; i < column_count(tracks); i++)
+            digest = wd_digest(digest, &tracks->column[i][slot], sizeof(double));
+    }
+    return digest;
+}
+
+wend_tracks_stats wend_tracks_get_stats(const wend_tracks *tracks)
+{
+    const wd_sender *sender = &tracks->sender;
+    return (wend_tracks_stats){.dims = tracks->dims,
+                               .mode = tracks->mode,
+                               .simd = tracks->kernels->simd,
+                               .count = tracks->count - tracks->gaps,
+                               .bytes = tracks->heap.bytes,
+                               .next_id = tracks->next_id,
+                               .accepted = tracks->accepted,
+                               .rejected = tracks->rejected,
+                               .time = sender->now,
+                               .offset = sender->epoch + wd_sender_lead(sender),
+                               .drift = wd_sender_drift(sender),
+                               .jitter = sqrt(sender->variance),
+                               .interval = sender->interval,
+                               .delay = tracks->delay};
+}

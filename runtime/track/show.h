@@ -1,0 +1,23 @@
+// What tracks show.
+#pragma once
+
+#include "track/set.h"
+
+enum { WD_SHOW_CHUNK = 128 };
+
+/// A run of slots, and their values dimension by dimension.
+typedef struct wd_show_job {
+    const wend_tracks *tracks;
+    wd_moment moment;
+    uint32_t first;
+    unsigned bounded;              ///< The dimensions whose bounds apply.
+    double *values[WEND_MAX_DIMS]; ///< For WEND_BUFFER these come in holding the interpolated samples.
+} wd_show_job;
+
+void wd_track_show(const wend_tracks *tracks, uint32_t slot, double *values);
+/// The value and its rate of change, within its bounds if `confined`. Angles are left unwrapped.
+void wd_track_motion(const wend_tracks *tracks, uint32_t slot, bool confined, double *values, double *velocity);
+/// Whether it snapped to its value in the last update, or just before it.
+bool wd_track_jumped(const wend_tracks *tracks, uint32_t slot);
+/// When the movement from sample `index` to the next began: after a rest, not until shortly before that next one.
+double wd_departure(const wend_tracks *tracks, wd_history *history, uint32_t index);
