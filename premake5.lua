@@ -7,6 +7,7 @@ newoption { trigger = "out", value = "DIR", description = "Where to build (defau
 local out = _OPTIONS.out or "build"
 local CONFIGS = { "release", "debug", "asan", "tsan" }
 local LUAS = { ["5.4"] = { "lua5.4", "lua-5.4", "lua54" }, ["5.1"] = { "luajit" } }
+local VIEWER_PACKAGES = { "'sdl2 >= 2.0.18' 'SDL2_ttf >= 2.0.18' libpng" } -- All three, or no viewer is built.
 
 -- The flags of the first of these packages that pkg-config knows, or nil. Its headers count as the system's.
 local function package_flags(what, names)
@@ -16,6 +17,12 @@ local function package_flags(what, names)
     pipe:close()
     if flags then return (flags:gsub("^%-I", "-isystem"):gsub(" %-I", " -isystem")) end
   end
+end
+
+local function link_packages(names)
+  local libraries = " " .. package_flags("--libs", names)
+  for library in libraries:gmatch(" %-l(%S+)") do links { library } end
+  for folder in libraries:gmatch(" %-L(%S+)") do libdirs { folder } end
 end
 
 local function target(name, target_kind, folder, sources)
@@ -83,11 +90,16 @@ for _, version in ipairs { "5.4", "5.1" } do
     links { "runtime", "m" }
     lua_module("system", version, { "bindings/system/*.c" }, flags)
 
+    local viewer_flags = package_flags("--cflags", VIEWER_PACKAGES)
+    if viewer_flags then
+      lua_module("sdl", version, { "bindings/sdl/*.c", "bindings/lua/args.c" }, flags .. " " .. viewer_flags)
+      links { "runtime", "m" }
+      link_packages(VIEWER_PACKAGES)
+    end
+
     target("host-" .. version, "ConsoleApp", "bin", { "spec/host/*.c" })
     buildoptions { flags }
-    local libraries = package_flags("--libs", LUAS[version])
-    for library in libraries:gmatch("%-l(%S+)") do links { library } end
-    for folder in libraries:gmatch("%-L(%S+)") do libdirs { folder } end
+    link_packages(LUAS[version])
   end
 end
 
