@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CONFIG OUT JOBS
 
-.PHONY: build run test sanitize determinism lint format bench install clean
+.PHONY: build run test sanitize determinism lint format bench pictures install clean
 
 build:
 	@tools/deps build
@@ -38,6 +38,11 @@ bench:
 	@tools/deps build bench
 	@tools/build
 	@tools/lua 5.1 bench/main.lua $(SCENES)
+
+pictures:
+	@tools/deps build pictures
+	@tools/build
+	@tools/pictures
 
 install: build
 	@DESTDIR="$(DESTDIR)" PREFIX="$(PREFIX)" tools/install

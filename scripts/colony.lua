@@ -15,7 +15,7 @@ local scenario = {
 
 local PLACES = {
   store = { x = 0, y = 0, radius = 3.6, color = "#e4e9f2" },
-  forest = { x = -22, y = -7, radius = 7, color = "#6fdc8c", yields = "wood" },
+  forest = { x = -21, y = -6, radius = 6.5, color = "#6fdc8c", yields = "wood" },
   quarry = { x = 23, y = 7, radius = 6, color = "#5cb8ff", yields = "stone" },
   kitchen = { x = 16, y = -10, radius = 3.8, color = "#ffb454" },
   bunks = { x = -13, y = 10, radius = 4, color = "#c39bff" },

@@ -4,7 +4,7 @@
 #include "sprites.h"
 #include "wend/wend.h"
 
-enum { QUADS_A_BATCH = 4096, HEADINGS = 1024, MOST_TRACED = 1000, TRAIL_SAMPLES = 24 };
+enum { QUADS_A_BATCH = 4096, HEADINGS = 1024, MOST_TRACED = 1000, TRAIL_SAMPLES = 32 };
 
 typedef struct buffer {
     void *items;

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const double SAMPLE_SECONDS = 0.1;
+static const double SAMPLE_SECONDS = 0.06;
 enum { POINTS_AHEAD = 64 };
 
 static SDL_Color faded(SDL_Color color, double opacity)

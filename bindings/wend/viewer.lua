@@ -70,7 +70,7 @@ local function prepare(arguments)
   end
   local cause = arguments.screenshot and why_unwritable(arguments.screenshot)
   if cause then return nil, "cannot write the screenshot " .. cause end
-  return setmetatable({ sdl = sdl, size = arguments.size or DEFAULT_SIZE }, Viewer)
+  return (setmetatable({ sdl = sdl, size = arguments.size or DEFAULT_SIZE }, Viewer))
 end
 
 return { prepare = prepare }

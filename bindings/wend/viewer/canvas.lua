@@ -39,7 +39,8 @@ local function screen_of(canvas)
   if getmetatable(canvas) ~= Canvas then
     check.fail("expected the canvas, got %s (call methods with ':', not '.')", core.describe(canvas))
   end
-  return canvas._screen or core.raise("a canvas is good only until scenario.draw returns")
+  if not canvas._screen then check.fail("a canvas is good only until scenario.draw returns") end
+  return canvas._screen
 end
 
 ---@param value any
@@ -123,7 +124,7 @@ end
 function Canvas:rectangles(boxes, color)
   local screen = screen_of(self)
   check.type(boxes, "table", "the rectangles")
-  screen:rectangles(boxes, color == nil and colors.text or colors.parse(color))
+  screen:rectangles(boxes, color and colors.parse(color) or colors.text)
 end
 
 ---@param x any

@@ -3,9 +3,9 @@ local check = require "wend.check"
 local core = require "wend.core"
 
 local colors = {
-  background = 0x12161EFF, grid = 0xFFFFFF09, axis = 0xFFFFFF16, panel = 0x1B212CF2, bar = 0x0B0E13F5,
+  background = 0x12161EFF, grid = 0xFFFFFF09, axis = 0xFFFFFF16, panel = 0x1B212CFF, bar = 0x0B0E13FF,
   edge = 0xFFFFFF1C, text = 0xE4E9F2FF, dim = 0x8692A6FF, accent = 0x5CB8FFFF, warning = 0xFFB454FF,
-  error = 0xFF7A85FF, selection = 0xFFFFFFE0,
+  error = 0xFF7A85FF, selection = 0xFFFFFFFF,
 }
 
 local NAMED = {

@@ -19,7 +19,9 @@ local function aim_camera(view, screen)
   camera.height = math.max(camera.height - status.HEIGHT, 1)
   if view.fit == "wanted" then
     local found = area or { screen:bounds(view.world) }
-    if found[1] then view.fitted, view.fit = found, "kept" end -- An empty world is fitted once it has agents.
+    view.fitted = found[1] and found or view.fitted
+    -- It is fitted again once it has agents, and once behaviours, which start after a tick, have given orders.
+    if found[1] and view.world.tick > 0 then view.fit = "kept" end
   end
   if view.fit then camera:fit(view.fitted, not area) end
   if view.following then camera.x, camera.y = view:position_of(view.selected) end

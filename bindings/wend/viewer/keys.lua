@@ -77,9 +77,9 @@ end
 
 keys.BINDINGS = {
   bind("Space", "space", "Pause, or carry on", toggle_pause),
-  bind(".", ".", "Run a single tick", single_tick),
-  bind("-", "- keypad_-", "Half the speed", slower),
-  bind("+", "+ = keypad_+", "Twice the speed", faster),
+  bind("Period", ".", "Run a single tick", single_tick),
+  bind("Minus", "- keypad_-", "Half the speed", slower),
+  bind("Plus", "+ = keypad_+", "Twice the speed", faster),
   bind("Backspace", "backspace", "Real time", function(view) set_scale(view, 1) end),
   bind("R", "r", "Restart", function(view) view.session:restart() end),
   bind("F", "f", "Fit to view", function(view) view.fit, view.following = "wanted", false end),
