@@ -62,7 +62,9 @@ function replay.measure(runs, mode, conditions)
   local error, roughness, delay, frames = 0, 0, 0, 0
   for seed, run in ipairs(runs) do
     if run[#run][1] - run[1][1] > 2 * SETTLING then
-      local link = new_link { latency = conditions.latency, jitter = conditions.jitter, loss = conditions.loss, seed = seed }
+      local link = new_link {
+        latency = conditions.latency, jitter = conditions.jitter, loss = conditions.loss, seed = seed,
+      }
       local shown, transit = play(run, mode, link)
       for at = math.ceil(SETTLING / FRAME), #shown do
         local a, b, c = shown[at - 2], shown[at - 1], shown[at]

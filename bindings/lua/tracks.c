@@ -189,7 +189,7 @@ static int read_all(lua_State *L)
         truncate_list(L, OUT, numbers);
     }
     lua_pushvalue(L, SCRATCH);
-    lua_pushinteger(L, (lua_Integer)(numbers * size));
+    lua_pushinteger(L, (lua_Integer)numbers * (lua_Integer)size);
     lua_pushinteger(L, (lua_Integer)count);
     return 3;
 }

@@ -53,6 +53,7 @@ local function launch(link, values)
   local packet = { values = values, _at = false }
   if random(link) < settings.reordering then
     packet.earliest = due
+    while link._held[1] and not link._held[1]._at do table.remove(link._held, 1) end
     table.insert(link._held, packet)
     return fly(link, packet, due + LONGEST_HOLD)
   end
@@ -81,8 +82,8 @@ function Link:update(dt, receive)
   check.seconds(dt)
   check.type(receive, "function", "receive")
   self._time = self._time + dt
-  local packet = self._flying[1]
-  while packet and packet._due <= self._time + 1e-9 do
+  local packet, last_serial = self._flying[1], self._serial -- What `receive` sends waits, or an echo would never end.
+  while packet and packet._due <= self._time + 1e-9 and packet._serial <= last_serial do
     heap.remove(self._flying, packet)
     receive(unpack(packet.values, 1, packet.values.n))
     packet = self._flying[1]

@@ -160,7 +160,9 @@ function Tracks:read(out)
   return out, count
 end
 
-local STATS = { "count", "bytes", "accepted", "rejected", "time", "offset", "drift", "jitter", "interval", "delay", "simd" }
+local STATS = {
+  "count", "bytes", "accepted", "rejected", "time", "offset", "drift", "jitter", "interval", "delay", "simd",
+}
 
 ---@return wend.TracksStats
 function Tracks:stats()

@@ -47,12 +47,21 @@ wend_status wd_mirror(wd_store *store, uint32_t slot, const wend_tracks *tracks,
     return WEND_OK;
 }
 
+void wd_rejoin_track(const wd_store *store, uint32_t slot)
+{
+    wd_body body = wd_body_at(store, slot);
+    if (body.order->kind != WEND_ORDER_MIRROR) return;
+    const wend_tracks *tracks = set_by_serial(store, body.order->track_set);
+    uint32_t track_slot = tracks ? wd_track_find(tracks, body.order->track) : WD_NO_SLOT;
+    if (track_slot != WD_NO_SLOT) take_place(store, &body, tracks, track_slot, true);
+}
+
 void wd_follow_track(const wd_store *store, const wd_body *body, wd_report *report)
 {
     const wend_tracks *tracks = set_by_serial(store, body->order->track_set);
     uint32_t slot = tracks ? wd_track_find(tracks, body->order->track) : WD_NO_SLOT;
     if (slot != WD_NO_SLOT) {
-        take_place(store, body, tracks, slot, wd_age(body) > 1 || wd_track_jumped(tracks, slot));
+        take_place(store, body, tracks, slot, wd_track_jumped(tracks, slot));
     } else {
         *body->heading = wd_heading(body);
         wd_record_tick(body, (vec32){0, 0}, (vec32){0, 0}, (vec){0, 0});

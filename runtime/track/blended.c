@@ -139,13 +139,17 @@ static void blend_from(wend_tracks *tracks, uint32_t slot, const double *shown, 
     double values[WEND_MAX_DIMS], velocity[WEND_MAX_DIMS];
     double seconds =
         clamp(BLEND_INTERVALS * greater(tracks->sender.interval, SHARE_OF_GAP * gap), SHORTEST_BLEND, LONGEST_BLEND);
-    tracks->column[WD_BLEND_START][slot] = tracks->sender.now;
-    tracks->column[WD_BLEND_RATE][slot] = 1 / seconds;
+    // What is left of a long correction keeps its time, or the next sample would make it pop.
+    double *start = &tracks->column[WD_BLEND_START][slot], *rate = &tracks->column[WD_BLEND_RATE][slot];
+    if (*rate > 0) seconds = greater(seconds, *start + 1 / *rate - tracks->sender.now);
+    *start = tracks->sender.now;
+    *rate = 1 / seconds;
+    double kept = tracks->mode == WEND_PREDICT ? VELOCITY_KEPT : 0; // It can overshoot, which a buffer never may.
     wd_track_motion(tracks, slot, false, values, velocity);
     for (int dim = 0; dim < tracks->dims; dim++) {
         double error = wd_change(tracks, dim, values[dim], shown[dim]);
         wd_dim_column(tracks, dim, WD_ERROR)[slot] = error;
-        wd_dim_column(tracks, dim, WD_ERROR_RATE)[slot] = VELOCITY_KEPT * (shown_velocity[dim] - velocity[dim]);
+        wd_dim_column(tracks, dim, WD_ERROR_RATE)[slot] = kept * (shown_velocity[dim] - velocity[dim]);
     }
 }
 
@@ -156,6 +160,10 @@ void wd_blended_take(wend_tracks *tracks, uint32_t slot, wend_sample_kind kind, 
     uint32_t index = place_for(tracks, history, kind, stamp, values);
     if (index == WD_NO_SLOT) return;
     bool is_news = index == history->count;
+    // A buffer waits on its first sample. Once that has been shown, an earlier one would only pull it backwards.
+    bool precedes_all = !is_news && stamp < wd_sample_at(tracks, history, 0)[0];
+    if (tracks->mode == WEND_BUFFER && precedes_all && tracks->sender.now > tracks->column[WD_BLEND_START][slot])
+        return;
     double gap = is_news && index > 0 ? stamp - wd_sample_at(tracks, history, index - 1)[0] : 0;
     double shown_time = tracks->mode == WEND_BUFFER ? wd_moment_of(tracks).present : INFINITY;
     // A buffer's sample beyond the stretch that is being shown changes nothing yet.
@@ -167,8 +175,10 @@ void wd_blended_take(wend_tracks *tracks, uint32_t slot, wend_sample_kind kind, 
     insert(tracks, history, index, kind, stamp, values);
     if (changes_nothing) return;
     aim(tracks, slot, is_news);
-    if (snaps)
+    if (snaps) {
         history->jumped_at = tracks->sender.now;
-    else
+        history->forgotten = nextafter(stamp, -INFINITY); // A straggler from before it would be blended back to.
+    } else {
         blend_from(tracks, slot, shown, velocity, gap);
+    }
 }

@@ -2,6 +2,8 @@
 #include "base/status.h"
 #include "track/modes.h"
 
+enum { DOUBTS_TO_RETRACT = 3 };
+
 static wend_status find(const wend_tracks *tracks, wend_track_id id, uint32_t *slot)
 {
     *slot = wd_track_find(tracks, id);
@@ -29,6 +31,26 @@ static void take(wend_tracks *tracks, uint32_t slot, wend_sample_kind kind, doub
     wd_note_angles(tracks, values);
 }
 
+// A stamp can be wrong by too little to be refused. It would make every sample look stale until its time came.
+static void retract_future(wend_tracks *tracks, uint32_t slot, double stamp)
+{
+    wd_history *history = wd_history_at(tracks, slot);
+    bool in_doubt = stamp < history->newest && wd_sender_contradicts(&tracks->sender, stamp, history->newest);
+    history->doubts = in_doubt ? (uint8_t)(history->doubts + 1) : 0;
+    if (history->doubts < DOUBTS_TO_RETRACT) return;
+    if (tracks->mode != WEND_LINEAR) {
+        double shown[WEND_MAX_DIMS];
+        wd_track_show(tracks, slot, shown);
+        wd_track_hold(tracks, slot, shown);
+    }
+    while (history->count > 0 && wd_sample_at(tracks, history, history->count - 1U)[0] >= stamp) history->count--;
+    history->newest = history->count > 0 ? wd_sample_at(tracks, history, history->count - 1U)[0] : -INFINITY;
+    history->forgotten = lesser(history->forgotten, history->newest);
+    history->fit = history->fit_scale = 0;
+    history->doubts = 0;
+    tracks->rejected++;
+}
+
 static wend_status push(wend_tracks *tracks, uint32_t slot, wend_sample_kind kind, double time, const double *values)
 {
     if (!wd_values_are_sound(tracks, values)) return reject(tracks);
@@ -37,6 +59,8 @@ static wend_status push(wend_tracks *tracks, uint32_t slot, wend_sample_kind kin
     // However late, a sample that follows on from the track's last is the best there is.
     if (verdict == WD_WILD || (verdict == WD_LONG_AGO && !(stamp > newest && isfinite(newest)))) return reject(tracks);
     if (verdict == WD_PLAUSIBLE && stamp != newest) wd_sender_observe(&tracks->sender, stamp);
+    retract_future(tracks, slot, stamp);
+    newest = wd_history_at(tracks, slot)->newest;
     bool is_stale = stamp < newest || (stamp == newest && kind == WEND_SAMPLE_MOVING);
     if (tracks->mode == WEND_LINEAR && is_stale)
         tracks->accepted++;

@@ -5,7 +5,11 @@
 #define BURST_SECONDS 0.25 // Samples this much older than others of their frame were held up, and say nothing.
 #define GOOD_FRAME 0.05    // In longer frames, the time of arrival is mostly the frame's doing.
 #define LATEST_TIME 1e13
-enum { YOUNG_FRAMES = 8, OUTLIERS_TO_RESTART = 5 };
+#define MOST_EARLY 1.5 // Seconds by which a stamp may miss a clock that is known,
+#define MOST_LATE 3.5
+#define MOST_WHILE_YOUNG 20.0 // and one that is not.
+#define SUSPECT_JITTER 0.1    // More than this may be the trace of one bad stamp, rather than the link's doing.
+enum { YOUNG_FRAMES = 8, OUTLIERS_TO_RESTART = 5, RUN_TO_RESTART = 6 };
 
 wd_sender wd_sender_make(void) { return (wd_sender){.interval = 0.1, .loss = 0.02}; }
 
@@ -30,9 +34,22 @@ static void restart_line(wd_sender *sender, double lead)
     sender->mean_lead = lead;
 }
 
+// A young clock believes nearly anything. If what follows keeps good time, it starts again from that.
+static void forget_bad_start(wd_sender *sender, double lead, double weight)
+{
+    bool agrees = jitter(sender) > SUSPECT_JITTER && fabs(lead - sender->run_lead) < 0.5 * jitter(sender);
+    sender->run = agrees ? sender->run + weight : 0;
+    if (!agrees) sender->run_lead = lead;
+    if (sender->run < RUN_TO_RESTART) return;
+    restart_line(sender, lead);
+    sender->variance = sender->run = 0;
+    sender->frames = RUN_TO_RESTART;
+}
+
 static void fit(wd_sender *sender, double lead, double weight)
 {
     if (sender->frames == 0) restart_line(sender, lead);
+    forget_bad_start(sender, lead, weight);
     double miss = lead - wd_sender_lead(sender), usual = 3 * jitter(sender) + 0.02;
     if (sender->frames >= YOUNG_FRAMES && fabs(miss) > usual) {
         sender->outliers = (sender->outliers * miss > 0 ? sender->outliers : 0) + copysign(weight, miss);
@@ -70,13 +87,16 @@ void wd_sender_update(wd_sender *sender, double dt)
         sender->time_lead *= kept;
     }
     sender->now += dt;
-    if (dt > 0) sender->last_dt = dt;
+    if (dt > 0) {
+        sender->last_dt = dt;
+        sender->furthest = 0;
+    }
 
-    // Time that is shown never runs backwards, and changes pace gently unless it is far out.
+    // Time that is shown changes pace gently, and runs backwards only if waiting for the sender would take seconds.
     double gap = wd_sender_lead(sender) - sender->lead;
     double seconds_to_close = sender->frames < YOUNG_FRAMES ? 0.25 : 0.5;
-    double change = gap * dt / (seconds_to_close + dt) + (sender->frames > 0 ? wd_sender_drift(sender) * dt : 0);
-    sender->lead += clamp(change, -0.75 * dt, fabs(change));
+    double change = (gap + wd_sender_drift(sender) * seconds_to_close) * dt / (seconds_to_close + dt);
+    sender->lead += gap < -MOST_EARLY ? gap : greater(change, -0.75 * dt);
 }
 
 // Whether this wild time is the latest of several that keep time with each other while nothing else arrives.
@@ -100,8 +120,10 @@ wd_verdict wd_sender_judge(wd_sender *sender, double time, double *stamp)
     double expected = sender->now + wd_sender_lead(sender);
     if (sender->frames == 0 && sender->frame_count == 0) sender->epoch = time - expected;
     double ahead = time - sender->epoch - expected;
-    double tolerance = (sender->frames < YOUNG_FRAMES ? 20 : 1.5) + 8 * jitter(sender) + 2 * sender->last_dt;
-    bool is_plausible = in_range(ahead, -tolerance - 2, tolerance);
+    double slack = (sender->frames < YOUNG_FRAMES ? MOST_WHILE_YOUNG : 0) + 8 * jitter(sender) + 2 * sender->last_dt;
+    // After a stall, the backlog may come before the update that tells of it: each stamp vouches for the next.
+    bool is_plausible = in_range(ahead, -MOST_LATE - slack, sender->furthest + MOST_EARLY + slack);
+    if (is_plausible) sender->furthest = greater(sender->furthest, ahead);
     if (!is_plausible && rival_wins(sender, time, time - expected)) {
         sender->epoch = time - expected;
         is_plausible = true;
@@ -122,13 +144,21 @@ void wd_sender_observe(wd_sender *sender, double stamp)
     if (sender->frames == 0) sender->lead = sender->mean_lead = sender->frame_sum / sender->frame_count;
 }
 
+bool wd_sender_contradicts(const wd_sender *sender, double stamp, double suspect)
+{
+    double expected = sender->now + wd_sender_lead(sender);
+    double margin = BURST_SECONDS + 4 * jitter(sender) + 2 * sender->last_dt;
+    return sender->frames >= YOUNG_FRAMES && fabs(stamp - expected) < margin &&
+           suspect > greater(stamp, expected) + margin;
+}
+
 void wd_sender_observe_gap(wd_sender *sender, double gap)
 {
     if (gap > 5) return; // A silence, not a rate.
     sender->intervals = lesser(sender->intervals + 1, 200);
     bool looks_lost = sender->intervals > 1 && gap > 1.6 * sender->interval;
     sender->loss += (looks_lost - sender->loss) / greater(sender->intervals, 40);
-    double capped = sender->intervals > 1 ? lesser(gap, 2 * sender->interval) : gap;
+    double capped = sender->intervals > 1 ? lesser(gap, greater(2 * sender->interval, GOOD_FRAME)) : gap;
     sender->interval += (capped - sender->interval) / lesser(sender->intervals, 30);
 }
 

@@ -17,7 +17,10 @@ typedef struct wd_sender {
     double variance;
     double outliers; ///< Frames in a row that were far off the line; negative if behind it.
 
+    double run_lead, run; ///< Frames in a row that agree far better than the jitter would have them.
+
     double frame_sum, frame_count; ///< Of stamp - now, since the last update.
+    double furthest;               ///< How far ahead of the line a stamp has been since time last passed.
 
     // Wild stamps that agree with each other may be a new clock.
     double rival_epoch, rival_since, rival_newest, rival_count;
@@ -35,6 +38,8 @@ typedef enum wd_verdict { WD_PLAUSIBLE, WD_LONG_AGO, WD_WILD } wd_verdict;
 wd_verdict wd_sender_judge(wd_sender *sender, double time, double *stamp);
 /// Notes a plausible stamp's arrival.
 void wd_sender_observe(wd_sender *sender, double stamp);
+/// Whether a stamp that is on time shows that `suspect`, which was believed, lies in the future.
+bool wd_sender_contradicts(const wd_sender *sender, double stamp, double suspect);
 /// Notes the time between a track's newest two samples.
 void wd_sender_observe_gap(wd_sender *sender, double gap);
 

@@ -26,7 +26,9 @@ typedef struct wd_history {
     double before[WEND_MAX_DIMS]; ///< What it showed before it was overwritten.
     double fit, fit_scale;        ///< Evidence on how far the last change of velocity carries on.
     uint8_t kinds[WD_MOST_SAMPLES];
-    uint8_t count, overwritten, held, removed, unused[4];
+    uint8_t count, overwritten, held, removed;
+    uint8_t doubts; ///< Samples in a row that say that `newest` is in the future.
+    uint8_t unused[3];
     double samples[];
 } wd_history;
 

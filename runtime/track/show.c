@@ -115,7 +115,7 @@ wend_status wend_track_velocity(const wend_tracks *tracks, wend_track_id id, dou
     uint32_t slot = wd_track_find(tracks, id);
     if (slot == WD_NO_SLOT) return WEND_STALE_ID;
     if (!out) return WEND_BAD_ARGUMENT;
-    double values[WEND_MAX_DIMS];
+    double values[WEND_MAX_DIMS] = {0};
     wd_track_motion(tracks, slot, true, values, out);
     for (int dim = 0; dim < tracks->dims && tracks->mode == WEND_LINEAR; dim++) {
         double slope = wd_dim_column(tracks, dim, WD_VELOCITY)[slot];

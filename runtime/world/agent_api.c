@@ -103,6 +103,7 @@ wend_status wend_agent_set(wend_world *world, wend_agent_id id, wend_setting set
         break;
     }
     if (setting == WEND_TIME_SCALE && !wd_has_goal(body.order)) wd_rouse(store, slot);
+    if (setting == WEND_TIME_SCALE && wd_is_frozen(&body)) wd_rejoin_track(store, slot); // `body` has the old scale.
     wd_reschedule(store, slot);
     return WEND_OK;
 }

@@ -1,13 +1,14 @@
 #include "scene.h"
 
 // Changes only when the simulation or this scene does. `c-tests --hash` prints the new value.
-#define PINNED_HASH UINT64_C(0xbf0a4de0088ce177)
+#define PINNED_HASH UINT64_C(0xfde978236317f603)
 
-enum { PATHS = 6, MOST_POINTS = 9, TICKS_AN_ACT = 5 };
+enum { PATHS = 6, MOST_POINTS = 9, TICKS_AN_ACT = 5, MODES = WEND_LINEAR + 1, TRACKS = 19 };
 
 typedef struct scene {
     wend_world *world;
     wend_path *paths[PATHS];
+    wend_tracks *tracks[MODES];
     uint64_t dice, tick;
     scene_result result;
 } scene;
@@ -69,6 +70,46 @@ static void add_agent(scene *play)
     give_goal(play, id, false);
 }
 
+static void add_tracks(scene *play, wend_track_mode mode)
+{
+    wend_tracks_def def = wend_default_tracks_def();
+    def.mode = mode;
+    def.dims = 3;
+    def.angles = 1U << 2;
+    INSIST(wend_world_add_tracks(play->world, &def, &play->tracks[mode]));
+    for (int i = 0; i < TRACKS; i++) {
+        wend_track_id id;
+        INSIST(wend_track_add(play->tracks[mode], (double[]){i, 0, 0}, &id));
+        if (i % 3 == 0) OK(wend_track_bound(play->tracks[mode], id, 1, -2, 2));
+    }
+}
+
+// Samples of every kind, with stamps that are uneven enough to come out of order.
+static void feed_tracks(scene *play, wend_tracks *tracks)
+{
+    for (wend_track_id id = 1; id <= TRACKS; id++) {
+        double time = 1.8e9 + (double)play->tick / 60 + roll_between(&play->dice, -0.06, 0.06);
+        wend_point at = any_point(play, 3);
+        uint32_t luck = roll(&play->dice, 12);
+        wend_sample_kind kind = luck <= WEND_SAMPLE_REST ? (wend_sample_kind)luck : WEND_SAMPLE_MOVING;
+        if (luck < 10) OK(wend_track_push(tracks, id, kind, time, (double[]){at.x, at.y, at.x + at.y}));
+    }
+    double shown[TRACKS * 3];
+    CHECK(wend_tracks_read(tracks, &(wend_track_id){0}, shown, NULL, TRACKS) == TRACKS);
+    for (size_t i = 0; i < COUNT_OF(shown); i++) {
+        uint64_t bits;
+        memcpy(&bits, &shown[i], sizeof bits);
+        note(play, bits);
+    }
+}
+
+static void mirror_any(scene *play, wend_agent_id id)
+{
+    const wend_tracks *tracks = play->tracks[roll(&play->dice, MODES)];
+    wend_track_id track = 1 + roll(&play->dice, TRACKS);
+    INSIST(wend_agent_mirror(play->world, id, tracks, track));
+}
+
 static void disturb(scene *play, wend_agent_id id)
 {
     wend_world *world = play->world;
@@ -76,7 +117,7 @@ static void disturb(scene *play, wend_agent_id id)
     double amount = roll(&play->dice, 8) * 0.3;
     wend_order_info order;
     OK(wend_agent_order(world, id, &order));
-    switch (roll(&play->dice, 14)) {
+    switch (roll(&play->dice, 15)) {
     case 0: INSIST(wend_agent_steer(world, id, by.x, by.y)); break;
     case 1: INSIST(wend_agent_stop(world, id)); break;
     case 2: INSIST(wend_agent_shove(world, id, by.x, by.y, amount)); break;
@@ -94,6 +135,7 @@ static void disturb(scene *play, wend_agent_id id)
         INSIST(wend_agent_despawn(world, id));
         add_agent(play);
         break;
+    case 12: mirror_any(play, id); break;
     default: give_goal(play, id, by.x < 0.75); break;
     }
 }
@@ -145,9 +187,11 @@ scene_result play_scene(const scene_def *def)
         for (size_t i = 0; i < MOST_POINTS; i++) points[i] = any_point(play, 5);
         INSIST(wend_path_create(points, 1 + path * 3 / 2, &def->world.allocator, &play->paths[path], NULL));
     }
+    for (int mode = 0; mode < MODES; mode++) add_tracks(play, (wend_track_mode)mode);
     for (uint32_t i = 0; i < def->agents; i++) add_agent(play);
     while (play->tick < def->ticks) {
         run_until(play, play->tick + TICKS_AN_ACT, def->frame_rate);
+        for (int mode = 0; mode < MODES; mode++) feed_tracks(play, play->tracks[mode]);
         act(play, def->agents / 10);
         if (play->tick % 60 == 0) note(play, wend_world_hash(play->world));
     }
