@@ -1,6 +1,5 @@
-// The plain C baselines of the scene "paths". Prints nanoseconds per agent-tick.
-// Usage: baselines joystick|floor AGENTS SIDE TICKS
-#include "wend/wend.h"
+// The plain C baselines of the scene "paths".
+#include "baselines.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -79,7 +78,7 @@ static double time_floor(size_t count, long ticks)
     return seconds;
 }
 
-int main(int argc, char **argv)
+int run_paths(int argc, char **argv)
 {
     if (argc != 5) return 2;
     size_t count = strtoul(argv[2], NULL, 10);

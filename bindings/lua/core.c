@@ -67,8 +67,9 @@ static void add_metatable(lua_State *L, const char *type, lua_CFunction collect)
 
 MODULE_ENTRY int luaopen_wend_core(lua_State *L)
 {
-    const luaL_Reg *const lists[] = {plain_functions, world_functions, clock_functions, agent_functions,
-                                     order_functions, path_functions,  read_functions,  track_functions};
+    const luaL_Reg *const lists[] = {plain_functions, world_functions, clock_functions,
+                                     agent_functions, order_functions, path_functions,
+                                     read_functions,  track_functions, grid_functions};
     lua_newtable(L);
     for (size_t i = 0; i < sizeof lists / sizeof(const luaL_Reg *); i++) luaL_setfuncs(L, lists[i], 0);
     add_agent_settings(L);
@@ -80,6 +81,7 @@ MODULE_ENTRY int luaopen_wend_core(lua_State *L)
     add_metatable(L, AGENT_TYPE, NULL);
     add_metatable(L, PATH_TYPE, collect_path);
     add_metatable(L, TRACKS_TYPE, collect_tracks);
+    add_metatable(L, GRID_TYPE, collect_grid);
     add_metatable(L, SCRATCH_TYPE, NULL);
     lua_setfield(L, -2, "metatables");
     return 1;

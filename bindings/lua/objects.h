@@ -7,6 +7,7 @@
 #define WORLD_TYPE "wend.world"
 #define AGENT_TYPE "wend.agent"
 #define PATH_TYPE "wend.path"
+#define GRID_TYPE "wend.grid"
 #define TRACKS_TYPE "wend.tracks"
 
 /// Its user value is the state table, which owns all that the world holds in Lua.
@@ -31,6 +32,10 @@ typedef struct tracks_box {
     int dims;
 } tracks_box;
 
+typedef struct grid_box {
+    wend_grid *grid;
+} grid_box;
+
 typedef struct path_box {
     wend_path *path;
 } path_box;
@@ -52,6 +57,13 @@ static inline wend_world *open_world(lua_State *L, const world_box *box)
 
 static inline wend_world *check_world(lua_State *L, int index) { return open_world(L, check_world_box(L, index)); }
 
+static inline wend_grid *check_grid(lua_State *L, int index)
+{
+    const grid_box *box = check_object(L, index, GRID_TYPE, "a grid");
+    if (!box->grid) fail(L, "the grid has been collected");
+    return box->grid;
+}
+
 /// Raises if the agent is despawned or its world closed.
 wend_world *world_of(lua_State *L, const agent_box *agent);
 
@@ -59,9 +71,10 @@ wend_world *world_of(lua_State *L, const agent_box *agent);
 const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count);
 
 extern const luaL_Reg world_functions[], clock_functions[], agent_functions[], order_functions[], path_functions[],
-    read_functions[], track_functions[];
+    read_functions[], track_functions[], grid_functions[];
 /// Adds agent_get and agent_set, a function for each setting, to the table on top of the stack.
 void add_agent_settings(lua_State *L);
 int collect_world(lua_State *L);
 int collect_path(lua_State *L);
+int collect_grid(lua_State *L);
 int collect_tracks(lua_State *L);

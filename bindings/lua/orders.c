@@ -35,15 +35,19 @@ static int end_order(lua_State *L, wend_order_id id, wend_status status)
 }
 
 // (..., x, y) -> id
-static int move_to(lua_State *L)
+static int to_point(lua_State *L, wend_status (*give)(wend_world *, wend_agent_id, double, double,
+                                                      const wend_order_def *, wend_order_id *))
 {
     const agent_box *agent = check_agent_box(L, AGENT);
     double x = check_number(L, GOAL, "x"), y = check_number(L, GOAL + 1, "y");
     wend_order_def def = check_def(L);
     wend_order_id id;
     wend_world *world = begin_order(L, agent, &id);
-    return end_order(L, id, wend_agent_move_to(world, agent->id, x, y, &def, NULL));
+    return end_order(L, id, give(world, agent->id, x, y, &def, NULL));
 }
+
+static int move_to(lua_State *L) { return to_point(L, wend_agent_move_to); }
+static int go_to(lua_State *L) { return to_point(L, wend_agent_go_to); }
 
 // (..., path, mode, corner, waypoints) -> id
 static int follow(lua_State *L)
@@ -134,6 +138,7 @@ static int points_ahead(lua_State *L)
 
 const luaL_Reg order_functions[] = {
     {"move_to", move_to},
+    {"go_to", go_to},
     {"follow", follow},
     {"steer", steer},
     {"stop", stop},

@@ -33,7 +33,7 @@ static void check_values(lua_State *L, int first, double *values)
     if (!lua_isnoneornil(L, first + dims)) fail(L, "too many values: these tracks have dims = %d", dims);
 }
 
-// (options, mode, angle bits, user value, world or nil) -> tracks
+// (options, mode, angle bits, user value, world or nil, grid or nil) -> tracks
 static int new_tracks(lua_State *L)
 {
     luaL_checktype(L, 4, LUA_TTABLE);
@@ -46,11 +46,14 @@ static int new_tracks(lua_State *L)
     def.snap = number_field(L, 1, "snap", def.snap);
     if (number_field(L, 1, "delay", 0) < 0) check_status(L, WEND_BAD_DELAY);
     def.delay = number_field(L, 1, "delay", def.delay);
+    def.radius = number_field(L, 1, "radius", def.radius);
+    lua_settop(L, 6);
     world_box *owner = lua_isnoneornil(L, 5) ? NULL : check_world_box(L, 5);
 
     tracks_box *box = push_object(L, sizeof *box, TRACKS_TYPE);
     lua_pushvalue(L, 4);
     lua_setuservalue(L, -2);
+    if (!lua_isnil(L, 6)) def.grid = check_grid(L, 6);
     *box = (tracks_box){NULL, owner, def.dims};
     check_status(L, owner ? wend_world_add_tracks(open_world(L, owner), &def, &box->tracks)
                           : wend_tracks_create(&def, &box->tracks));

@@ -13,6 +13,8 @@ static int new_world(lua_State *L)
     def.time_scale = number_field(L, 1, "time_scale", def.time_scale);
     def.max_dt = number_field(L, 1, "max_dt", def.max_dt);
     def.seed = (uint64_t)whole_field(L, 1, "seed", (int64_t)def.seed);
+    int64_t budget = whole_field(L, 1, "search_budget", (int64_t)def.search_budget);
+    def.search_budget = budget > 0 ? (uint64_t)budget : 0;
     int64_t threads = whole_field(L, 1, "threads", def.threads);
     def.threads = threads > 0 && threads <= WEND_MAX_THREADS ? (int)threads : 0;
 
@@ -114,7 +116,9 @@ static int statistics(lua_State *L)
     set_count(L, "path_bytes", stats.path_bytes);
     set_count(L, "arrivals", stats.arrivals);
     set_count(L, "decisions", stats.decisions);
+    set_count(L, "searches", stats.searches);
     lua_newtable(L);
+    set_seconds(L, "plan", stats.plan_seconds);
     set_seconds(L, "move", stats.move_seconds);
     set_seconds(L, "settle", stats.settle_seconds);
     lua_setfield(L, -2, "phases");

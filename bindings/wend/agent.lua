@@ -38,6 +38,7 @@ local Agent = {
   path = core.points_ahead,
   move_to = orders.move_to,
   follow = orders.follow,
+  go_to = orders.go_to,
   steer = core.steer,
   stop = core.stop,
   mirror = tracks.mirror,

@@ -5,6 +5,7 @@ local core = require "wend.core"
 local handlers = require "wend.handlers"
 
 local EVENTS = handlers.EVENTS
+local REASONS = { "unreachable", "stuck" } -- In the order of wend_fail_reason.
 local OWN, AGENTS, WORLDS, DONE = 1, 2, 3, 4
 
 local events = {}
@@ -28,10 +29,10 @@ function events.begin(delivery, count) delivery.count, delivery.marked, delivery
 ---@param state wend.State
 local function mark_answers(state)
   for index = 1, state.delivery.count do
-    local kind, id = core.event(state.world, index)
+    local kind, id, detail = core.event(state.world, index)
     if EVENTS[kind] ~= "waypoint" then
       local order = state.orders[id]
-      order._answer = EVENTS[kind]
+      order._answer, order._reason = EVENTS[kind], EVENTS[kind] == "fail" and REASONS[detail]
       if order._waiters then behaviours.wake_waiters(state, order) end
     end
   end
@@ -40,14 +41,14 @@ end
 
 ---@param delivery wend.Delivery
 ---@param agent wend.Agent
----@param argument any
-local function call_list(delivery, agent, argument)
+---@param ... any
+local function call_list(delivery, agent, ...)
   local list = delivery.list
   if not list then return end
   while delivery.place < #list do
     delivery.place = delivery.place + 1
     local fn = list[delivery.place]._fn
-    if fn then fn(agent, argument) end
+    if fn then fn(agent, ...) end
   end
   delivery.list = false
 end
@@ -55,22 +56,22 @@ end
 ---@param state wend.State
 ---@param event string
 ---@param order wend.Order
----@param argument any
-local function deliver(state, event, order, argument)
+---@param ... any
+local function deliver(state, event, order, ...)
   local delivery, agent = state.delivery, order._agent
   if delivery.stage == OWN then
     delivery.stage = AGENTS
     local fn = order._handlers and order._handlers[event]
-    if fn then fn(agent, argument) end
+    if fn then fn(agent, ...) end
   end
   if delivery.stage == AGENTS then
     local listeners = core.record(agent, true).listeners
     delivery.stage, delivery.list, delivery.place = WORLDS, listeners and listeners[event] or false, 0
   end
-  call_list(delivery, agent, argument)
+  call_list(delivery, agent, ...)
   if delivery.stage == WORLDS then
     delivery.stage, delivery.list, delivery.place = DONE, state.listeners[event] or false, 0
-    call_list(delivery, agent, argument)
+    call_list(delivery, agent, ...)
   end
 end
 
@@ -84,7 +85,11 @@ function events.deliver_all(state)
     if event == "waypoint" then
       deliver(state, event, order, detail)
     else
-      deliver(state, event, order, order)
+      if event == "fail" then
+        deliver(state, event, order, order._reason, order)
+      else
+        deliver(state, event, order, order)
+      end
       state.orders[id], order._handlers = nil, false
     end
     delivery.at, delivery.stage = delivery.at + 1, OWN

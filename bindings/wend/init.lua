@@ -1,5 +1,6 @@
 -- wend: exact, fast movement for 2D games.
 local core = require "wend.core"
+local grid = require "wend.grid"
 local path = require "wend.path"
 local tracks = require "wend.tracks"
 local world = require "wend.world"
@@ -9,6 +10,8 @@ local wend = {
   version = core.version,
   world = world.new,
   path = path.new,
+  grid = grid.new,
+  WALL = math.huge,
   sin = core.sin,
   cos = core.cos,
   atan2 = core.atan2,
@@ -26,5 +29,15 @@ function wend.tracks(options) return (tracks.new(options)) end
 ---@return wend.Scene? scene
 ---@return string? message
 function wend.scenario(source, options) return require("wend.scene").new(source, options) end
+
+---Reads a Tiled or Moving AI map.
+---@param source string|table A file's path, or the table that Tiled's Lua export returns.
+---@param options? wend.MapOptions
+---@return wend.Map? map
+---@return string? message
+function wend.load_map(source, options)
+  local map, message = require("wend.map").load(source, options)
+  return map, message
+end
 
 return wend

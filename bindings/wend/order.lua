@@ -27,6 +27,7 @@ local orders = {}
 ---@field _id integer
 ---@field _answer string|false The event that ended it, once a tick has raised it.
 ---@field _waiters wend.Behaviour[]|false
+---@field _reason string|false
 ---@field _handlers table<string, function>|false
 local Order = {}
 
@@ -60,7 +61,7 @@ local metatable = class {
   methods = Order,
   get = {
     status = status_of,
-    reason = function(order) return status_of(order) == "cancelled" and "cancelled" or nil end,
+    reason = function(order) return status_of(order) == "cancelled" and "cancelled" or order._reason or nil end,
     agent = function(order) return order._agent end,
   },
   tostring = function(order) return ("order of %s (%s)"):format(tostring(order._agent), status_of(order)) end,
@@ -102,7 +103,7 @@ end
 ---@return wend.Order
 local function issue(agent, own_handlers, give, options, ...)
   local state = core.record(agent).state
-  local order = { _agent = agent, _id = 0, _answer = false, _handlers = own_handlers, _waiters = false }
+  local order = { _agent = agent, _id = 0, _answer = false, _reason = false, _handlers = own_handlers, _waiters = false }
   setmetatable(order, metatable)
   order._id = give(agent, state.orders, order, options, ...)
   return order
@@ -120,6 +121,17 @@ local NO_OPTIONS = {}
 ---@return wend.Order
 function orders.move_to(agent, x, y, options)
   local order = issue(agent, handlers_in(options, MOVE_TO, "move_to"), core.move_to, options, x, y)
+  return order
+end
+
+---Plans on the world's grid for its radius, follows, and plans again when needed. With no grid it is `move_to`.
+---@param agent wend.Agent
+---@param x number
+---@param y number
+---@param options? wend.OrderOptions
+---@return wend.Order
+function orders.go_to(agent, x, y, options)
+  local order = issue(agent, handlers_in(options, MOVE_TO, "go_to"), core.go_to, options, x, y)
   return order
 end
 

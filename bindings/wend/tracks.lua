@@ -94,6 +94,8 @@ local track_metatable = class {
 ---@field horizon? number "predict": seconds without news before it eases back. Default 0.25.
 ---@field delay? number "buffer": seconds behind the present. By default it adapts.
 ---@field snap? number "linear": the gap from which it jumps. Default 5000.
+---@field grid? wend.Grid Keeps the first two dimensions out of its walls. A world's tracks use the world's.
+---@field radius? number How far out. Default 0.
 
 ---@class wend.TracksStats
 ---@field count integer
@@ -183,7 +185,7 @@ class({
   tostring = function(tracks) return ("tracks (%s)"):format(tracks.mode) end,
 }, core.metatables["wend.tracks"])
 
-local OPTIONS = check.set "dims mode angles horizon delay snap"
+local OPTIONS = check.set "dims mode angles horizon delay snap grid radius"
 local MODES = { predict = 0, buffer = 1, linear = 2 }
 
 ---@param angles any
@@ -212,8 +214,12 @@ function tracks.new(options, world)
   options = options or {}
   local mode = options.mode == nil and "predict" or options.mode
   local dims = options.dims == nil and 2 or core.whole(options.dims, "dims")
+  if world and options.grid ~= nil and options.grid ~= world.grid then
+    check.fail("a world's tracks keep to the world's own grid: set world.grid instead")
+  end
   local state = { mode = mode, dims = dims, world = world }
-  return (core.new_tracks(options, check.choice(mode, MODES, "mode"), angle_bits(options.angles, dims), state, world))
+  return (core.new_tracks(options, check.choice(mode, MODES, "mode"), angle_bits(options.angles, dims), state, world,
+    options.grid))
 end
 
 ---Takes its position, and its heading if a later dimension is an angle, from a track of `world:tracks`.

@@ -15,6 +15,7 @@ require "wend.agent"
 ---@class wend.State
 ---@field world wend.World
 ---@field data any
+---@field grid? wend.Grid
 ---@field agents table<integer, wend.Agent>
 ---@field orders table<integer, wend.Order> Those whose answer has not been delivered.
 ---@field listeners wend.Listeners
@@ -52,6 +53,8 @@ require "wend.agent"
 ---@field max_dt? number Default 0.25.
 ---@field seed? integer Default 1.
 ---@field threads? integer Default 1.
+---@field search_budget? integer Search nodes a tick for `go_to`. Default 20000.
+---@field grid? wend.Grid
 ---@field agent? wend.SpawnOptions Defaults for `spawn`.
 ---@field data? any
 
@@ -59,6 +62,7 @@ require "wend.agent"
 ---@field time_scale number Simulated seconds a real second. 0 pauses.
 ---@field max_dt number A frame's time beyond this is a stall, and is dropped.
 ---@field data any The script's own; an empty table unless set.
+---@field grid wend.Grid? Its walls and ground. A grid belongs to at most one world.
 ---@field tick integer Read-only.
 ---@field time number Simulated seconds. Read-only.
 ---@field tick_rate number Read-only.
@@ -74,7 +78,7 @@ local World = {
 }
 
 local SPAWN = check.set "x y speed accel radius time_scale heading tags data"
-local WORLD = check.set "tick_rate time_scale max_dt seed threads agent data"
+local WORLD = check.set "tick_rate time_scale max_dt seed threads search_budget agent data grid"
 
 ---@generic T
 ---@param value T
@@ -186,8 +190,13 @@ local metatable = class({
       return tick / rate
     end,
     data = function(world) return core.state(world, true).data end,
+    grid = function(world) return core.state(world).grid end,
   },
   set = {
+    grid = function(world, grid)
+      core.set_grid(world, grid)
+      core.state(world).grid = grid
+    end,
     time_scale = core.set_time_scale,
     max_dt = core.set_max_dt,
     data = function(world, data) core.state(world).data = data == nil and {} or data end,
@@ -222,6 +231,7 @@ local function new(options)
   core.set_defaults(world, defaults, state.default_tags)
   state.world, state.tick_seconds = world, 1 / world.tick_rate
   state.listeners = { owner = world, hears_waypoints = hears_waypoints }
+  if options.grid ~= nil then world.grid = options.grid end
   return world
 end
 

@@ -22,6 +22,7 @@ static inline void wd_prefetch(const void *address)
     __asm__ volatile(""); // Or GCC drops a function that only prefetches, as having no effect.
 }
 #define wd_lowest_bit(bits) ((uint32_t)__builtin_ctzll(bits))
+#define wd_highest_bit(bits) (63 - (uint32_t)__builtin_clzll(bits))
 #else
 #include <intrin.h>
 #define wd_prefetch(address) ((void)(address))
@@ -29,6 +30,13 @@ static inline uint32_t wd_lowest_bit(uint64_t bits)
 {
     unsigned long index;
     _BitScanForward64(&index, bits);
+    return index;
+}
+
+static inline uint32_t wd_highest_bit(uint64_t bits)
+{
+    unsigned long index;
+    _BitScanReverse64(&index, bits);
     return index;
 }
 #endif

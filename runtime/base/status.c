@@ -44,6 +44,13 @@ const char *wend_status_text(wend_status status)
     case WEND_OWNED_BY_WORLD: return "these tracks belong to a world, which updates them every tick";
     case WEND_FOREIGN_TRACK: return "the track is not one of this world's own tracks";
     case WEND_TOO_FEW_DIMS: return "that needs tracks of at least two dimensions";
+    case WEND_UNREACHABLE: return "unreachable";
+    case WEND_BAD_GRID_SIZE: return "width and height must be from 1 to the limit of 8192";
+    case WEND_BAD_CELL: return "cell must be at least 1e-6, and keep the grid within 1e9 of zero and 1e11 cells of it";
+    case WEND_BAD_COST: return "cost must be from 1 to 1e6, or a wall";
+    case WEND_OUTSIDE_GRID: return "the cells must be inside the grid";
+    case WEND_GRID_IN_USE: return "the grid already belongs to a world: give this one a clone";
+    case WEND_BAD_SEARCH_BUDGET: return "search_budget must be at least 1";
     }
     return "unknown status";
 }

@@ -1,5 +1,6 @@
 #include "motion/body.h"
 
+#include "motion/terrain.h"
 #include "store/schedule.h"
 
 vec wd_velocity(const wd_body *body)
@@ -11,7 +12,7 @@ vec wd_velocity(const wd_body *body)
     double square = vec_dot(direction, direction);
     bool on_axis = direction.x == 0 || direction.y == 0;
     if (square > 1 - 0x1p-48) direction = vec_div(direction, sqrt(square) * (on_axis ? 1 : 1 + 0x1p-48));
-    return vec_add(vec_scale(direction, body->drive->speed), (vec){0, 0}); // Never a negative zero.
+    return vec_add(vec_scale(direction, body->speed), (vec){0, 0}); // Never a negative zero.
 }
 
 static bool is_posed(const wd_body *body) { return body->drive->posed && (wd_age(body) == 0 || wd_is_frozen(body)); }
@@ -49,7 +50,10 @@ uint32_t wd_next_wake(const wd_body *body)
     const wd_drive *drive = body->drive;
     if (drive->phase == WD_ASLEEP || wd_is_frozen(body)) return drive->since;
     if (drive->phase == WD_FREE) return body->now + 1;
-    double whole_ticks = clamp(body->piece->span / body->dt - WD_TICK_TOLERANCE, 0, WD_LONGEST_RUN);
+    double span = body->piece->span;
+    if (body->cells && wd_age(body) > 0) return body->now + 1;
+    if (body->cells) span = lesser(span, wd_safe_seconds(body));
+    double whole_ticks = clamp(span / body->dt - WD_TICK_TOLERANCE, 0, WD_LONGEST_RUN);
     return drive->since + (uint32_t)whole_ticks + 1;
 }
 

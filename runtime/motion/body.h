@@ -1,6 +1,7 @@
 // One agent's motion: reading it at any tick from its closed form, and writing down a tick that was worked out.
 #pragma once
 
+#include "grid/grid.h"
 #include "store/store.h"
 #include "wend/maths.h"
 
@@ -11,15 +12,28 @@ typedef struct wd_body {
     wd_order *order;
     wd_look *look;
     double *heading;
-    double dt; ///< The agent's own seconds in a tick.
+    const double *radius;
+    float *cost;           ///< Of its ground; NULL until any ground is slow.
+    const wd_cells *cells; ///< NULL without a grid.
+    double speed;          ///< On its ground.
+    double dt;             ///< The agent's own seconds in a tick.
     uint32_t now;
 } wd_body;
 
 static inline wd_body wd_body_at(const wd_store *store, uint32_t slot)
 {
-    return (wd_body){&store->piece[slot],  &store->drive[slot],   &store->order[slot],
-                     &store->look[slot],   &store->heading[slot], store->tick_seconds * wd_time_scale(store, slot),
-                     (uint32_t)store->tick};
+    float *cost = store->cost ? &store->cost[slot] : NULL;
+    return (wd_body){.piece = &store->piece[slot],
+                     .drive = &store->drive[slot],
+                     .order = &store->order[slot],
+                     .look = &store->look[slot],
+                     .heading = &store->heading[slot],
+                     .radius = &store->radius[slot],
+                     .cost = cost,
+                     .cells = store->grid ? &store->grid->cells : NULL,
+                     .speed = cost ? store->drive[slot].speed / *cost : store->drive[slot].speed,
+                     .dt = store->tick_seconds * wd_time_scale(store, slot),
+                     .now = (uint32_t)store->tick};
 }
 
 static inline uint32_t wd_age(const wd_body *body) { return body->now - body->drive->since; }
@@ -64,7 +78,7 @@ static inline vec wd_direction_at(const wd_body *body, uint32_t age)
 {
     if (age == 0 || !wd_on_rail(body->drive) || wd_is_frozen(body)) return vec_widen(body->drive->direction);
     vec step = wd_piece_step(body->piece, age, body->dt);
-    return vec_widen(vec_narrow(vec_scale(step, 1 / (body->drive->speed * body->dt))));
+    return vec_widen(vec_narrow(vec_scale(step, 1 / (body->speed * body->dt))));
 }
 
 static inline vec wd_last_step(const wd_body *body)

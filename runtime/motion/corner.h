@@ -23,7 +23,7 @@ typedef struct wd_corner {
 static inline wd_limits wd_limits_of(const wd_body *body)
 {
     // The top is instant for any tick length, and keeps infinity out of the formulas.
-    double speed = body->drive->speed, accel = speed * clamp(body->drive->accel, 0x1p-60, 0x1p40 / body->dt);
+    double speed = body->speed, accel = speed * clamp(body->drive->accel, 0x1p-60, 0x1p40 / body->dt);
     double per_accel = 1 / accel;
     return (wd_limits){speed, accel, per_accel, 0.5 * speed * speed * per_accel};
 }

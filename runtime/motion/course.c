@@ -14,8 +14,7 @@ void wd_begin_course(wd_order *order, wend_path_mode mode)
     while (order->last > 0 && vec_distance(order->path->points[order->last - 1], goal) <= within) order->last--;
 }
 
-// Where the leg from `outside` to `inside` enters the circle.
-static vec entry_point(vec outside, vec inside, vec centre, double radius)
+vec wd_entry_point(vec outside, vec inside, vec centre, double radius)
 {
     double length = vec_distance(outside, inside);
     vec back = vec_div(vec_sub(outside, inside), length), from_centre = vec_sub(inside, centre);
@@ -30,7 +29,7 @@ wd_vertex wd_last_vertex(const wd_order *order, uint32_t cursor)
     wd_vertex vertex = {goal_of(order), order->within, path->count - cursor, path->count, true};
     if (order->within == 0 || order->last == 0) return vertex;
     double within = wd_aim_within(vertex.point, order->within);
-    vertex.point = entry_point(path->points[order->last - 1], path->points[order->last], vertex.point, within);
+    vertex.point = wd_entry_point(path->points[order->last - 1], path->points[order->last], vertex.point, within);
     vertex.within = 0;
     return vertex;
 }

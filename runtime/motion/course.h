@@ -62,6 +62,8 @@ static inline bool wd_passed_enough(const wd_order *order, const wd_report *repo
 
 /// Sets the cursor, `last` and mode of an order whose path and `within` are set.
 void wd_begin_course(wd_order *order, wend_path_mode mode);
+/// Where the leg from `outside` to `inside` enters the circle.
+vec wd_entry_point(vec outside, vec inside, vec centre, double radius);
 /// The index of the point that was passed `ago` points before the cursor.
 uint32_t wd_passed_index(const wd_order *order, uint32_t ago);
 uint32_t wd_points_ahead(const wd_order *order);

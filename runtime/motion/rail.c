@@ -1,5 +1,7 @@
 #include "motion/rail.h"
 
+#include "motion/terrain.h"
+
 // Braking distances closer than this, relatively, are one speed.
 #define SAME 1e-9
 
@@ -130,6 +132,25 @@ static void land(const wd_body *body)
     body->drive->phase = WD_FREE;
 }
 
+// Moves along the piece, and returns how far. A wall in the way ends the rail.
+static inline vec travel(const wd_body *body, double time)
+{
+    vec from = body->piece->origin, step = wd_piece_shift(body->piece, time);
+    if (!body->cells || wd_is_plain(body->cells, from, body->piece->origin, *body->radius)) return step;
+    if (!wd_slide(body->cells, from, &step, *body->radius, NULL)) return step;
+    wd_stand_at(body, vec_add(from, step));
+    body->drive->phase = WD_FREE;
+    body->drive->hindered = true;
+    return step;
+}
+
+static bool has_new_ground(const wd_body *body, const wd_report *report)
+{
+    if (!body->cells || !body->cost) return false;
+    if (wd_cost_at(body->cells, body->piece->origin) != *body->cost) return true;
+    return report->passed > 0 && !wd_ground_holds(body, wd_current_vertex(body->order).point);
+}
+
 // Runs a piece that is stated as of the last tick through this one.
 static void run_tick(const wd_body *body, const wd_limits *limits, vec32 before, wd_report *report)
 {
@@ -138,7 +159,7 @@ static void run_tick(const wd_body *body, const wd_limits *limits, vec32 before,
     vec step = {0, 0};
     while (wd_on_rail(body->drive) && piece->span <= left + tolerance) {
         double span = greater(piece->span, 0);
-        step = vec_add(step, wd_piece_shift(piece, span));
+        step = vec_add(step, travel(body, span));
         left -= span;
         switch ((wd_phase)body->drive->phase) {
         case WD_THEN_TURN: plan_turn(body, limits); break;
@@ -158,7 +179,8 @@ static void run_tick(const wd_body *body, const wd_limits *limits, vec32 before,
         default: body->drive->phase = WD_FREE; break;
         }
     }
-    if (left > 0) step = vec_add(step, wd_piece_shift(piece, left));
+    if (left > 0) step = vec_add(step, travel(body, left));
+    if (has_new_ground(body, report)) body->drive->phase = WD_FREE;
     if (!wd_on_rail(body->drive)) wd_stand_at(body, piece->origin);
     wd_record_tick(body, before, vec_narrow(vec_scale(step, 1 / (limits->speed * body->dt))), step);
 }
@@ -176,6 +198,7 @@ bool wd_rail_join(const wd_body *body, const wd_approach *approach, wd_report *r
 {
     // A tick's move is the curve's mean velocity over it, which is within half a tick's acceleration of the velocity
     // at either end. So the curve may start at any velocity within that of the last move.
+    if (!wd_ground_holds(body, approach->vertex.point)) return false;
     wd_limits limits = wd_limits_of(body);
     vec velocity = vec_scale(vec_widen(body->drive->direction), limits.speed);
     double reach = 0.5 * limits.accel * body->dt, across = vec_cross(velocity, approach->bearing);
@@ -205,7 +228,7 @@ static double time_to_edge(double position, double velocity)
 void wd_rail_coast(const wd_body *body)
 {
     wd_piece *piece = body->piece;
-    vec velocity = vec_scale(vec_widen(body->drive->direction), body->drive->speed);
+    vec velocity = vec_scale(vec_widen(body->drive->direction), body->speed);
     double span = lesser(time_to_edge(piece->origin.x, velocity.x), time_to_edge(piece->origin.y, velocity.y));
     if (span < 4 * body->dt) return;
     piece->velocity = velocity;

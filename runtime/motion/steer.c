@@ -1,5 +1,7 @@
 #include "motion/steer.h"
 
+#include "grid/sweep.h"
+
 // Keeps squares finite in 32 bits.
 #define FAR 1e15
 
@@ -23,6 +25,7 @@ void wd_steer_to_stick(wd_steer_batch *batch, const wd_body *body, vec stick)
 
 void wd_steer_to_point(wd_steer_batch *batch, const wd_body *body, const wd_approach *approach)
 {
+    // As if on the best ground, so that it has room to brake when it gets there.
     double scale = lesser(1 / (body->drive->speed * body->dt), FAR / approach->distance);
     fill_lane(batch, vec_scale(approach->bearing, approach->distance * scale), body->drive->direction,
               body->drive->accel * body->dt, approach->corner.most * scale, 0.99 * approach->vertex.within * scale);
@@ -37,8 +40,13 @@ void wd_steer_run(wd_steer_batch *batch, const wd_kernels *kernels)
 void wd_steer_apply(const wd_steer_batch *batch, uint32_t lane, const wd_body *body, vec push)
 {
     vec32 direction = {batch->direction_x[lane], batch->direction_y[lane]};
-    vec step = vec_add_scaled(push, vec_widen(direction), body->drive->speed * body->dt);
-    vec from = body->piece->origin, to = vec_add(from, step);
+    vec from = body->piece->origin, unblocked = vec_widen(direction);
+    vec step = vec_add_scaled(push, unblocked, body->speed * body->dt);
+    if (body->cells && wd_slide(body->cells, from, &step, *body->radius, &unblocked)) {
+        direction = vec_narrow(unblocked);
+        body->drive->hindered = true;
+    }
+    vec to = vec_add(from, step);
     if (check_point(to) != WEND_OK) {
         to = vec_within_limits(to);
         step = vec_sub(to, from);

@@ -25,3 +25,14 @@ wend_status wd_mirror(wd_store *store, uint32_t slot, const wend_tracks *tracks,
 /// After a freeze: puts a mirror where its track has got to, without a step. Any other agent is left alone.
 void wd_rejoin_track(const wd_store *store, uint32_t slot);
 void wd_follow_track(const wd_store *store, const wd_body *body, wd_report *report);
+
+/// In a tick in which something was in the agent's way.
+void wd_note_hindrance(wd_errand *errand, const wd_body *body, wd_report *report);
+/// For an agent that has stalled: tries what may help, or says that nothing has.
+bool wd_is_stuck(wd_store *store, uint32_t slot);
+
+/// Whether it has somewhere to go, and can.
+static inline bool wd_is_under_way(const wd_body *body)
+{
+    return wd_has_goal(body->order) && !wd_awaits_route(body->order) && !wd_is_held(body);
+}

@@ -16,6 +16,7 @@ static void take_place(const wd_store *store, const wd_body *body, const wend_tr
 {
     double values[WEND_MAX_DIMS];
     wd_track_show(tracks, slot, values);
+    if (tracks->grid && *body->radius > tracks->radius) wd_track_leave_walls(tracks, slot, *body->radius, values);
     vec position = vec_within_limits((vec){values[0], values[1]});
     vec step = jumped ? (vec){0, 0} : vec_sub(position, body->piece->origin);
     // The stick that would make this move, so that the agent carries on smoothly under its next order.

@@ -1,5 +1,6 @@
 #include "order/move.h"
 
+#include "motion/terrain.h"
 #include "order/kinds.h"
 
 _Static_assert((int)WD_MOVE_BATCH <= (int)WD_STEER_LANES, "every agent of a batch may need a lane");
@@ -26,9 +27,10 @@ static void prefetch_path(const wd_store *store, uint32_t slot)
 }
 
 // Finishes the agent's tick and returns true, or takes a lane of the batch.
-static bool choose_direction(const wd_store *store, const wd_body *body, wd_steer_batch *batch, wd_report *report)
+static bool choose_direction(const wd_store *store, wd_body *body, wd_steer_batch *batch, wd_report *report)
 {
     if (body->drive->phase == WD_ASLEEP || wd_is_frozen(body)) return true;
+    body->drive->hindered = false;
     if (wd_on_rail(body->drive)) {
         wd_rail_advance(body, report);
         return true;
@@ -37,10 +39,16 @@ static bool choose_direction(const wd_store *store, const wd_body *body, wd_stee
         wd_follow_track(store, body, report);
         return true;
     }
-    if (wd_has_goal(body->order) && !wd_is_held(body))
-        return wd_pursue_goal(body, wd_is_shoved(store, report->slot), batch, report);
+    wd_feel_ground(body);
+    if (wd_is_under_way(body)) return wd_pursue_goal(body, wd_is_shoved(store, report->slot), batch, report);
     wd_steer_to_stick(batch, body, wd_stick_of(body));
     return false;
+}
+
+static void end_tick(wd_store *store, const wd_body *body, wd_report *report)
+{
+    if (body->drive->hindered && wd_age(body) == 0) wd_note_hindrance(&store->errand[report->slot], body, report);
+    store->wake[report->slot] = wd_next_wake(body);
 }
 
 static void integrate(wd_store *store, const wd_steer_batch *batch, uint32_t lane, wd_report *report)
@@ -49,8 +57,8 @@ static void integrate(wd_store *store, const wd_steer_batch *batch, uint32_t lan
     wd_body body = wd_body_at(store, slot);
     bool shoved = wd_is_shoved(store, slot);
     wd_steer_apply(batch, lane, &body, shoved ? wd_take_shove(wd_extra_of(store, slot), body.dt, report) : (vec){0, 0});
-    if (!shoved && (!wd_has_goal(body.order) || wd_is_held(&body))) wd_settle_stick(&body, report);
-    store->wake[slot] = wd_next_wake(&body);
+    if (!shoved && !wd_is_under_way(&body)) wd_settle_stick(&body, report);
+    end_tick(store, &body, report);
 }
 
 static uint32_t keep_news(const wd_store *store, const wd_report *all, uint32_t count, wd_report *kept)
@@ -58,8 +66,11 @@ static uint32_t keep_news(const wd_store *store, const wd_report *all, uint32_t 
     uint32_t kept_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         wd_report report = all[i];
-        if (report.passed && !store->all_heard && !store->order[report.slot].heard) report.passed = 0;
-        if (report.passed || report.arrived || report.stopped || report.shove_ended) kept[kept_count++] = report;
+        const wd_order *order = &store->order[report.slot];
+        if (report.passed && (order->kind != WEND_ORDER_FOLLOW || !(store->all_heard || order->heard)))
+            report.passed = 0;
+        if (report.passed || report.arrived || report.stopped || report.shove_ended || report.stalled)
+            kept[kept_count++] = report;
     }
     return kept_count;
 }
@@ -82,7 +93,7 @@ uint32_t wd_move(wd_store *store, const wd_kernels *kernels, const uint32_t *slo
         if (slot >= store->count || store->drive[slot].despawned) continue;
         wd_body body = wd_body_at(store, slot);
         if (choose_direction(store, &body, &batch, &all[i]))
-            store->wake[slot] = wd_next_wake(&body);
+            end_tick(store, &body, &all[i]);
         else
             of_lane[lanes++] = &all[i];
     }

@@ -34,8 +34,39 @@ wend_status wd_order_options(const wend_order_def *def, wd_order *order)
 // Games give the same order every frame. Staying on the rail makes that free, and no slower than giving it once.
 static bool steers_alike(const wd_order *a, const wd_order *b)
 {
-    bool has_target = !wd_has_path(a) && a->kind != WEND_ORDER_MIRROR;
+    bool has_target = a->kind <= WEND_ORDER_MOVE_TO;
     return a->kind == b->kind && has_target && vec_equal(a->target, b->target) && a->within == b->within;
+}
+
+wend_status wd_reserve_requests(wd_store *store, size_t more)
+{
+    if (!store->errand && more == 0) return WEND_OK;
+    return wd_array_reserve(&store->heap, &store->requests, sizeof(wend_agent_id), store->capacity + more);
+}
+
+wend_status wd_use_errands(wd_store *store)
+{
+    WD_TRY(wd_store_reserve(store)); // A column needs a capacity.
+    WD_TRY(wd_reserve_requests(store, 1));
+    return wd_store_use(store, WD_COLUMN_errand);
+}
+
+void wd_ask_for_route(wd_store *store, uint32_t slot)
+{
+    if (store->errand[slot].is_listed) return;
+    store->errand[slot].is_listed = true;
+    ((wend_agent_id *)store->requests.items)[store->requests.count++] = store->id[slot];
+}
+
+static void begin_errand(wd_store *store, uint32_t slot)
+{
+    const wd_order *order = &store->order[slot];
+    wd_errand *errand = &store->errand[slot];
+    *errand = (wd_errand){.is_listed = errand->is_listed};
+    if (!wd_awaits_route(order)) return;
+    errand->goal = order->target;
+    errand->within = order->within;
+    wd_ask_for_route(store, slot);
 }
 
 static void start(wd_store *store, uint32_t slot, wd_order order, wend_order_id id)
@@ -51,6 +82,7 @@ static void start(wd_store *store, uint32_t slot, wd_order order, wend_order_id 
     order.heard |= current->heard & WD_HEARD_BY_AGENT;
     *current = order;
     store->order_id[slot] = id;
+    if (store->errand) begin_errand(store, slot);
 }
 
 // Takes the order after `before`, or the first for 0, out of the queue.
@@ -126,6 +158,14 @@ void wd_order_finish(wd_store *store, uint32_t slot)
     wd_queued next = {.order.kind = WEND_ORDER_STOP};
     if (wd_first_queued(store, slot)) next = dequeue(store, slot, 0);
     start(store, slot, next.order, next.id);
+}
+
+wend_status wd_order_fail(wd_store *store, uint32_t slot, wend_fail_reason reason)
+{
+    WD_TRY(wd_events_reserve(&store->events, &store->heap, 1));
+    wd_events_raise(&store->events, (wend_event){store->id[slot], store->order_id[slot], WEND_EVENT_FAIL, reason});
+    wd_order_finish(store, slot);
+    return WEND_OK;
 }
 
 // Finds a waiting order, and the one before it.

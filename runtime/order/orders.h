@@ -12,6 +12,15 @@ bool wd_order_active(const wd_store *store, uint32_t slot, wend_order_id id);
 /// Drops the order under way, which has had its answer, and starts the next.
 void wd_order_finish(wd_store *store, uint32_t slot);
 
+wend_status wd_order_fail(wd_store *store, uint32_t slot, wend_fail_reason reason);
+
+/// From now on, keeps track of how orders are getting on.
+wend_status wd_use_errands(wd_store *store);
+/// Makes room for a request from every agent, and `more`.
+wend_status wd_reserve_requests(wd_store *store, size_t more);
+/// Puts the agent in the queue for a route, unless it is there already.
+void wd_ask_for_route(wd_store *store, uint32_t slot);
+
 /// Checks the options that all orders with a goal share, and puts them in the order.
 wend_status wd_order_options(const wend_order_def *def, wd_order *order);
 

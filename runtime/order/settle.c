@@ -1,7 +1,8 @@
 #include "order/settle.h"
 
 #include "motion/course.h"
-#include "order/orders.h"
+#include "order/kinds.h"
+#include "order/routes.h"
 
 void wd_settle(wd_store *store, wd_report report)
 {
@@ -12,6 +13,11 @@ void wd_settle(wd_store *store, wd_report report)
         wd_events_add(&store->events, event);
     }
     if (report.arrived) wd_events_add(&store->events, (wend_event){event.agent, event.order, WEND_EVENT_ARRIVE, 0});
-    if (report.arrived || report.stopped) wd_order_finish(store, slot);
-    if (report.shove_ended) wd_extra_tidy(store, slot);
+    bool is_stuck = report.stalled && wd_is_stuck(store, slot);
+    if (is_stuck)
+        wd_events_add(&store->events, (wend_event){event.agent, event.order, WEND_EVENT_FAIL, WEND_FAIL_STUCK});
+    if (report.arrived || report.stopped || is_stuck) wd_order_finish(store, slot);
+    if (!report.shove_ended) return;
+    wd_extra_tidy(store, slot);
+    wd_plan_again(store, slot);
 }

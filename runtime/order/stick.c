@@ -21,7 +21,7 @@ void wd_settle_stick(const wd_body *body, wd_report *report)
     if (vec_is_zero(stick)) {
         body->drive->phase = WD_ASLEEP;
         report->stopped = body->order->kind == WEND_ORDER_STOP;
-    } else {
+    } else if (!body->drive->hindered) {
         wd_rail_coast(body);
     }
 }

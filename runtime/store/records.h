@@ -32,10 +32,11 @@ typedef struct wd_drive {
     uint8_t phase;
     uint8_t posed; ///< The heading was set by hand in the tick `since`.
     uint8_t despawned;
-    uint8_t unused;
+    uint8_t hindered; ///< Something was in its way in the tick `since`.
 } wd_drive;
 
 enum { WD_PARKED = WEND_PINGPONG + 1 }; ///< A mode: a repeating path of no length, where the agent stays for good.
+enum { WD_UNPLANNED = WD_PARKED + 1 };  ///< A mode: a go_to that has a target and no path yet.
 enum { WD_HEARD_BY_ORDER = 1, WD_HEARD_BY_AGENT = 2 };
 
 typedef struct wd_order {
@@ -66,6 +67,18 @@ typedef struct wd_look {
     vec32 direction_before; ///< The joystick one tick earlier.
 } wd_look;
 
+/// How an order with a goal is getting on, in a world where something can be in the way.
+typedef struct wd_errand {
+    vec goal;     ///< Of a go_to, whose order holds the route instead.
+    double mark;  ///< The distance that remained when it last made progress.
+    float within; ///< Of a go_to.
+    float waited; ///< Seconds of hindrance since then.
+    uint32_t cursor;
+    uint8_t has_mark, stalls;
+    uint8_t is_listed;    ///< It is among the requests for a route.
+    uint8_t is_searching; ///< The search for its route has begun.
+} wd_errand;
+
 /// What few agents have at a time.
 typedef struct wd_extra {
     vec shove; ///< The part still to come.
@@ -83,13 +96,23 @@ typedef struct wd_queued {
 typedef struct wd_report {
     uint32_t passed; ///< Path points.
     uint32_t slot : 28;
-    uint32_t arrived : 1, stopped : 1, shove_ended : 1;
+    uint32_t arrived : 1, stopped : 1, shove_ended : 1, stalled : 1;
 } wd_report;
 
 static inline wd_report wd_blank_report(uint32_t slot) { return (wd_report){.slot = slot & 0xfffffff}; }
 static inline bool wd_on_rail(const wd_drive *drive) { return drive->phase > WD_FREE; }
-static inline bool wd_has_path(const wd_order *order) { return order->kind == WEND_ORDER_FOLLOW; }
+
+static inline bool wd_awaits_route(const wd_order *order)
+{
+    return order->kind == WEND_ORDER_GO_TO && order->mode == WD_UNPLANNED;
+}
+
+static inline bool wd_has_path(const wd_order *order)
+{
+    return order->kind == WEND_ORDER_FOLLOW || (order->kind == WEND_ORDER_GO_TO && order->mode != WD_UNPLANNED);
+}
+
 static inline bool wd_has_goal(const wd_order *order)
 {
-    return order->kind == WEND_ORDER_MOVE_TO || wd_has_path(order);
+    return order->kind == WEND_ORDER_MOVE_TO || order->kind == WEND_ORDER_FOLLOW || order->kind == WEND_ORDER_GO_TO;
 }

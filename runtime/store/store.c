@@ -158,6 +158,7 @@ void wd_store_free(wd_store *store)
     wd_aligned_free(&store->heap, &store->block_memory);
     wd_array_free(&store->heap, &store->extras.records, sizeof(wd_extra));
     wd_array_free(&store->heap, &store->queued.records, sizeof(wd_queued));
+    wd_array_free(&store->heap, &store->requests, sizeof(wend_agent_id));
     wd_tags_free(&store->tag_names, &store->heap);
     wd_events_free(&store->events, &store->heap);
 }

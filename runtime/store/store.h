@@ -7,6 +7,7 @@
 #include "store/events.h"
 #include "store/records.h"
 #include "store/tags.h"
+#include "wend/grid.h"
 
 typedef enum wd_role { WD_STATE, WD_DERIVED, WD_PRESENTATION } wd_role;
 
@@ -21,6 +22,8 @@ typedef enum wd_role { WD_STATE, WD_DERIVED, WD_PRESENTATION } wd_role;
     X(double, radius, WD_STATE, NULL)                                                                                  \
     X(double, time_scale, WD_STATE, &(const double){1})                                                                \
     X(uint64_t, tags, WD_STATE, &(const uint64_t){0})                                                                  \
+    X(float, cost, WD_STATE, &(const float){1})                                                                        \
+    X(wd_errand, errand, WD_STATE, &(const wd_errand){.mark = 0})                                                      \
     X(uint32_t, wake, WD_DERIVED, NULL)                                                                                \
     X(wd_look, look, WD_PRESENTATION, NULL)
 
@@ -45,6 +48,9 @@ typedef struct wd_store {
     wend_order_id next_order_id;
     bool all_heard; ///< The world wants every waypoint.
 
+    wend_grid *grid;   ///< The world holds a share of it.
+    wd_array requests; ///< The ids of agents that wait for a route, from `first_request` on.
+    size_t first_request;
     wd_array track_sets; ///< Of wend_tracks *. The world makes and frees them.
     uint64_t last_track_set;
 

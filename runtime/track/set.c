@@ -18,6 +18,8 @@ static wend_status check_def(const wend_tracks_def *def)
     if (def->angles >> def->dims) return WEND_BAD_DIM;
     if (!in_range(def->horizon, 0, 60)) return WEND_BAD_HORIZON;
     if (def->delay != WEND_DELAY_ADAPTS && !in_range(def->delay, 0, 60)) return WEND_BAD_DELAY;
+    if (!in_range(def->radius, 0, WEND_MAX_COORDINATE)) return WEND_BAD_RADIUS;
+    if (def->grid && def->dims < 2) return WEND_TOO_FEW_DIMS;
     return def->snap > 0 ? WEND_OK : WEND_BAD_SNAP;
 }
 
@@ -47,6 +49,8 @@ wend_status wend_tracks_create(const wend_tracks_def *def, wend_tracks **out)
     tracks->delay_adapts = def->mode == WEND_BUFFER && def->delay == WEND_DELAY_ADAPTS;
     if (def->mode == WEND_BUFFER)
         tracks->delay = tracks->delay_adapts ? wd_sender_safe_delay(&tracks->sender) : def->delay;
+    tracks->radius = def->radius;
+    wd_tracks_set_grid(tracks, def->grid);
     *out = tracks;
     return WEND_OK;
 }
@@ -54,6 +58,7 @@ wend_status wend_tracks_create(const wend_tracks_def *def, wend_tracks **out)
 void wend_tracks_destroy(wend_tracks *tracks)
 {
     if (!tracks) return;
+    wend_grid_release(tracks->grid);
     for (int i = 0; i < column_count(tracks); i++) wd_aligned_free(&tracks->heap, &tracks->columns[i]);
     wd_aligned_free(&tracks->heap, &tracks->ids);
     wd_aligned_free(&tracks->heap, &tracks->histories);

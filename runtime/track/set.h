@@ -57,6 +57,8 @@ struct wend_tracks {
     uint32_t most_samples;
     size_t history_size;
 
+    wend_grid *grid; ///< It holds a share.
+    double radius;
     uint64_t serial; ///< In its world; 0 without one.
     const wd_kernels *kernels;
     wd_heap heap;
@@ -99,5 +101,6 @@ bool wd_values_are_sound(const wend_tracks *tracks, const double *values);
 void wd_note_angles(wend_tracks *tracks, const double *values);
 /// Makes it show these values, at rest.
 void wd_track_hold(wend_tracks *tracks, uint32_t slot, const double *values);
+void wd_tracks_set_grid(wend_tracks *tracks, wend_grid *grid);
 void wd_tracks_advance(wend_tracks *tracks, double dt);
 uint64_t wd_tracks_digest(const wend_tracks *tracks, uint64_t digest);

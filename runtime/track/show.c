@@ -10,8 +10,7 @@ double wd_departure(const wend_tracks *tracks, wd_history *history, uint32_t ind
     return greater(stamp, wd_sample_at(tracks, history, index + 1)[0] - greater(tracks->sender.interval, 1e-3));
 }
 
-// The newest sample that is not after `time`, else the oldest.
-static uint32_t sample_before(const wend_tracks *tracks, wd_history *history, double time)
+uint32_t wd_sample_before(const wend_tracks *tracks, wd_history *history, double time)
 {
     uint32_t index = history->count - 1U;
     while (index > 0 && wd_sample_at(tracks, history, index)[0] > time) index--;
@@ -29,7 +28,7 @@ static void interpolate(const wd_show_job *job, uint32_t i, double ahead)
         return;
     }
     double time = job->moment.present, share = 0;
-    uint32_t index = sample_before(tracks, history, time - ahead);
+    uint32_t index = wd_sample_before(tracks, history, time - ahead);
     const double *from = wd_sample_at(tracks, history, index), *to = from;
     if (index + 1 < history->count && history->kinds[index + 1] != WEND_SAMPLE_JUMP) {
         to = wd_sample_at(tracks, history, index + 1);
@@ -56,6 +55,7 @@ static void show_one(const wend_tracks *tracks, uint32_t slot, double ahead, boo
     job.moment.present += ahead;
     for (int dim = 0; dim < tracks->dims; dim++) job.values[dim] = values + dim;
     show_run(&job, 1, ahead);
+    if (confined && tracks->grid) wd_track_leave_walls(tracks, slot, tracks->radius, values);
 }
 
 // Into the range that the sender uses, so that a track at rest shows the very number it was sent. A bound comes first.
@@ -140,10 +140,11 @@ size_t wend_tracks_read(const wend_tracks *tracks, wend_track_id *after, double 
         for (size_t dim = 0; dim < dims; dim++)
             for (size_t i = 0; i < count; i++) rows[i * dims + dim] = values[dim][i];
 
-        size_t kept = tracks->gaps || tracks->angles || ids ? 0 : count;
+        size_t kept = tracks->gaps || tracks->angles || tracks->grid || ids ? 0 : count;
         for (uint32_t i = (uint32_t)kept; i < count; i++) {
             if (tracks->gaps && wd_history_at(tracks, job.first + i)->removed) continue;
             for (size_t dim = 0; dim < dims; dim++) rows[kept * dims + dim] = rows[i * dims + dim];
+            if (tracks->grid) wd_track_leave_walls(tracks, job.first + i, tracks->radius, rows + kept * dims);
             finish(tracks, job.first + i, rows + kept * dims);
             if (ids) ids[written + kept] = all_ids[job.first + i];
             kept++;

@@ -21,3 +21,7 @@ void wd_track_motion(const wend_tracks *tracks, uint32_t slot, bool confined, do
 bool wd_track_jumped(const wend_tracks *tracks, uint32_t slot);
 /// When the movement from sample `index` to the next began: after a rest, not until shortly before that next one.
 double wd_departure(const wend_tracks *tracks, wd_history *history, uint32_t index);
+/// The newest sample that is not after `time`, else the oldest.
+uint32_t wd_sample_before(const wend_tracks *tracks, wd_history *history, double time);
+/// Corrects shown values for the set's grid, which it must have.
+void wd_track_leave_walls(const wend_tracks *tracks, uint32_t slot, double radius, double *values);

@@ -37,6 +37,7 @@ wend_status wend_agent_spawn(wend_world *world, const wend_agent_def *def, wend_
     WD_TRY(wend_agent_def_check(def));
     WD_TRY(wd_world_settle(world));
     WD_TRY(wd_store_reserve(store));
+    WD_TRY(wd_reserve_requests(store, 0));
     if (def->time_scale != 1) WD_TRY(wd_store_use(store, WD_COLUMN_time_scale));
     if (def->tag_count > 0) WD_TRY(wd_store_use(store, WD_COLUMN_tags));
     uint64_t tags;
@@ -50,6 +51,7 @@ wend_status wend_agent_spawn(wend_world *world, const wend_agent_def *def, wend_
     store->heading[slot] = def->heading;
     if (store->time_scale) store->time_scale[slot] = def->time_scale;
     if (tags) wd_tags_assign(&store->tag_names, &store->tags[slot], tags);
+    wd_leave_walls(store, slot);
     if (out) *out = store->id[slot];
     return WEND_OK;
 }
@@ -95,7 +97,11 @@ wend_status wend_agent_set(wend_world *world, wend_agent_id id, wend_setting set
     switch (setting) {
     case WEND_SPEED: body.drive->speed = value; break;
     case WEND_ACCEL: body.drive->accel = value; break;
-    case WEND_RADIUS: store->radius[slot] = value; break;
+    case WEND_RADIUS:
+        store->radius[slot] = value;
+        wd_leave_walls(store, slot);
+        wd_plan_again(store, slot);
+        break;
     case WEND_TIME_SCALE: store->time_scale[slot] = value; break;
     case WEND_HEADING:
         *body.heading = value;
@@ -121,12 +127,14 @@ wend_status wend_agent_teleport(wend_world *world, wend_agent_id id, wend_point 
     wd_rouse(store, slot);
     wd_drop_shove(store, slot);
     wd_body body = wd_body_at(store, slot);
-    double scale = greater(body.drive->speed, greater(fabs(velocity.x), fabs(velocity.y)));
+    double scale = greater(body.speed, greater(fabs(velocity.x), fabs(velocity.y)));
     vec32 direction = vec_narrow(wd_is_held(&body) ? (vec){0, 0} : vec_cut_to_unit(vec_div(velocity, scale)));
     *body.heading = wd_heading(&body);
     wd_stand_at(&body, position);
     wd_record_tick(&body, direction, direction, (vec){0, 0});
     if (body.order->kind == WEND_ORDER_IDLE) wd_order_finish(store, slot); // With a velocity, it now has to brake.
+    wd_leave_walls(store, slot);
+    wd_plan_again(store, slot);
     return WEND_OK;
 }
 

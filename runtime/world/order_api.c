@@ -75,6 +75,6 @@ size_t wend_agent_points_ahead(const wend_world *world, wend_agent_id id, size_t
 
 const char *wend_order_kind_name(wend_order_kind kind)
 {
-    static const char *const names[] = {"idle", "stop", "steer", "move_to", "follow", "mirror"};
+    static const char *const names[] = {"idle", "stop", "steer", "move_to", "follow", "mirror", "go_to"};
     return (size_t)kind < sizeof names / sizeof *names ? names[kind] : "unknown";
 }

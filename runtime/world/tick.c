@@ -91,10 +91,27 @@ wend_status wd_world_settle(wend_world *world)
     return WEND_OK;
 }
 
+static bool has_planning(const wd_store *store)
+{
+    return store->first_request < store->requests.count ||
+           (store->grid && (store->grid->is_touched || store->grid->is_reshaped));
+}
+
+static wend_status plan(wend_world *world)
+{
+    if (!has_planning(&world->store)) return WEND_OK;
+    double start = wend_now();
+    WD_TRY(wd_notice_edits(&world->store, &world->planner));
+    WD_TRY(wd_plan_routes(&world->store, &world->planner));
+    world->stats.plan_seconds += wend_now() - start;
+    return WEND_OK;
+}
+
 static wend_status tick(wend_world *world)
 {
     wd_store *store = &world->store;
     WD_TRY(wd_aligned_grow(&store->heap, &world->reports, store->capacity * sizeof(wd_report)));
+    WD_TRY(plan(world)); // Take in edits of the grid, find routes.
     double start = wend_now();
     store->tick++;
     for (size_t i = 0; i < store->track_sets.count; i++)
@@ -112,7 +129,7 @@ static wend_status tick(wend_world *world)
 static wend_status run_some(wend_world *world, uint64_t most, uint64_t *ran)
 {
     wd_store *store = &world->store;
-    bool every_tick = store->events.waiting.count > 0 || store->track_sets.count > 0;
+    bool every_tick = store->events.waiting.count > 0 || store->track_sets.count > 0 || has_planning(store);
     uint64_t quiet = every_tick ? 0 : store->earliest_wake - store->tick - 1;
     if (quiet > 0 && !world->unreturned) {
         *ran = quiet < most ? quiet : most;

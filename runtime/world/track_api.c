@@ -11,6 +11,7 @@ wend_status wend_world_add_tracks(wend_world *world, const wend_tracks_def *def,
     *out = NULL;
     wd_store *store = &world->store;
     wend_tracks_def own = *def;
+    own.grid = def->dims > 1 ? store->grid : NULL;
     own.simd = world->kernels->simd;
     own.allocator = store->heap.allocator;
     WD_TRY(wd_array_reserve(&store->heap, &store->track_sets, sizeof(wend_tracks *), 1));

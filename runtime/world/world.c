@@ -6,7 +6,8 @@
 
 wend_world_def wend_default_world_def(void)
 {
-    return (wend_world_def){.tick_rate = 60, .time_scale = 1, .max_dt = 0.25, .seed = 1, .threads = 1};
+    return (wend_world_def){
+        .tick_rate = 60, .time_scale = 1, .max_dt = 0.25, .seed = 1, .threads = 1, .search_budget = 20000};
 }
 
 wend_status wend_world_create(const wend_world_def *def, wend_world **out)
@@ -15,6 +16,7 @@ wend_status wend_world_create(const wend_world_def *def, wend_world **out)
     *out = NULL;
     if (!in_range(def->tick_rate, 1e-3, 1e6)) return WEND_BAD_TICK_RATE;
     if (def->threads < 1 || def->threads > WEND_MAX_THREADS) return WEND_BAD_THREADS;
+    if (def->search_budget < 1) return WEND_BAD_SEARCH_BUDGET;
     wd_clock clock = {.tick_rate = def->tick_rate, .deadline = INFINITY};
     WD_TRY(wd_clock_set_time_scale(&clock, def->time_scale));
     WD_TRY(wd_clock_set_max_dt(&clock, def->max_dt));
@@ -29,6 +31,7 @@ wend_status wend_world_create(const wend_world_def *def, wend_world **out)
     world->clock = clock;
     world->random = wd_mix(def->seed);
     world->kernels = kernels;
+    world->planner.budget = def->search_budget < UINT32_MAX ? def->search_budget : UINT32_MAX;
     world->workers.threads = def->threads;
     world->workers.host_for = def->parallel_for;
     world->workers.host_context = def->parallel_context;
@@ -43,6 +46,7 @@ void wend_world_destroy(wend_world *world)
     wd_aligned_free(&world->store.heap, &world->reports);
     for (size_t i = 0; i < world->store.track_sets.count; i++) wend_tracks_destroy(wd_track_sets(world)[i]);
     wd_array_free(&world->store.heap, &world->store.track_sets, sizeof(wend_tracks *));
+    wd_world_drop_grid(world);
     wd_store_free(&world->store);
     wd_free(&world->store.heap, world, sizeof *world);
 }
@@ -91,6 +95,8 @@ uint64_t wend_world_hash(const wend_world *world)
     uint64_t digest = wd_digest(world->random, &world->clock.tick_rate, sizeof(double));
     for (size_t i = 0; i < world->store.track_sets.count; i++)
         digest = wd_tracks_digest(wd_track_sets(world)[i], digest);
+    if (world->store.grid) digest = wd_grid_digest(world->store.grid, digest);
+    digest = wd_planner_digest(&world->store, &world->planner, digest);
     return wd_mix(wd_store_digest(&world->store, digest));
 }
 
@@ -102,6 +108,8 @@ wend_stats wend_world_stats(const wend_world *world)
     stats.path_bytes = wd_store_path_bytes(&world->store);
     stats.bytes = world->store.heap.bytes + stats.path_bytes;
     for (size_t i = 0; i < world->store.track_sets.count; i++) stats.bytes += wd_track_sets(world)[i]->heap.bytes;
+    if (world->store.grid) stats.bytes += wend_grid_bytes(world->store.grid);
+    stats.searches = world->planner.searches;
     return stats;
 }
 

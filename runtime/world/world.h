@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "base/workers.h"
 #include "motion/body.h"
+#include "order/routes.h"
 #include "wend/wend.h"
 #include "world/clock.h"
 
@@ -19,6 +20,7 @@ struct wend_world {
     wd_clock clock;
     uint64_t random;
     const wd_kernels *kernels;
+    wd_planner planner;
     wd_workers workers;
     wend_stats stats;
 
@@ -33,6 +35,8 @@ struct wend_world {
 
 /// Completes a tick that ran out of memory. Every change to agents must come after it.
 wend_status wd_world_settle(wend_world *world);
+
+void wd_world_drop_grid(wend_world *world);
 
 static inline wend_status wd_slot_to_read(const wend_world *world, wend_agent_id id, uint32_t *slot)
 {

@@ -74,6 +74,13 @@ typedef enum wend_status {
     WEND_OWNED_BY_WORLD,
     WEND_FOREIGN_TRACK,
     WEND_TOO_FEW_DIMS,
+    WEND_UNREACHABLE,
+    WEND_BAD_GRID_SIZE,
+    WEND_BAD_CELL,
+    WEND_BAD_COST,
+    WEND_OUTSIDE_GRID,
+    WEND_GRID_IN_USE,
+    WEND_BAD_SEARCH_BUDGET,
 } wend_status;
 
 /// A sentence that names the cause. Static text; never NULL.

@@ -11,11 +11,16 @@ typedef enum wend_event_kind {
     WEND_EVENT_CANCEL,
 } wend_event_kind;
 
+typedef enum wend_fail_reason {
+    WEND_FAIL_UNREACHABLE,
+    WEND_FAIL_STUCK, ///< No progress, and planning again did not help.
+} wend_fail_reason;
+
 typedef struct wend_event {
     wend_agent_id agent;
     wend_order_id order;
     wend_event_kind kind;
-    uint32_t detail; ///< For a waypoint, the point's index, from 0.
+    uint32_t detail; ///< For a waypoint, the point's index, from 0; for a failure, a wend_fail_reason.
 } wend_event;
 
 /// The events of the last wend_world_step or wend_world_advance, by agent id. Those raised between ticks come with the

@@ -15,6 +15,7 @@ typedef enum wend_order_kind {
     WEND_ORDER_MOVE_TO,
     WEND_ORDER_FOLLOW,
     WEND_ORDER_MIRROR,
+    WEND_ORDER_GO_TO,
 } wend_order_kind;
 
 typedef enum wend_path_mode { WEND_ONCE, WEND_LOOP, WEND_PINGPONG } wend_path_mode;

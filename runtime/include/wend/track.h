@@ -2,7 +2,7 @@
 #ifndef WEND_TRACK_H
 #define WEND_TRACK_H
 
-#include "order.h"
+#include "grid.h"
 
 #define WEND_MAX_DIMS 4
 #define WEND_MAX_TRACKS 16000000
@@ -29,6 +29,8 @@ typedef struct wend_tracks_def {
     double snap;          ///< WEND_LINEAR: the gap from which it jumps, above 0. Default 5000.
     wend_simd simd;       ///< A world's set uses the world's back end and allocator.
     wend_allocator allocator;
+    wend_grid *grid; ///< Keeps the first two dimensions out of its walls; may be NULL. A world's set uses the world's.
+    double radius;   ///< How far out. Default 0.
 } wend_tracks_def;
 
 WEND_API wend_tracks_def wend_default_tracks_def(void);

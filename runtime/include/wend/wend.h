@@ -5,6 +5,7 @@
 #include "agent.h"
 #include "base.h"
 #include "event.h"
+#include "grid.h"
 #include "maths.h"
 #include "order.h"
 #include "path.h"

@@ -21,6 +21,7 @@ typedef struct wend_world_def {
     wend_allocator allocator;
     wend_parallel_for *parallel_for; ///< Used in place of wend's own workers when threads > 1. Default NULL.
     void *parallel_context;
+    uint64_t search_budget; ///< Search nodes a tick for wend_agent_go_to, at least 1. Default 20000.
 } wend_world_def;
 
 WEND_API wend_world_def wend_default_world_def(void);
@@ -70,6 +71,8 @@ typedef struct wend_stats {
     uint64_t decisions;    ///< Agent-ticks that needed any work.
     double move_seconds;   ///< Real time spent steering and following.
     double settle_seconds; ///< Real time spent ending orders and queueing events.
+    uint64_t searches;     ///< For routes. A flow field is one.
+    double plan_seconds;   ///< Real time spent on those and on edits of the grid.
 } wend_stats;
 
 /// Takes time in proportion to the number of agents.

@@ -1,0 +1,69 @@
+// A bit for each cell, row by row, with a border: one row above and below, and a word at each side.
+#pragma once
+
+#include "base/heap.h"
+#include "base/vec.h"
+
+typedef struct wd_bits {
+    uint64_t *words;
+    int width, height, stride;
+    bool outside; ///< The border's value.
+} wd_bits;
+
+/// A box of cells, both ends included.
+typedef struct wd_box {
+    int x0, y0, x1, y1;
+} wd_box;
+
+wend_status wd_bits_make(wd_heap *heap, wd_bits *bits, int width, int height, bool outside);
+void wd_bits_free(wd_heap *heap, wd_bits *bits);
+
+/// The word that holds column 0 of a row, from -1 to the height.
+static inline uint64_t *wd_bits_row(const wd_bits *bits, int y)
+{
+    return bits->words + (ptrdiff_t)(y + 1) * bits->stride + 1;
+}
+
+/// Up to one cell outside.
+static inline bool wd_bit(const wd_bits *bits, int x, int y) { return wd_bits_row(bits, y)[x >> 6] >> (x & 63) & 1; }
+static inline void wd_bit_flip(const wd_bits *bits, int x, int y)
+{
+    wd_bits_row(bits, y)[x >> 6] ^= UINT64_C(1) << (x & 63);
+}
+
+static inline void wd_bit_put(const wd_bits *bits, int x, int y, bool value)
+{
+    if (wd_bit(bits, x, y) != value) wd_bit_flip(bits, x, y);
+}
+
+/// Whether any is set from x0 to x1, which may be up to one cell outside.
+static inline bool wd_bits_any_in_row(const wd_bits *bits, int y, int x0, int x1)
+{
+    const uint64_t *row = wd_bits_row(bits, y);
+    uint64_t word = row[x0 >> 6] & ~UINT64_C(0) << (x0 & 63);
+    for (int at = x0 >> 6; at < x1 >> 6; word = row[++at])
+        if (word) return true;
+    return word << (63 - (x1 & 63)) != 0;
+}
+
+static inline bool wd_bits_any_in_box(const wd_bits *bits, wd_box box)
+{
+    for (int y = box.y0; y <= box.y1; y++)
+        if (wd_bits_any_in_row(bits, y, box.x0, box.x1)) return true;
+    return false;
+}
+
+/// The cell of a coordinate, or the border's if it is further out.
+static inline int wd_cell_within(double coordinate, int count) { return (int)(clamp(coordinate, -1, count) + 1) - 1; }
+
+/// The cells under the box of two points, widened by `margin`. In cells.
+static inline wd_box wd_box_around(const wd_bits *bits, vec a, vec b, double margin)
+{
+    return (wd_box){wd_cell_within(lesser(a.x, b.x) - margin, bits->width),
+                    wd_cell_within(lesser(a.y, b.y) - margin, bits->height),
+                    wd_cell_within(greater(a.x, b.x) + margin, bits->width),
+                    wd_cell_within(greater(a.y, b.y) + margin, bits->height)};
+}
+
+/// Whether a disc that moves from a to b covers any set cell. In cells; takes time by the rows that it crosses.
+bool wd_bits_any_in_capsule(const wd_bits *bits, vec a, vec b, double radius);
