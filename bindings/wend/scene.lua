@@ -105,7 +105,7 @@ end
 ---@param run wend.Run
 ---@return boolean
 local function look_at_files(run)
-  local changed = false
+  local changed = run.program.maps ~= nil and run.program.maps:look()
   for _, unit in ipairs(run.program.units) do
     local text, before = run.program:read_unit(unit) or false, run.seen[unit.path]
     if before == nil then before = unit.text end

@@ -23,6 +23,8 @@ local traceback = require "wend.traceback"
 ---@field env table
 ---@field loading wend.Unit[]
 ---@field tried table<string, string|false> The files that a failed reload looked for, with their text.
+---@field wend? table The module as the scenario's code sees it.
+---@field maps? wend.SceneMaps Once it has loaded one.
 ---@field on_run fun(unit: wend.Unit, program: wend.Program) Told of each file that has run.
 ---@field on_require? fun(unit: wend.Unit): any Gives a loaded module's value while a reload is staged.
 local Program = {}
@@ -110,11 +112,25 @@ function Program:require_foreign(name)
     name, self.folder, (name:gsub("%.", "/")))
 end
 
+---A copy of the module whose `load_map` knows this scene, so that no global has to say which scene is running.
+---@return table
+function Program:own_wend()
+  if self.wend then return self.wend end
+  self.wend = {}
+  for key, value in pairs(require "wend") do self.wend[key] = value end
+  function self.wend.load_map(from, options)
+    local map, message = require("wend.scene.maps").load(self, from, options)
+    return map, message
+  end
+  return self.wend
+end
+
 ---The `require` that the scenario's code sees. Modules beside the scenario belong to this scene alone.
 ---@param name string
 ---@return any
 function Program:require(name)
-  if type(name) ~= "string" or name == "wend" or name:find("^wend%.") then return require(name) end
+  if name == "wend" then return self:own_wend() end
+  if type(name) ~= "string" or name:find("^wend%.") then return require(name) end
   local unit = self.modules[name] or self:load_module(name)
   if not unit then return (self:require_foreign(name)) end
   local requirer = self.loading[#self.loading]

@@ -161,6 +161,7 @@ return function(program, world, bind_hooks)
   local list, warnings = stage(program)
   if not list then return nil, tostring(warnings) end
   ---@cast warnings string[]
+  if program.maps then program.maps:commit() end
   for _, warning in ipairs(commit(program, core.state(world), list, bind_hooks)) do table.insert(warnings, warning) end
   return warnings
 end

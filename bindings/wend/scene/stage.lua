@@ -20,6 +20,9 @@ local function changed_texts(program)
     if not text then missing[unit] = message elseif text ~= unit.text then texts[unit] = text end
   end
   if missing[program.main] then error(missing[program.main], 0) end
+  for _, unit in ipairs(program.maps and program.maps:stale_units() or {}) do
+    if not missing[unit] then texts[unit] = texts[unit] or unit.text end
+  end
   if not next(texts) then texts[program.main] = program.main.text end
   for _, unit in ipairs(program.units) do
     -- A table or function is updated where it is held. A plain value can only be fetched again.
@@ -85,6 +88,7 @@ local function run_changed(program)
   check_not_needed(program, missing, by_unit)
   local main = by_unit[program.main]
   local warnings = main and script.check(main.value, program.main.path, main.text) or {}
+  if program.maps then program.maps:read_the_rest(by_unit) end
   forget(program, missing)
   return list, warnings
 end
@@ -128,9 +132,11 @@ end
 return function(program)
   local undo = remember(program)
   program.tried = {}
+  if program.maps then program.maps:begin() end
   local ok, staged, warnings = xpcall(run_changed, traceback.as_text, program)
   program.on_require = nil
   if not ok then
+    if program.maps then program.maps:undo() end
     undo()
     return nil, tostring(staged)
   end

@@ -1,0 +1,226 @@
+-- The maps that a scenario has loaded, which reload with its code.
+local maps = require "wend.map"
+local source = require "wend.map.source"
+local update = require "wend.map.update"
+
+---A map in use.
+---@class wend.LoadedMap
+---@field path string
+---@field options wend.MapOptions
+---@field texts table<string, string|false> The files that it was last read from.
+---@field contents wend.MapContents
+---@field weak { grid: wend.Grid? } A map whose grid is gone is forgotten.
+---@field unit? wend.Unit The file that loads it as it runs, and gets the same map when it runs again.
+---@field map? wend.Map Only if it has a unit.
+
+---A map that has been read again, and whose grid is not yet in use.
+---@class wend.StagedMap
+---@field options wend.MapOptions
+---@field texts table<string, string|false>
+---@field grid wend.Grid The one in use.
+---@field before wend.Grid
+---@field after wend.Grid
+
+---@class wend.MapStage
+---@field earlier wend.LoadedMap[] Those from before the reload.
+---@field newest table<string, wend.Grid>
+---@field claimed table<wend.LoadedMap, true> Asked for again by their files.
+---@field dropped table<wend.LoadedMap, true> Those whose files ran again and did not ask.
+---@field maps table<wend.LoadedMap, wend.StagedMap>
+---@field journal wend.Journal
+---@field failure? string
+
+---@class wend.SceneMaps
+---@field loaded wend.LoadedMap[]
+---@field newest table<string, wend.Grid> By path. Keeps each file watched, whatever the script holds.
+---@field watched table<string, { text: string|false, read: wend.Reader? }> As they were last looked at.
+---@field stage? wend.MapStage
+local SceneMaps = {}
+SceneMaps.__index = SceneMaps
+
+---@param texts table<string, string|false>
+---@param read? wend.Reader
+function SceneMaps:watch(texts, read)
+  for path, text in pairs(texts) do self.watched[path] = self.watched[path] or { text = text, read = read } end
+end
+
+---@return boolean changed Since the last look.
+function SceneMaps:look()
+  local changed = false
+  for path, file in pairs(self.watched) do
+    local text = source.read(path, file.read) or false
+    changed = changed or text ~= file.text
+    file.text = text
+  end
+  return changed
+end
+
+---@param loaded wend.LoadedMap
+---@return boolean
+function SceneMaps:is_stale(loaded)
+  for path, text in pairs(loaded.texts) do
+    if self.watched[path].text ~= text then return true end
+  end
+  return false
+end
+
+function SceneMaps:forget_unused()
+  local in_use = {}
+  for _, loaded in ipairs(self.loaded) do in_use[#in_use + 1] = loaded.weak.grid and loaded end
+  self.loaded = in_use
+end
+
+---@param a wend.MapOptions
+---@param b wend.MapOptions
+---@return boolean
+local function is_same_options(a, b)
+  return table.concat(a.walls --[[@as string[] ]], "\0") == table.concat(b.walls --[[@as string[] ]], "\0")
+    and a.wall_property == b.wall_property and a.cost_property == b.cost_property
+    and a.cell == b.cell and a.subdivide == b.subdivide
+end
+
+---Reads the old texts again, which spares every map a second grid for as long as nobody saves it.
+---@param loaded wend.LoadedMap
+---@return wend.Grid
+local function grid_as_loaded(loaded)
+  local options = setmetatable({ read = function(path) return loaded.texts[path] end }, { __index = loaded.options })
+  return assert(maps.read(loaded.path, options)).grid
+end
+
+---The tables change at once, so that the scenario's files see the new objects as they run.
+---@param loaded wend.LoadedMap
+---@param options wend.MapOptions
+---@return string? failure
+function SceneMaps:restage(loaded, options)
+  local stage, grid = assert(self.stage), loaded.weak.grid
+  if not grid or is_same_options(options, loaded.options) and not self:is_stale(loaded) then return nil end
+  local reading, message, texts = maps.read(loaded.path, options)
+  self:watch(texts, options.read)
+  stage.failure = stage.failure or message
+  if not reading then return message end
+  local before = grid_as_loaded(loaded)
+  stage.maps[loaded] = { options = options, texts = texts, grid = grid, before = before, after = reading.grid }
+  update.tables(stage.journal, loaded.contents, reading.contents)
+  return nil
+end
+
+---@param path string
+---@param options wend.MapOptions Checked.
+---@param unit? wend.Unit The file that is running, if any.
+---@return wend.Map? map
+---@return string? message
+function SceneMaps:load(path, options, unit)
+  local stage = self.stage
+  for _, loaded in ipairs(stage and unit and stage.earlier or {}) do
+    if stage and loaded.unit == unit and loaded.path == path and not stage.claimed[loaded] then
+      stage.claimed[loaded] = true
+      local failure = self:restage(loaded, options)
+      return not failure and loaded.map or nil, failure
+    end
+  end
+  local reading, message, texts = maps.read(path, options)
+  self:watch(texts, options.read)
+  if not reading then return nil, message end
+  local map = maps.wrap(reading.contents, reading.grid)
+  self:forget_unused()
+  self.newest[path] = reading.grid
+  table.insert(self.loaded, {
+    path = path, options = options, texts = texts, contents = reading.contents,
+    weak = setmetatable({ grid = reading.grid }, { __mode = "v" }), unit = unit, map = unit and map,
+  })
+  return map
+end
+
+---@param original table
+---@return table
+local function copy(original)
+  local result = {}
+  for key, value in pairs(original) do result[key] = value end
+  return result
+end
+
+---Starts a reload.
+function SceneMaps:begin()
+  self:forget_unused()
+  self.stage = {
+    earlier = copy(self.loaded), newest = copy(self.newest), claimed = {}, dropped = {}, maps = {}, journal = {},
+  }
+end
+
+---@return wend.Unit[] units The files that loaded a map which has changed, and so must run again.
+function SceneMaps:stale_units()
+  local units = {}
+  for _, loaded in ipairs(self.loaded) do
+    if loaded.unit and self:is_stale(loaded) then units[#units + 1] = loaded.unit end
+  end
+  return units
+end
+
+---Reads the changed maps that no file has asked for again, and raises if any map could not be read.
+---@param rerun table<wend.Unit, any> The files that have run again.
+function SceneMaps:read_the_rest(rerun)
+  local stage = assert(self.stage)
+  for _, loaded in ipairs(stage.earlier) do
+    if not stage.claimed[loaded] and rerun[loaded.unit] then
+      stage.dropped[loaded] = true
+    elseif not stage.claimed[loaded] then
+      self:restage(loaded, loaded.options)
+    end
+  end
+  if stage.failure then error(stage.failure, 0) end
+end
+
+function SceneMaps:undo()
+  local stage = assert(self.stage)
+  update.undo(stage.journal)
+  self.loaded, self.newest, self.stage = stage.earlier, stage.newest, nil
+end
+
+function SceneMaps:commit()
+  local stage, all, watched = assert(self.stage), self.loaded, self.watched
+  self.loaded, self.watched, self.stage = {}, {}, nil
+  for _, loaded in ipairs(all) do
+    local staged = stage.maps[loaded]
+    if staged then
+      loaded.options, loaded.texts = staged.options, staged.texts
+      update.grid(staged.grid, staged.before, staged.after)
+    end
+    if not stage.dropped[loaded] then
+      table.insert(self.loaded, loaded)
+      for path in pairs(loaded.texts) do self.watched[path] = watched[path] end
+    elseif self.newest[loaded.path] == loaded.weak.grid then
+      self.newest[loaded.path] = nil
+    end
+  end
+end
+
+---@param path string
+---@param folder string
+---@param read? wend.Reader
+---@return string path Beside the scenario, unless the file is only where the path says.
+local function locate(path, folder, read)
+  local beside = source.resolve(folder, path)
+  if beside ~= path and not source.read(beside, read) and source.read(path, read) then return path end
+  return beside
+end
+
+---The `load_map` that a scenario's code sees.
+---@param program wend.Program
+---@param from string|table
+---@param options? wend.MapOptions
+---@return wend.Map? map
+---@return string? message
+local function load_for(program, from, options)
+  options = maps.check_arguments(from, options)
+  local has_own_reader = options.read ~= nil
+  options.read = options.read or program.read
+  if type(from) == "table" then return maps.load(from, options) end
+  if not program.maps then
+    program.maps = setmetatable({ loaded = {}, newest = {}, watched = {} }, SceneMaps)
+    if program.on_require then program.maps:begin() end
+  end
+  local path = has_own_reader and from or locate(from, program.folder, program.read)
+  return program.maps:load(path, options, program.loading[#program.loading])
+end
+
+return { load = load_for }

@@ -1,0 +1,78 @@
+-- Maps that other people saved, from the folder that WEND_DATA names.
+local maps = require "spec.support.maps"
+local wend = require "wend"
+
+local DATA = os.getenv("WEND_DATA")
+if not DATA then
+  pending("real maps load and agree with their known counts (set WEND_DATA)")
+  return
+end
+
+local function text_of(path)
+  local file = assert(io.open(DATA .. "/" .. path, "rb"))
+  local text = file:read("*a")
+  file:close()
+  return text
+end
+
+local function load(path, options) return wend.load_map(DATA .. "/tiled/" .. path, options) end
+
+local function count_walls(grid) return select(2, maps.picture(grid):gsub("#", "")) end
+
+local function tally(objects, key_of)
+  local counts = {}
+  for _, object in ipairs(objects) do counts[key_of(object)] = (counts[key_of(object)] or 0) + 1 end
+  return counts
+end
+
+local function check_layer(path, expected, layer)
+  assert.same({ expected.path, expected.type, expected.nonempty, expected.flipped, expected.chunks, expected.objects },
+    { layer.path, layer.type, layer.tiles, layer.flipped, layer.chunks, layer.objects and #layer.objects })
+  if layer.tiles then assert.equal(expected.nonempty, count_walls(assert(load(path, { walls = layer.path })).grid)) end
+  if not layer.objects then return end
+  assert.same(expected.shapes, tally(layer.objects, function(object) return object.shape end))
+  local names = {}
+  for _, row in ipairs(expected.names_types) do names[row[1] .. "/" .. row[2]] = row[3] end
+  assert.same(names, tally(layer.objects, function(object) return object.name .. "/" .. object.class end))
+end
+
+describe("a real Tiled map", function()
+  for path, expected in pairs((require("dkjson").decode(text_of("tiled/expected.json")))) do
+    if expected.orientation == "orthogonal" then
+      it("has the known layers, tiles and objects: " .. path, function()
+        local map = assert(load(path))
+        assert.same({ expected.width, expected.height, #expected.layers }, { map.width, map.height, #map.layers })
+        for at, layer in ipairs(map.layers) do check_layer(path, expected.layers[at], layer) end
+      end)
+    else
+      it("is refused by its orientation: " .. path, function()
+        assert.matches("'" .. expected.orientation .. "' maps are not supported", select(2, load(path)), 1, true)
+      end)
+    end
+  end
+
+  for _, twins in ipairs {
+    { "sti/ortho.lua", "sti/tmx/ortho.tmx", { walls = "Group 1" } },
+    { "sti/ortho-inf.lua", "sti/tmx/ortho-inf.tmx", { walls = "Object Layer 1" } },
+    { "sti/objects.lua", "sti/tmx/objects.tmx", { wall_property = "collidable", subdivide = 2 } },
+    { "legend-of-lua/test.lua", "legend-of-lua/test.tmx", { walls = { "Walls", "Water" } } },
+    { "phaser-posts/level.json", "phaser-posts/level.tmx", { wall_property = "collides" } },
+    { "rs-tiled/tiled_base64.tmx", "rs-tiled/tiled_base64_gzip.tmx", { walls = { "Tile Layer 1", "Object group" } } },
+  } do
+    it("gives the same grid as its twin: " .. twins[1], function()
+      local one, other = assert(load(twins[1], twins[3])).grid, assert(load(twins[2], twins[3])).grid
+      assert.same({ one.x, one.y, one.cell, maps.picture(one) }, { other.x, other.y, other.cell, maps.picture(other) })
+      assert.is_true(count_walls(one) > 0 and count_walls(one) < one.width * one.height)
+    end)
+  end
+end)
+
+describe("a real Moving AI map", function()
+  for _, name in ipairs { "arena", "den312d", "Berlin_0_256", "battleground" } do
+    it("has a wall for each impassable character: " .. name, function()
+      local rows = text_of("movingai/" .. name .. ".map"):match("\nmap%s+(.-)%s*$")
+      local expected = rows:gsub("[GS]", "."):gsub("[@OTW]", "#"):gsub("%s+", "|")
+      assert.is_true(expected == maps.picture(assert(wend.load_map(DATA .. "/movingai/" .. name .. ".map")).grid))
+    end)
+  end
+end)
