@@ -137,7 +137,7 @@ local function read_map(from, files_read, options)
   local text = files_read:text(from)
   local format = source.format_of(text, from)
   local parse = require("wend.map." .. format)
-  if format == "movingai" then return parse(text, options) end
+  if format == "movingai" then return (parse(text, options)) end
   return tiled(parse(text), files.folder_of(from), files_read, options)
 end
 
@@ -149,7 +149,8 @@ end
 function maps.read(from, options)
   local files_read = source.new(options.read)
   local reading, message = fault.catch(read_map, from, files_read, options)
-  return reading, message and ("%s: %s"):format(type(from) == "string" and from or "map", message), files_read.texts
+  local name = type(from) == "string" and from or "map"
+  return reading, message and ("%s: %s"):format(name, message), files_read.texts
 end
 
 ---@param from string|table
@@ -159,7 +160,7 @@ end
 function maps.load(from, options)
   local reading, message = maps.read(from, maps.check_arguments(from, options))
   if not reading then return nil, message end
-  return maps.wrap(reading.contents, reading.grid)
+  return (maps.wrap(reading.contents, reading.grid))
 end
 
 return maps

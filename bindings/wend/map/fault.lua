@@ -13,6 +13,7 @@ local Fault = {}
 
 ---@param format string
 ---@param ... any
+---@return any never
 function fault.raise(format, ...) error(setmetatable({ message = format:format(...) }, Fault), 0) end
 
 ---Calls a function that may raise a fault. Other errors pass through.
@@ -29,11 +30,10 @@ function fault.catch(fn, ...)
 end
 
 ---Calls a function, and says in any fault where it was.
----@generic T
 ---@param place string
----@param fn fun(...): T
+---@param fn function
 ---@param ... any
----@return T
+---@return any result
 function fault.within(place, fn, ...)
   local result, message = fault.catch(fn, ...)
   if message then fault.raise("%s: %s", place, message) end
@@ -44,11 +44,12 @@ end
 ---@param position integer
 ---@param format string
 ---@param ... any
+---@return any never
 function fault.at(text, position, format, ...)
   local line, ending = 1, text:find("\n", 1, true) and "\n" or "\r"
   local at = text:find(ending, 1, true)
   while at and at < position do line, at = line + 1, text:find(ending, at + 1, true) end
-  fault.raise("line %d: %s", line, format:format(...))
+  return fault.raise("line %d: %s", line, format:format(...))
 end
 
 ---A value from a file, short and safe to print.

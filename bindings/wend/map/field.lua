@@ -34,7 +34,7 @@ function field.whole(node, key, least, default)
   if not (value and value >= least and value < 2 ^ 53 and value % 1 == 0) then
     refuse(node, key, least < 0 and "a whole number" or ("a whole number from %d up"):format(least))
   end
-  return math.floor(value)
+  return math.floor(value --[[@as number]])
 end
 
 ---@param node table
