@@ -18,5 +18,5 @@ local premake = {
   "files", "flags", "defines", "includedirs", "libdirs", "links", "buildoptions", "linkoptions", "optimize", "objdir",
   "targetdir", "targetname", "targetprefix", "targetextension", "newoption", "_OPTIONS",
 }
-files["premake5.lua"] = { read_globals = premake }
+files["premake5.lua"] = { read_globals = { os = { fields = { "isfile" } }, (table.unpack or unpack)(premake) } }
 files["tools/premake4_shim.lua"] = { globals = premake }

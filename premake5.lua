@@ -26,9 +26,11 @@ local function link_packages(names)
 end
 
 local function target(name, target_kind, folder, sources)
+  local is_cpp = sources[1]:match("%.cpp$")
   project(name)
   kind(target_kind)
-  language "C"
+  language(is_cpp and "C++" or "C")
+  buildoptions { is_cpp and "-std=c++11" or "-std=c11" }
   files(sources)
   for _, config in ipairs(CONFIGS) do
     filter("configurations:" .. config)
@@ -54,7 +56,7 @@ location(out .. "/make")
 configurations(CONFIGS)
 includedirs { "runtime/include" }
 buildoptions {
-  "-std=c11", "-pthread", "-fPIC", "-fvisibility=hidden", "-g",
+  "-pthread", "-fPIC", "-fvisibility=hidden", "-g",
   "-ffp-contract=off", -- The same bits on every machine.
   "-fno-math-errno",
   "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion",
@@ -106,3 +108,15 @@ end
 target("baselines", "ConsoleApp", "bin", { "bench/baselines/*.c" })
 buildoptions { "-O2" }
 links { "runtime", "m" }
+
+local function has_program(name)
+  local pipe = io.popen("command -v " .. name)
+  local found = pipe:read("*a") ~= ""
+  pipe:close()
+  return found
+end
+
+if os.isfile("/usr/include/recastnavigation/DetourCrowd.h") and has_program("g++") then -- Debian's librecast-dev.
+  target("detour", "ConsoleApp", "bin", { "bench/baselines/detour/*.cpp" })
+  links { "DetourCrowd", "Detour" }
+end
