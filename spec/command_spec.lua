@@ -157,6 +157,27 @@ describe("the command", function()
     process:expect "finished with 1"
   end)
 
+  it("with --watch, takes no crowd of short calls in one tick for an endless loop", function()
+    local status, out, err = start([[
+      local function work()
+        local done = os.clock() + 0.03
+        while os.clock() < done do end
+      end
+      return { setup = function(world) for _ = 1, 80 do world:spawn():behave(work) end end }]], "--watch --ticks 1")
+      :wait()
+    assert.equal(0, status, err)
+    assert.matches("80 agents", out)
+  end)
+
+  it("closes its Lua state on the way out", function()
+    local _, out = start([[
+      local function farewell() print "collected" end
+      local witness = jit and newproxy(true) or setmetatable({}, { __gc = farewell })
+      getmetatable(witness).__gc = farewell
+      return { setup = function(world) world.data.witness = witness end }]], ""):wait()
+    assert.matches("hash %x+\ncollected\n$", out)
+  end)
+
   it("runs the patrol", function()
     local status, out = run("run " .. sandbox.quote(sandbox.checkout .. "/scripts/patrol.lua") .. " --set guards=5")
     assert.equal(0, status)
@@ -182,8 +203,8 @@ describe("the command", function()
     end
     sandbox:write("a.lua", WALK)
     sandbox:run "ln -s 'stage/my games/bin/wend' link"
-    local sanitizer = os.getenv "LD_PRELOAD" and 'LD_PRELOAD="$LD_PRELOAD" ASAN_OPTIONS="$ASAN_OPTIONS"' or ""
-    local _, out = sandbox:run(("env -i %s %s ./link run a.lua"):format(sanitizer, jit and "WEND_LUA=luajit" or ""))
+    local choice = sandbox.lua == "lua5.4" and "" or 'WEND_LUA="$WEND_LUA"'
+    local _, out = sandbox:run(("env -i %s ./link run a.lua"):format(choice))
     assert.matches("1 agents, 1 arrivals", out)
   end)
 end)

@@ -92,6 +92,7 @@ describe("--screenshot", function()
       ["canvas:rectangle(0, 0, 1, 1, { colour = 'red' })"] = "unknown rectangle option 'colour'; did you mean 'color'?",
       ["canvas:text(0, 0, 'a', { 255, 0, 0 })"] = "part 1 of a colour must be a number from 0 to 1",
       ["canvas:rectangles { 1, 2, 3, 0 / 0 }"] = "item 4 of the rectangles must be a finite number",
+      ["world:close()"] = "cannot close the world that the wend command is running",
       ["canvas.circle(0, 0, 1)"] = "expected the canvas, got 0 (call methods with ':', not '.')",
     } do
       local status, output = shoot("function scenario.draw(world, canvas) " .. call .. " end")

@@ -12,6 +12,7 @@ enum { EXIT_INTERRUPTED = 130, INSTRUCTIONS_BETWEEN_LOOKS = 20000 };
 
 static volatile sig_atomic_t interrupted, alarm_is_set;
 static double deadline = INFINITY, allowed_seconds;
+static bool starts_afresh; ///< The deadline is to be counted from the next look at the clock.
 
 static void give_up(int signal_number)
 {
@@ -42,6 +43,17 @@ static int catch_interrupts(lua_State *L)
     handle(SIGALRM, give_up);
     handle(SIGINT, note_interrupt);
     handle(SIGTERM, note_interrupt);
+    return 0;
+}
+
+// Closing the state unloads this module, and its handlers with it.
+static int release_interrupts(lua_State *L)
+{
+    (void)L;
+    handle(SIGINT, SIG_DFL);
+    handle(SIGTERM, SIG_DFL);
+    alarm(0);
+    handle(SIGALRM, SIG_DFL);
     return 0;
 }
 
@@ -80,6 +92,8 @@ static int sleep_for(lua_State *L)
 // Stops only the user's code, so that wend's own bookkeeping is never left half done.
 static void look_at_clock(lua_State *L, lua_Debug *frame)
 {
+    if (starts_afresh) deadline = now() + allowed_seconds;
+    starts_afresh = false;
     bool overdue = isfinite(deadline) && (interrupted || now() > deadline);
     // Once overdue, every instruction is looked at, so that a pcall in the loop cannot swallow the error for good.
     int count = overdue ? 1 : INSTRUCTIONS_BETWEEN_LOOKS;
@@ -108,15 +122,25 @@ static int set_deadline(lua_State *L)
     return 0;
 }
 
+// Called before every handler, so it leaves the system call for the clock to the hook.
+static int renew_deadline(lua_State *L)
+{
+    (void)L;
+    starts_afresh = true;
+    return 0;
+}
+
 MODULE_ENTRY int luaopen_wend_system(lua_State *L)
 {
     static const luaL_Reg functions[] = {
         {"catch_interrupts", catch_interrupts},
+        {"release_interrupts", release_interrupts},
         {"interrupted", was_interrupted},
         {"stderr_is_terminal", stderr_is_terminal},
         {"sleep", sleep_for},
         {"watch_scripts", watch_scripts},
         {"set_deadline", set_deadline},
+        {"renew_deadline", renew_deadline},
         {NULL, NULL},
     };
     lua_newtable(L);

@@ -7,6 +7,9 @@ local system = {}
 ---process exits with status 130.
 function system.catch_interrupts() end
 
+---Lets those signals end the process again.
+function system.release_interrupts() end
+
 ---@return boolean
 function system.interrupted() end
 
@@ -21,5 +24,8 @@ function system.watch_scripts() end
 
 ---@param seconds? number Of processor time, from now. Nil lifts the deadline.
 function system.set_deadline(seconds) end
+
+---Grants the seconds of the last `set_deadline` anew.
+function system.renew_deadline() end
 
 return system

@@ -90,6 +90,7 @@ local function resume(state, behaviour, tick)
   local thread = behaviour.thread or coroutine.create(perform)
   behaviour.thread, behaviour.awaited, behaviour.sleeper, behaviour._due = thread, false, false, -1
   state.running = behaviour
+  if state.before_script then state.before_script() end
   local ok, failure = coroutine.resume(thread, state, behaviour)
   state.running = false
   if not ok then

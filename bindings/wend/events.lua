@@ -39,16 +39,20 @@ local function mark_answers(state)
   state.delivery.marked = true
 end
 
----@param delivery wend.Delivery
+---@param state wend.State
 ---@param agent wend.Agent
 ---@param ... any
-local function call_list(delivery, agent, ...)
+local function call_list(state, agent, ...)
+  local delivery = state.delivery
   local list = delivery.list
   if not list then return end
   while delivery.place < #list do
     delivery.place = delivery.place + 1
     local fn = list[delivery.place]._fn
-    if fn then fn(agent, ...) end
+    if fn then
+      if state.before_script then state.before_script() end
+      fn(agent, ...)
+    end
   end
   delivery.list = false
 end
@@ -62,16 +66,19 @@ local function deliver(state, event, order, ...)
   if delivery.stage == OWN then
     delivery.stage = AGENTS
     local fn = order._handlers and order._handlers[event]
-    if fn then fn(agent, ...) end
+    if fn then
+      if state.before_script then state.before_script() end
+      fn(agent, ...)
+    end
   end
   if delivery.stage == AGENTS then
     local listeners = core.record(agent, true).listeners
     delivery.stage, delivery.list, delivery.place = WORLDS, listeners and listeners[event] or false, 0
   end
-  call_list(delivery, agent, ...)
+  call_list(state, agent, ...)
   if delivery.stage == WORLDS then
     delivery.stage, delivery.list, delivery.place = DONE, state.listeners[event] or false, 0
-    call_list(delivery, agent, ...)
+    call_list(state, agent, ...)
   end
 end
 

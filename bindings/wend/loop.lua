@@ -18,7 +18,10 @@ local function finish_tick(state, tick)
   behaviours.run_due(state, tick)
   if state.tick_hook_due then
     state.tick_hook_due = false
-    if state.tick_hook then state.tick_hook(state.world, state.tick_seconds) end
+    if state.tick_hook then
+      if state.before_script then state.before_script() end
+      state.tick_hook(state.world, state.tick_seconds)
+    end
   end
   if tick >= state.observer_due then state.observer_due = state.observer(state.world) end
 end

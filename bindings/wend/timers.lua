@@ -68,6 +68,7 @@ function timers.fire(state, tick)
     else
       heap.remove(list, timer)
     end
+    if state.before_script then state.before_script() end
     timer._fn(state.world, unpack(timer._args, 1, timer._args.n))
     timer = list[1]
   end

@@ -26,6 +26,8 @@ require "wend.agent"
 ---@field observer? fun(world: wend.World): number The command's: called after a tick, it returns when next to be.
 ---@field observer_due number
 ---@field last_tick number The command's: `update` goes no further.
+---@field before_script function|false The command's: called before each handler, timer, resume and `tick`.
+---@field is_commands? boolean The command goes on using it, so scripts may not close it.
 ---@field serial integer Breaks ties by creation.
 ---@field delivery wend.Delivery
 ---@field tick_hook? fun(world: wend.World, dt: number)
@@ -172,8 +174,9 @@ end
 
 ---Frees its memory and joins its threads now, rather than when it is collected. Closing twice is harmless.
 function World:close()
-  core.close(self)
   local state = core.state(self, true)
+  if state.is_commands then check.fail("cannot close the world that the wend command is running") end
+  core.close(self)
   state.closed, state.agents, state.orders, state.scratch = true, {}, {}, nil
 end
 
@@ -224,7 +227,7 @@ local function new(options)
   local state = {
     data = options.data == nil and {} or options.data,
     agents = {}, orders = {}, timers = {}, serial = 0, delivery = events.new_delivery(), tick_hook_due = false,
-    wakeups = {}, running = false, observer_due = math.huge, last_tick = math.huge,
+    wakeups = {}, running = false, observer_due = math.huge, last_tick = math.huge, before_script = false,
     default_tags = defaults and shallow_copy(defaults.tags), default_data = defaults and defaults.data,
   }
   local world = core.new_world(options, state)

@@ -72,8 +72,7 @@ function Desktop:signal(name, signal)
   if self.running[name] then return self:wait(name) end
 end
 
--- The leak checker cannot see into LuaJIT's heap, so it would take the world that is open at exit for a leak.
-local INTERPRETER = jit and "ASAN_OPTIONS=detect_leaks=0 luajit" or "lua5.4"
+local INTERPRETER = jit and "luajit" or "lua5.4"
 
 function Desktop:start(words, environment)
   self:spawn("wend", ("env -u WAYLAND_DISPLAY -u SDL_VIDEODRIVER LD_PRELOAD=%s %s %s %s %s"):format(

@@ -6,8 +6,8 @@ local PATIENCE_SECONDS = 120
 
 local function quote(word) return "'" .. word:gsub("'", [['\'']]) .. "'" end
 
--- With AddressSanitizer preloaded, the system's own tools would report their leaks.
-local function shell(command) os.execute("export ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0; " .. command) end
+-- With a sanitizer preloaded, the system's own tools would report their leaks.
+local function shell(command) os.execute("exec env -u LD_PRELOAD sh -c " .. quote(command)) end
 
 local function read(path)
   local file = io.open(path, "rb")
@@ -74,8 +74,9 @@ function Sandbox:start(command)
   local base = "process" .. #self.processes
   local process = setmetatable({ base = self:path(base) }, Process)
   table.insert(self.processes, process)
-  shell(("cd %s; (%s </dev/null >@.out 2>@.err & echo $! >@.pid; wait $!; echo $? >@.status) >/dev/null 2>&1 &")
-    :gsub("@", base):format(quote(self.folder), command))
+  local job = ("(%s </dev/null >@.out 2>@.err & echo $! >@.pid; wait $!; echo $? >@.status)"):gsub("@", base)
+  shell(("cd %s; export WEND_LUA=%s; %s >/dev/null 2>&1 &"):format(
+    quote(self.folder), quote(self.lua), job:format(command)))
   return process
 end
 
@@ -89,6 +90,16 @@ function Sandbox:remove()
   shell("rm -rf " .. quote(self.folder))
 end
 
+-- This VM, behind a script that gives the sanitizer back to it alone if there is one.
+local function interpreter(folder)
+  local lua, preload = jit and "luajit" or "lua5.4", os.getenv "LD_PRELOAD"
+  if not preload then return lua end
+  local path = ("%s/sanitized-%s"):format(folder, lua)
+  local script = ('#!/bin/sh\nLD_PRELOAD=%s exec %s "$@"\n'):format(quote(preload), lua)
+  shell(("printf %%s %s >%s && chmod +x %s"):format(quote(script), quote(path), quote(path)))
+  return path
+end
+
 return function()
   local pipe = assert(io.popen "pwd")
   local checkout, folder = pipe:read "*l", os.tmpname()
@@ -96,5 +107,6 @@ return function()
   shell(("rm %s && mkdir %s"):format(quote(folder), quote(folder)))
   return setmetatable({
     folder = folder, processes = {}, checkout = checkout, wend = quote(checkout .. "/bin/wend"),
+    lua = interpreter(folder),
   }, Sandbox)
 end

@@ -6,8 +6,8 @@ local traceback = require "wend.traceback"
 local wend = require "wend"
 
 local POLL_SECONDS = 0.025
--- How long a script may run without returning, in seconds of processor time.
-local FRAME_LIMIT, SETUP_LIMIT = 2, 8
+-- How long a script may run without returning or waiting, in seconds of processor time.
+local CALL_LIMIT, SETUP_LIMIT = 2, 8
 
 ---@class wend.Session
 ---@field arguments wend.Arguments
@@ -46,12 +46,23 @@ end
 ---@return boolean ok
 ---@return any result
 function Session:call(fn, ...)
-  local ok, result = self:protect(FRAME_LIMIT, fn, ...)
+  local ok, result = self:protect(CALL_LIMIT, fn, ...)
   if not ok and not self.failure and not system.interrupted() then
     self.failure = result
     say(result .. "\nwend: paused; the next good save carries on")
   end
   return ok, result
+end
+
+---Calls a method of the world that runs ticks. Each handler, timer and resume in them has the limit to itself.
+---@param method function
+---@param ... any
+function Session:run_ticks(method, ...)
+  local world = self.scene.world
+  local state = core.state(world)
+  state.before_script = system.renew_deadline
+  self:call(method, world, ...)
+  state.before_script = false -- Or a `draw` that steps the world without end would never be stopped.
 end
 
 ---Sets the tick beyond which the world does not run.
@@ -71,6 +82,7 @@ function Session:note_script()
 end
 
 function Session:begin_world()
+  core.state(self.scene.world).is_commands = true
   self:note_script()
   if self.trace then self.trace:follow(self.scene.world) end
 end
@@ -87,6 +99,7 @@ function Session:restart()
   local ok, restarted, message = self:protect(SETUP_LIMIT, self.scene.restart, self.scene)
   if not (ok and restarted) then return self:refuse_save(message or restarted) end
   self.scene.world.time_scale = old.time_scale
+  core.state(old).is_commands = false
   old:close()
   self:begin_world()
 end
@@ -95,7 +108,7 @@ end
 function Session:poll()
   if wend.now() < self.next_poll then return end
   self.next_poll = wend.now() + POLL_SECONDS
-  local ok, reloaded, message = self:protect(FRAME_LIMIT, self.scene.poll, self.scene)
+  local ok, reloaded, message = self:protect(CALL_LIMIT, self.scene.poll, self.scene)
   if ok and reloaded then
     self.reloads = self.reloads + 1
     say(("reloaded %s at tick %d"):format(self.arguments.file, self.scene.world.tick))
@@ -113,7 +126,7 @@ function Session:update(dt, budget)
   if self.failure then return 0 end
   local world = self.scene.world
   local before = world.tick
-  self:call(world.update, world, dt, budget)
+  self:run_ticks(world.update, dt, budget)
   return world.tick - before
 end
 

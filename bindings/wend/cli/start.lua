@@ -1,4 +1,5 @@
 -- What bin/wend runs.
 local status = require("wend.cli.main")(arg)
 io.stdout:flush()
-os.exit(status)
+require("wend.system").release_interrupts()
+os.exit(status, true)

@@ -7,6 +7,7 @@ local handlers = require "wend.handlers"
 ---@class wend.Scenario
 ---@field world? wend.WorldOptions
 ---@field seconds? number How long `wend run` runs it.
+---@field view? wend.ViewOptions How the viewer shows it.
 ---@field setup? fun(world: wend.World, params: table)
 ---@field tick? fun(world: wend.World, dt: number)
 ---@field reload? fun(world: wend.World)

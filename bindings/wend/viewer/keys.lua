@@ -24,7 +24,7 @@ end
 local function single_tick(view)
   local session, world = view.session, view.session.scene.world
   view.paused = true
-  if not session.failure and world.tick < session.last_tick then session:call(world.step, world) end
+  if not session.failure and world.tick < session.last_tick then session:run_ticks(world.step) end
 end
 
 ---@param view wend.View
