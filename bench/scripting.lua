@@ -2,7 +2,9 @@
 local measure = require "bench.measure"
 
 for _, vm in ipairs { { "5.4", "Lua 5.4" }, { "5.1", "LuaJIT" } } do
-  local function job(name) return function() return measure.command("tools/lua %s bench/jobs.lua %s", vm[1], name) end end
+  local function job(name)
+    return function() return measure.command("tools/lua %s bench/jobs.lua %s", vm[1], name) end
+  end
   local got = measure.interleaved {
     spawn = job "spawn", bytes = job "bytes", small = job "small", behaviours = job "behaviours", reload = job "reload",
   }

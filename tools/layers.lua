@@ -1,5 +1,7 @@
 -- Checks that the includes of the given runtime files point down the layers only.
-local LEVELS = { base = 1, store = 2, grid = 3, motion = 4, crowd = 4, nav = 4, track = 4, order = 5, world = 6, kernels = 6 }
+local LEVELS = {
+  base = 1, store = 2, grid = 3, motion = 4, crowd = 4, nav = 4, track = 4, order = 5, world = 6, kernels = 6,
+}
 
 local faults = 0
 for _, path in ipairs(arg) do

@@ -103,7 +103,9 @@ end
 ---@return wend.Order
 local function issue(agent, own_handlers, give, options, ...)
   local state = core.record(agent).state
-  local order = { _agent = agent, _id = 0, _answer = false, _reason = false, _handlers = own_handlers, _waiters = false }
+  local order = {
+    _agent = agent, _id = 0, _answer = false, _reason = false, _handlers = own_handlers, _waiters = false,
+  }
   setmetatable(order, metatable)
   order._id = give(agent, state.orders, order, options, ...)
   return order

@@ -1,7 +1,7 @@
 #include "scene.h"
 
 // Changes only when the simulation or this scene does. `c-tests --hash` prints the new value.
-#define PINNED_HASH UINT64_C(0xfde978236317f603)
+#define PINNED_HASH UINT64_C(0x9707f98d6f2fd98d)
 
 enum { PATHS = 6, MOST_POINTS = 9, TICKS_AN_ACT = 5, MODES = WEND_LINEAR + 1, TRACKS = 19 };
 
