@@ -67,7 +67,7 @@ static void floor_tick(float *restrict position, const float *restrict velocity,
 
 static double time_floor(size_t count, long ticks)
 {
-    float *columns = malloc(4 * count * sizeof *columns);
+    float *columns = calloc(4 * count, sizeof *columns);
     if (!columns) return NAN;
     for (size_t i = 0; i < 4 * count; i++) columns[i] = random_up_to(1);
     void (*volatile tick)(float *, const float *, size_t) = floor_tick; // Or the compiler may merge ticks.

@@ -11,7 +11,6 @@ typedef struct request {
     size_t count;
     const char *tag;
     wend_agent_id after;
-    double values[MOST_FIELDS * CHUNK];
 } request;
 
 static void check_request(lua_State *L, request *wanted)
@@ -30,25 +29,26 @@ static void check_request(lua_State *L, request *wanted)
 }
 
 // Returns the number of values that it read.
-static size_t read_chunk(const wend_world *world, request *wanted)
+static size_t read_chunk(const wend_world *world, request *wanted, double *values)
 {
     return wanted->count *
-           wend_world_read(world, wanted->fields, wanted->count, wanted->tag, &wanted->after, wanted->values, CHUNK);
+           wend_world_read(world, wanted->fields, wanted->count, wanted->tag, &wanted->after, values, CHUNK);
 }
 
 // (world, fields, tag, table) -> agents
 static int read_table(lua_State *L)
 {
     request wanted;
+    double values[MOST_FIELDS * CHUNK];
     check_request(L, &wanted);
     luaL_checktype(L, OUT, LUA_TTABLE);
     int written = 0;
-    for (size_t count; (count = read_chunk(check_world(L, WORLD), &wanted)) > 0;) {
+    for (size_t count; (count = read_chunk(check_world(L, WORLD), &wanted, values)) > 0;) {
         for (size_t i = 0, field = 0; i < count; i++, field = field + 1 == wanted.count ? 0 : field + 1) {
             if (wanted.fields[field] == WEND_FIELD_ID)
-                lua_pushinteger(L, (lua_Integer)wanted.values[i]);
+                lua_pushinteger(L, (lua_Integer)values[i]);
             else
-                lua_pushnumber(L, wanted.values[i]);
+                lua_pushnumber(L, values[i]);
             lua_rawseti(L, OUT, ++written);
         }
     }
@@ -61,16 +61,17 @@ static int read_table(lua_State *L)
 static int read_bytes(lua_State *L)
 {
     request wanted;
+    double values[MOST_FIELDS * CHUNK];
     check_request(L, &wanted);
     size_t size = lua_toboolean(L, AS_FLOATS) ? sizeof(float) : sizeof(double);
     size_t bytes = wend_world_count(check_world(L, WORLD), wanted.tag) * wanted.count * size, written = 0;
     char *out = check_scratch(L, OUT, bytes);
     const wend_world *world = check_world(L, WORLD);
-    for (size_t count; (count = read_chunk(world, &wanted)) > 0 && written + count * size <= bytes;) {
+    for (size_t count; (count = read_chunk(world, &wanted, values)) > 0 && written + count * size <= bytes;) {
         if (size == sizeof(double))
-            memcpy(out + written, wanted.values, count * size);
+            memcpy(out + written, values, count * size);
         else
-            for (size_t i = 0; i < count; i++) ((float *)(out + written))[i] = (float)wanted.values[i];
+            for (size_t i = 0; i < count; i++) ((float *)(out + written))[i] = (float)values[i];
         written += count * size;
     }
     lua_pushvalue(L, OUT);

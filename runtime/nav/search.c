@@ -10,10 +10,20 @@ enum { MOST_PAGES_KEPT = 2048 };
 static bool has(const uint64_t *bits, unsigned place) { return bits[place >> 6] >> (place & 63) & 1; }
 static void add(uint64_t *bits, unsigned place) { bits[place >> 6] |= UINT64_C(1) << (place & 63); }
 
+static uint32_t page_number(const wd_search *search, int x, int y)
+{
+    return ((const uint32_t *)search->page_of_tile.items)[wd_tile_of(search->lattice->cells, x, y)];
+}
+
+// For a node that has been seen, and so has one.
+static wd_page *page_of_seen(const wd_search *search, int x, int y)
+{
+    return (wd_page *)search->pages.items + page_number(search, x, y) - 1;
+}
+
 static wd_page *page_at(const wd_search *search, int x, int y)
 {
-    uint32_t number = ((const uint32_t *)search->page_of_tile.items)[wd_tile_of(search->lattice->cells, x, y)];
-    return number ? (wd_page *)search->pages.items + number - 1 : NULL;
+    return page_number(search, x, y) ? page_of_seen(search, x, y) : NULL;
 }
 
 static wd_page *make_page(wd_search *search, int x, int y)
@@ -106,7 +116,7 @@ wend_status wd_search_begin(wd_search *search, wend_grid *grid, const wd_lattice
 {
     forget_pages(search);
     search->heap = &grid->heap;
-    if (!search->page_of_tile.items) {
+    if (search->page_of_tile.capacity == 0) {
         size_t tiles = (size_t)grid->cells.tiles_across * (size_t)grid->cells.tiles_down;
         WD_TRY(wd_array_reserve(search->heap, &search->page_of_tile, sizeof(uint32_t), tiles));
         memset(search->page_of_tile.items, 0, tiles * sizeof(uint32_t));
@@ -124,8 +134,8 @@ wend_status wd_search_begin(wd_search *search, wend_grid *grid, const wd_lattice
 
 bool wd_search_has_settled(const wd_search *search, wd_node node)
 {
-    const wd_page *page = page_at(search, wd_node_x(node), wd_node_y(node));
-    return page && has(page->closed, wd_place_in_tile(wd_node_x(node), wd_node_y(node)));
+    int x = wd_node_x(node), y = wd_node_y(node);
+    return page_number(search, x, y) && has(page_of_seen(search, x, y)->closed, wd_place_in_tile(x, y));
 }
 
 wend_status wd_search_run(wd_search *search, const wd_lattice *lattice, wd_node wanted, uint64_t most_work)
@@ -134,7 +144,7 @@ wend_status wd_search_run(wd_search *search, const wd_lattice *lattice, wd_node 
     if (wanted != WD_NO_NODE && wd_search_has_settled(search, wanted)) return WEND_OK;
     while (search->work < most_work && search->open.count > 0 && !search->failed) {
         wd_node node = take_best(&search->open);
-        wd_page *page = page_at(search, wd_node_x(node), wd_node_y(node));
+        wd_page *page = page_of_seen(search, wd_node_x(node), wd_node_y(node));
         unsigned place = wd_place_in_tile(wd_node_x(node), wd_node_y(node));
         if (has(page->closed, place)) continue;
         add(page->closed, place);
@@ -154,7 +164,7 @@ wend_status wd_search_run(wd_search *search, const wd_lattice *lattice, wd_node 
 wd_node wd_search_next_turn(const wd_search *search, wd_node node, uint64_t *steps)
 {
     int x = wd_node_x(node), y = wd_node_y(node);
-    const wd_page *page = page_at(search, x, y);
+    const wd_page *page = page_of_seen(search, x, y);
     wd_node parent = page->parent[wd_place_in_tile(x, y)];
     if (search->jumps) return parent;
     int dx = wd_node_x(parent) - x, dy = wd_node_y(parent) - y;
