@@ -117,6 +117,8 @@ local function has_program(name)
 end
 
 if os.isfile("/usr/include/recastnavigation/DetourCrowd.h") and has_program("g++") then -- Debian's librecast-dev.
-  target("detour", "ConsoleApp", "bin", { "bench/baselines/detour/*.cpp" })
+  -- premake 5 would take the library "Detour" for a target named "detour".
+  target("detour-baseline", "ConsoleApp", "bin", { "bench/baselines/detour/*.cpp" })
+  targetname "detour"
   links { "DetourCrowd", "Detour" }
 end
