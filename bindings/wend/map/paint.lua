@@ -123,7 +123,7 @@ function Painter:tiles(layer, walls_only)
     local right, bottom = layout:corner(x + length, y + 1, layer.offset_x, layer.offset_y)
     left, right = math.max(left - map.left, 0), math.min(right - map.left, width)
     top, bottom = math.max(top - map.top, 0), math.min(bottom - map.top, height)
-    if left < right and top < bottom then grid:fill(left, top, right - left, bottom - top, cost) end
+    if left < right and top < bottom then grid:fill(left, top, right - left, bottom - top, cost --[[@as number]]) end
   end
 
   for _, block in ipairs(layer.blocks) do tiles.each_run(block, visit) end
