@@ -40,6 +40,8 @@ static wend_agent_def check_def(lua_State *L, int options, wend_agent_def def)
     def.radius = number_field(L, options, "radius", def.radius);
     def.time_scale = number_field(L, options, "time_scale", def.time_scale);
     def.heading = number_field(L, options, "heading", def.heading);
+    def.avoid = boolean_field(L, options, "avoid", def.avoid);
+    def.priority = number_field(L, options, "priority", def.priority);
     return def;
 }
 
@@ -176,16 +178,35 @@ static int has_tag(lua_State *L)
     return 1;
 }
 
-static int list_tags(lua_State *L)
+static int list_names(lua_State *L, size_t (*get)(const wend_world *, wend_agent_id, const char **))
 {
     const agent_box *agent = check_agent_box(L, 1);
     const char *names[WEND_MAX_TAGS];
     lua_newtable(L);
-    for (size_t i = 0; i < wend_agent_tags(world_of(L, agent), agent->id, names); i++) {
+    for (size_t i = 0; i < get(world_of(L, agent), agent->id, names); i++) {
         lua_pushstring(L, names[i]);
         lua_rawseti(L, -2, (int)i + 1);
     }
     return 1;
+}
+
+static int list_tags(lua_State *L) { return list_names(L, wend_agent_tags); }
+static int list_ignored(lua_State *L) { return list_names(L, wend_agent_ignored); }
+
+static int ignore(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    const char *names[WEND_MAX_TAGS];
+    size_t count = check_tags(L, 2, names);
+    check_status(L, wend_agent_ignore(world_of(L, agent), agent->id, names, count));
+    return 0;
+}
+
+static int check_names(lua_State *L)
+{
+    const char *names[WEND_MAX_TAGS];
+    check_tags(L, 1, names);
+    return 0;
 }
 
 static int hear_waypoints(lua_State *L)
@@ -195,7 +216,7 @@ static int hear_waypoints(lua_State *L)
     return 0;
 }
 
-static const char *const setting_names[] = {"speed", "accel", "radius", "time_scale", "heading"};
+static const char *const setting_names[] = {"speed", "accel", "radius", "time_scale", "heading", "avoid", "priority"};
 
 static int get_setting(lua_State *L)
 {
@@ -203,7 +224,10 @@ static int get_setting(lua_State *L)
     wend_setting setting = (wend_setting)lua_tointeger(L, lua_upvalueindex(1));
     double value;
     check_status(L, wend_agent_get(world_of(L, agent), agent->id, setting, &value));
-    lua_pushnumber(L, value);
+    if (setting == WEND_AVOID)
+        lua_pushboolean(L, value != 0);
+    else
+        lua_pushnumber(L, value);
     return 1;
 }
 
@@ -211,7 +235,8 @@ static int set_setting(lua_State *L)
 {
     const agent_box *agent = check_agent_box(L, 1);
     wend_setting setting = (wend_setting)lua_tointeger(L, lua_upvalueindex(1));
-    double value = check_number(L, 2, setting_names[setting]);
+    double value =
+        setting == WEND_AVOID ? optional_boolean(L, 2, "avoid", false) : check_number(L, 2, setting_names[setting]);
     wend_status status = wend_agent_set(world_of(L, agent), agent->id, setting, value);
     if (status != WEND_OK) fail(L, "%s, got %s", wend_status_text(status), describe(L, 2));
     return 0;
@@ -248,6 +273,9 @@ const luaL_Reg agent_functions[] = {
     {"tag", set_tag},
     {"is", has_tag},
     {"tags", list_tags},
+    {"ignored", list_ignored},
+    {"ignore", ignore},
+    {"check_tags", check_names},
     {"agent_hears_waypoints", hear_waypoints},
     {NULL, NULL},
 };

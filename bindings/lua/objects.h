@@ -71,7 +71,7 @@ wend_world *world_of(lua_State *L, const agent_box *agent);
 const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count);
 
 extern const luaL_Reg world_functions[], clock_functions[], agent_functions[], order_functions[], path_functions[],
-    read_functions[], track_functions[], grid_functions[];
+    read_functions[], track_functions[], grid_functions[], group_functions[], roam_functions[], query_functions[];
 /// Adds agent_get and agent_set, a function for each setting, to the table on top of the stack.
 void add_agent_settings(lua_State *L);
 int collect_world(lua_State *L);

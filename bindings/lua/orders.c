@@ -72,6 +72,24 @@ static int follow(lua_State *L)
     return end_order(L, id, status);
 }
 
+// (..., other) -> id
+static int pursue(lua_State *L, wend_status (*give)(wend_world *, wend_agent_id, wend_agent_id,
+                                                    const wend_pursuit_def *, wend_order_id *))
+{
+    const agent_box *agent = check_agent_box(L, AGENT), *other = check_agent_box(L, GOAL);
+    wend_order_def common = check_def(L);
+    if (common.within < 0) check_status(L, WEND_BAD_WITHIN);
+    wend_pursuit_def def = {number_field(L, OPTIONS, "within", WEND_ENDLESS), common.queue};
+    if (other->box != agent->box) fail(L, "the other agent is of another world");
+    world_of(L, other);
+    wend_order_id id;
+    wend_world *world = begin_order(L, agent, &id);
+    return end_order(L, id, give(world, agent->id, other->id, &def, NULL));
+}
+
+static int chase(lua_State *L) { return pursue(L, wend_agent_chase); }
+static int flee(lua_State *L) { return pursue(L, wend_agent_flee); }
+
 static int steer(lua_State *L)
 {
     const agent_box *agent = check_agent_box(L, 1);
@@ -140,6 +158,8 @@ const luaL_Reg order_functions[] = {
     {"move_to", move_to},
     {"go_to", go_to},
     {"follow", follow},
+    {"chase", chase},
+    {"flee", flee},
     {"steer", steer},
     {"stop", stop},
     {"order_active", order_active},

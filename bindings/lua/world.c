@@ -119,6 +119,7 @@ static int statistics(lua_State *L)
     set_count(L, "searches", stats.searches);
     lua_newtable(L);
     set_seconds(L, "plan", stats.plan_seconds);
+    set_seconds(L, "crowd", stats.crowd_seconds);
     set_seconds(L, "move", stats.move_seconds);
     set_seconds(L, "settle", stats.settle_seconds);
     lua_setfield(L, -2, "phases");

@@ -282,6 +282,15 @@ function core.move_to(agent, orders, order, options, x, y) end
 ---@param agent wend.Agent
 ---@param orders table<integer, wend.Order> `order` is listed here.
 ---@param order wend.Order
+---@param options wend.OrderOptions?
+---@param x number
+---@param y number
+---@return integer id
+function core.go_to(agent, orders, order, options, x, y) end
+
+---@param agent wend.Agent
+---@param orders table<integer, wend.Order> `order` is listed here.
+---@param order wend.Order
 ---@param options wend.FollowOptions?
 ---@param path wend.Points|wend.Path
 ---@param mode integer A wend_path_mode.
@@ -347,6 +356,138 @@ function core.path_length(path) end
 ---@param path wend.Path
 ---@return number[][]
 function core.path_points(path) end
+
+-- Steering orders and queries.
+
+---@param agent wend.Agent
+---@param orders table<integer, wend.Order> `order` is listed here.
+---@param order wend.Order
+---@param options wend.OrderOptions?
+---@param other wend.Agent
+---@return integer id
+function core.chase(agent, orders, order, options, other) end
+
+---@param agent wend.Agent
+---@param orders table<integer, wend.Order> `order` is listed here.
+---@param order wend.Order
+---@param options wend.OrderOptions?
+---@param other wend.Agent
+---@return integer id
+function core.flee(agent, orders, order, options, other) end
+
+---@param agent wend.Agent
+---@param options wend.WanderOptions?
+---@param home_x? number
+---@param home_y? number
+function core.wander(agent, options, home_x, home_y) end
+
+---@param agent wend.Agent
+---@param options wend.FlockOptions
+---@param home_x? number
+---@param home_y? number
+---@param tag? string
+---@param fear? string
+function core.flock(agent, options, home_x, home_y, tag, fear) end
+
+---@param world wend.World
+---@param options wend.FindOptions
+---@param tag string?
+---@param is_box boolean
+---@param except wend.Agent|string|nil
+---@param sort integer
+---@param agents table<integer, wend.Agent>
+---@param out wend.Agent[]
+function core.find(world, options, tag, is_box, except, sort, agents, out) end
+
+---@param world wend.World
+---@param area wend.Area
+---@param tag string?
+---@param is_box boolean
+---@param zones table<integer, wend.Zone> `zone` is listed here.
+---@param zone wend.Zone
+---@return integer id
+function core.new_zone(world, area, tag, is_box, zones, zone) end
+
+---@param world wend.World
+---@param id integer
+function core.remove_zone(world, id) end
+
+-- Grids.
+
+---@param options wend.GridOptions
+---@return wend.Grid
+function core.new_grid(options) end
+
+---@param grid wend.Grid
+---@return integer width
+---@return integer height
+---@return number cell
+---@return number x
+---@return number y
+---@return integer bytes
+function core.grid_shape(grid) end
+
+---@param grid wend.Grid
+---@param i integer
+---@param j integer
+---@param cost number From 1 to 1e6, or wend.WALL.
+function core.grid_set(grid, i, j, cost) end
+
+---@param grid wend.Grid
+---@param i integer
+---@param j integer
+---@param width integer
+---@param height integer
+---@param cost number From 1 to 1e6, or wend.WALL.
+function core.grid_fill(grid, i, j, width, height, cost) end
+
+---@param grid wend.Grid
+---@param i integer
+---@param j integer
+---@return number cost wend.WALL outside the grid.
+function core.grid_get(grid, i, j) end
+
+---Makes it a copy of another, of any size.
+---@param grid wend.Grid
+---@param other wend.Grid
+function core.grid_assign(grid, other) end
+
+---Where a moving disc's centre is when it first touches a wall, or nil.
+---@param grid wend.Grid
+---@param x0 number
+---@param y0 number
+---@param x1 number
+---@param y1 number
+---@param radius? number
+---@return number? x
+---@return number? y
+---@return number? normal_x
+---@return number? normal_y
+function core.raycast(grid, x0, y0, x1, y1, radius) end
+
+---@param grid wend.Grid
+---@param x0 number
+---@param y0 number
+---@param x1 number
+---@param y1 number
+---@param radius? number
+---@return boolean
+function core.reachable(grid, x0, y0, x1, y1, radius) end
+
+---@param grid wend.Grid
+---@param x0 number
+---@param y0 number
+---@param x1 number
+---@param y1 number
+---@param radius? number
+---@param smooth? boolean
+---@return number[][]? points
+---@return number|string length_or_reason
+function core.find_path(grid, x0, y0, x1, y1, radius, smooth) end
+
+---@param world wend.World
+---@param grid? wend.Grid
+function core.set_grid(world, grid) end
 
 -- Tracks. A track is a set and an id, and each `...` is one number a dimension.
 
@@ -460,5 +601,26 @@ function core.track_bound(tracks, id, dim, low, high) end
 ---@param id integer
 ---@param agent wend.Agent
 function core.track_mirror(tracks, id, agent) end
+
+---@param world wend.World
+---@param members wend.Agent[]
+---@param x number
+---@param y number
+---@param formation integer
+---@param options table
+---@return number[][] slots
+function core.formation_slots(world, members, x, y, formation, options) end
+
+---@param agent wend.Agent
+---@return string[]
+function core.ignored(agent) end
+
+---@param agent wend.Agent
+---@param tags? string|string[]
+function core.ignore(agent, tags) end
+
+---Raises unless it is nil, a name or a list of names.
+---@param tags any
+function core.check_tags(tags) end
 
 return core

@@ -5,6 +5,7 @@ local class = require "wend.class"
 local core = require "wend.core"
 local handlers = require "wend.handlers"
 local orders = require "wend.order"
+local roam = require "wend.roam"
 local tracks = require "wend.tracks"
 
 ---What an agent has in Lua.
@@ -21,6 +22,9 @@ local tracks = require "wend.tracks"
 ---@field radius number
 ---@field time_scale number 0 freezes it.
 ---@field heading number Radians. It follows motion, and stays put at rest.
+---@field avoid boolean Whether it steers round other avoiders and takes up room.
+---@field priority number An avoider gives no way to those with a lower one.
+---@field ignores string|string[] It passes through avoiders with these tags. Reads as a list.
 ---@field data any The script's own; an empty table unless set.
 ---@field id integer Read-only.
 ---@field world wend.World Read-only.
@@ -39,6 +43,10 @@ local Agent = {
   move_to = orders.move_to,
   follow = orders.follow,
   go_to = orders.go_to,
+  chase = orders.chase,
+  flee = orders.flee,
+  wander = roam.wander,
+  flock = roam.flock,
   steer = core.steer,
   stop = core.stop,
   mirror = tracks.mirror,
@@ -104,6 +112,8 @@ end
 
 local get, set = {}, {}
 for name, getter in pairs(core.agent_get) do get[name], set[name] = getter, core.agent_set[name] end
+
+get.ignores, set.ignores = core.ignored, core.ignore
 
 function get.id(agent) return select(2, core.record(agent, true)) end
 function get.world(agent) return core.record(agent, true).state.world end

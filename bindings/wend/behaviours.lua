@@ -18,7 +18,7 @@ local behaviours = {}
 ---@field fn function
 ---@field args table
 ---@field thread thread|false False until it starts.
----@field awaited wend.Order|false
+---@field awaited wend.Order|wend.GroupOrder|false
 ---@field sleeper wend.Agent|false The agent on whose time it sleeps.
 ---@field sleep_ticks number Of that time, left at the tick `sleep_from`.
 ---@field sleep_from integer
@@ -134,7 +134,7 @@ end
 
 ---Suspends the running behaviour until the order has ended.
 ---@param state wend.State
----@param order wend.Order
+---@param order wend.Order|wend.GroupOrder
 ---@param is_active boolean
 function behaviours.await(state, order, is_active)
   local behaviour = current(state, "await")
@@ -146,7 +146,7 @@ function behaviours.await(state, order, is_active)
 end
 
 ---@param state wend.State
----@param order wend.Order One that has just ended.
+---@param order wend.Order|wend.GroupOrder One that has just ended.
 function behaviours.wake_waiters(state, order)
   local tick = core.clock(state.world)
   for _, behaviour in ipairs(order._waiters --[[@as wend.Behaviour[] ]]) do

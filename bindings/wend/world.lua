@@ -4,8 +4,10 @@ local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
 local events = require "wend.events"
+local group = require "wend.group"
 local handlers = require "wend.handlers"
 local loop = require "wend.loop"
+local query = require "wend.query"
 local read = require "wend.read"
 local timers = require "wend.timers"
 local tracks = require "wend.tracks"
@@ -18,6 +20,7 @@ require "wend.agent"
 ---@field grid? wend.Grid
 ---@field agents table<integer, wend.Agent>
 ---@field orders table<integer, wend.Order> Those whose answer has not been delivered.
+---@field zones table<integer, wend.Zone>
 ---@field listeners wend.Listeners
 ---@field timers wend.Timer[] A heap.
 ---@field wakeups wend.Behaviour[] A heap.
@@ -34,6 +37,7 @@ require "wend.agent"
 ---@field tick_hook_due boolean
 ---@field tick_seconds number
 ---@field default_tags? string|string[]
+---@field default_ignores? string|string[]
 ---@field default_data? any
 ---@field scratch? userdata
 ---@field closed? boolean
@@ -46,6 +50,9 @@ require "wend.agent"
 ---@field radius? number Default 0.4.
 ---@field time_scale? number Default 1.
 ---@field heading? number
+---@field avoid? boolean
+---@field priority? number
+---@field ignores? string|string[]
 ---@field tags? string|string[]
 ---@field data? any
 
@@ -73,13 +80,16 @@ local World = {
   step = loop.step,
   run = loop.run,
   read = read,
+  find = query.find,
+  zone = query.zone,
+  group = group,
   count = core.count,
   random = core.random,
   hash = core.hash,
   stats = core.stats,
 }
 
-local SPAWN = check.set "x y speed accel radius time_scale heading tags data"
+local SPAWN = check.set "x y speed accel radius time_scale heading tags data avoid priority ignores"
 local WORLD = check.set "tick_rate time_scale max_dt seed threads search_budget agent data grid"
 
 ---@generic T
@@ -101,7 +111,16 @@ function World:spawn(options)
   if tags == nil then tags = state.default_tags end
   if data == nil then data = shallow_copy(state.default_data) end
   if data ~= nil then record.data = data end
+  local ignores = options and options.ignores
+  if ignores == nil then ignores = state.default_ignores end
+  if ignores ~= nil then core.check_tags(ignores) end
   local agent = core.spawn(self, options, tags, record, state.agents)
+  if ignores == nil then return agent end
+  local ok, failure = pcall(core.ignore, agent, ignores)
+  if not ok then
+    agent:despawn()
+    error(failure, 0)
+  end
   return agent
 end
 
@@ -227,11 +246,13 @@ local function new(options)
   local state = {
     data = options.data == nil and {} or options.data,
     agents = {}, orders = {}, timers = {}, serial = 0, delivery = events.new_delivery(), tick_hook_due = false,
-    wakeups = {}, running = false, observer_due = math.huge, last_tick = math.huge, before_script = false,
+    zones = {}, wakeups = {}, running = false, observer_due = math.huge, last_tick = math.huge, before_script = false,
     default_tags = defaults and shallow_copy(defaults.tags), default_data = defaults and defaults.data,
   }
   local world = core.new_world(options, state)
   core.set_defaults(world, defaults, state.default_tags)
+  state.default_ignores = defaults and shallow_copy(defaults.ignores)
+  core.check_tags(state.default_ignores)
   state.world, state.tick_seconds = world, 1 / world.tick_rate
   state.listeners = { owner = world, hears_waypoints = hears_waypoints }
   if options.grid ~= nil then world.grid = options.grid end

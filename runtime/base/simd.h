@@ -14,6 +14,8 @@ enum { WD_MAX_LANES = 8 };
 
 struct wd_steer_batch;
 struct wd_show_job;
+struct wd_nearest_job;
+struct wd_pack_job;
 
 typedef struct wd_kernels {
     wend_simd simd;
@@ -24,6 +26,9 @@ typedef struct wd_kernels {
                              uint32_t *block_wakes);
     void (*steer)(struct wd_steer_batch *batch);
     uint32_t (*show_tracks)(const struct wd_show_job *job, uint32_t begin, uint32_t end);
+    void (*find_nearest)(struct wd_nearest_job *job);
+    void (*steer_pack)(const struct wd_pack_job *job);
+    void (*separate_pack)(const struct wd_pack_job *job);
 } wd_kernels;
 
 extern const wd_kernels wd_kernels_scalar, wd_kernels_sse2, wd_kernels_avx2, wd_kernels_neon;

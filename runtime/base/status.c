@@ -51,6 +51,15 @@ const char *wend_status_text(wend_status status)
     case WEND_OUTSIDE_GRID: return "the cells must be inside the grid";
     case WEND_GRID_IN_USE: return "the grid already belongs to a world: give this one a clone";
     case WEND_BAD_SEARCH_BUDGET: return "search_budget must be at least 1";
+    case WEND_BAD_SPACING: return "spacing must be from 1e-6 to 1e9";
+    case WEND_BAD_FACING: return "facing must be finite";
+    case WEND_BAD_PRIORITY: return "priority must be finite";
+    case WEND_OWN_QUARRY: return "an agent cannot chase or flee itself";
+    case WEND_BAD_RANGE: return "the radius round its home must be positive";
+    case WEND_BAD_SIGHT: return "sight must be positive, up to the limit of 1e9";
+    case WEND_BAD_WEIGHT: return "separation, alignment and cohesion must be from 0 to 1000";
+    case WEND_BAD_AREA: return "radius, width and height must not be negative or NaN, and only radius may be infinite";
+    case WEND_TOO_MANY_ZONES: return "a world makes at most 2^32 - 1 zones";
     }
     return "unknown status";
 }

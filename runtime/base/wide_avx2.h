@@ -49,3 +49,38 @@ static inline wide_real real_sub(wide_real a, wide_real b) { return _mm256_sub_p
 static inline wide_real real_mul(wide_real a, wide_real b) { return _mm256_mul_pd(a, b); }
 static inline wide_real real_min(wide_real a, wide_real b) { return _mm256_min_pd(a, b); }
 static inline wide_real real_max(wide_real a, wide_real b) { return _mm256_max_pd(a, b); }
+
+static inline wide wide_with_low_byte(wide a, uint32_t byte)
+{
+    return _mm256_or_ps(_mm256_and_ps(a, _mm256_castsi256_ps(wide_int_splat(~0xffU))),
+                        _mm256_castsi256_ps(wide_int_splat(byte)));
+}
+static inline void wide_store_bits(uint32_t *to, wide a) { _mm256_storeu_si256((__m256i *)to, _mm256_castps_si256(a)); }
+
+static inline __m128 two_pairs(const float *pairs, size_t first, size_t second)
+{
+    __m128 low = _mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)(pairs + 2 * first)));
+    return _mm_loadh_pi(low, (const __m64 *)(pairs + 2 * second));
+}
+
+// `low` holds pairs 0, 1, 4 and 5. Plain loads beat the gather instruction on most processors.
+static inline void split_pairs(wide low, wide high, wide *x, wide *y)
+{
+    *x = _mm256_shuffle_ps(low, high, 0x88);
+    *y = _mm256_shuffle_ps(low, high, 0xdd);
+}
+static inline void wide_gather_pairs(const float *pairs, const uint32_t *at, wide *x, wide *y)
+{
+    split_pairs(_mm256_set_m128(two_pairs(pairs, at[4], at[5]), two_pairs(pairs, at[0], at[1])),
+                _mm256_set_m128(two_pairs(pairs, at[6], at[7]), two_pairs(pairs, at[2], at[3])), x, y);
+}
+static inline void wide_load_pairs(const float *pairs, wide *x, wide *y)
+{
+    split_pairs(_mm256_loadu2_m128(pairs + 8, pairs), _mm256_loadu2_m128(pairs + 12, pairs + 4), x, y);
+}
+static inline void wide_store_pairs(float *pairs, wide x, wide y)
+{
+    wide low = _mm256_unpacklo_ps(x, y), high = _mm256_unpackhi_ps(x, y);
+    wide_store(pairs, _mm256_permute2f128_ps(low, high, 0x20));
+    wide_store(pairs + 8, _mm256_permute2f128_ps(low, high, 0x31));
+}

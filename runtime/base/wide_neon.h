@@ -46,3 +46,31 @@ static inline wide_real real_sub(wide_real a, wide_real b) { return vsubq_f64(a,
 static inline wide_real real_mul(wide_real a, wide_real b) { return vmulq_f64(a, b); }
 static inline wide_real real_min(wide_real a, wide_real b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
 static inline wide_real real_max(wide_real a, wide_real b) { return vbslq_f64(vcgtq_f64(a, b), a, b); }
+
+static inline wide wide_with_low_byte(wide a, uint32_t byte)
+{
+    return vreinterpretq_f32_u32(vbslq_u32(vdupq_n_u32(0xff), vdupq_n_u32(byte), vreinterpretq_u32_f32(a)));
+}
+static inline void wide_store_bits(uint32_t *to, wide a) { vst1q_u32(to, vreinterpretq_u32_f32(a)); }
+static inline wide two_pairs(const float *pairs, size_t first, size_t second)
+{
+    return vcombine_f32(vld1_f32(pairs + 2 * first), vld1_f32(pairs + 2 * second));
+}
+static inline void split_pairs(wide low, wide high, wide *x, wide *y)
+{
+    *x = vuzp1q_f32(low, high);
+    *y = vuzp2q_f32(low, high);
+}
+static inline void wide_gather_pairs(const float *pairs, const uint32_t *at, wide *x, wide *y)
+{
+    split_pairs(two_pairs(pairs, at[0], at[1]), two_pairs(pairs, at[2], at[3]), x, y);
+}
+static inline void wide_load_pairs(const float *pairs, wide *x, wide *y)
+{
+    split_pairs(wide_load(pairs), wide_load(pairs + 4), x, y);
+}
+static inline void wide_store_pairs(float *pairs, wide x, wide y)
+{
+    wide_store(pairs, vzip1q_f32(x, y));
+    wide_store(pairs + 4, vzip2q_f32(x, y));
+}

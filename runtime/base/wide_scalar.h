@@ -40,3 +40,41 @@ static inline wide_real real_sub(wide_real a, wide_real b) { return a - b; }
 static inline wide_real real_mul(wide_real a, wide_real b) { return a * b; }
 static inline wide_real real_min(wide_real a, wide_real b) { return a < b ? a : b; }
 static inline wide_real real_max(wide_real a, wide_real b) { return a > b ? a : b; }
+
+/// These look at a float's bits.
+static inline wide wide_with_low_byte(wide a, uint32_t byte)
+{
+    union {
+        float value;
+        uint32_t bits;
+    } both = {a};
+    both.bits = (both.bits & ~0xffU) | byte;
+    return both.value;
+}
+
+static inline void wide_store_bits(uint32_t *to, wide a)
+{
+    *to = (union {
+              float value;
+              uint32_t bits;
+          }){a}
+              .bits;
+}
+
+/// These take pairs of floats apart, and put them together.
+static inline void wide_gather_pairs(const float *pairs, const uint32_t *at, wide *x, wide *y)
+{
+    *x = pairs[2 * (size_t)*at];
+    *y = pairs[2 * (size_t)*at + 1];
+}
+
+static inline void wide_load_pairs(const float *pairs, wide *x, wide *y)
+{
+    *x = pairs[0];
+    *y = pairs[1];
+}
+static inline void wide_store_pairs(float *pairs, wide x, wide y)
+{
+    pairs[0] = x;
+    pairs[1] = y;
+}

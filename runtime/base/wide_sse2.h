@@ -57,3 +57,34 @@ static inline wide_real real_sub(wide_real a, wide_real b) { return _mm_sub_pd(a
 static inline wide_real real_mul(wide_real a, wide_real b) { return _mm_mul_pd(a, b); }
 static inline wide_real real_min(wide_real a, wide_real b) { return _mm_min_pd(a, b); }
 static inline wide_real real_max(wide_real a, wide_real b) { return _mm_max_pd(a, b); }
+
+static inline wide wide_with_low_byte(wide a, uint32_t byte)
+{
+    return _mm_or_ps(_mm_and_ps(a, _mm_castsi128_ps(wide_int_splat(~0xffU))), _mm_castsi128_ps(wide_int_splat(byte)));
+}
+static inline void wide_store_bits(uint32_t *to, wide a) { _mm_storeu_si128((__m128i *)to, _mm_castps_si128(a)); }
+
+static inline __m128 two_pairs(const float *pairs, size_t first, size_t second)
+{
+    __m128 low = _mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)(pairs + 2 * first)));
+    return _mm_loadh_pi(low, (const __m64 *)(pairs + 2 * second));
+}
+
+static inline void split_pairs(wide low, wide high, wide *x, wide *y)
+{
+    *x = _mm_shuffle_ps(low, high, 0x88);
+    *y = _mm_shuffle_ps(low, high, 0xdd);
+}
+static inline void wide_gather_pairs(const float *pairs, const uint32_t *at, wide *x, wide *y)
+{
+    split_pairs(two_pairs(pairs, at[0], at[1]), two_pairs(pairs, at[2], at[3]), x, y);
+}
+static inline void wide_load_pairs(const float *pairs, wide *x, wide *y)
+{
+    split_pairs(wide_load(pairs), wide_load(pairs + 4), x, y);
+}
+static inline void wide_store_pairs(float *pairs, wide x, wide y)
+{
+    wide_store(pairs, _mm_unpacklo_ps(x, y));
+    wide_store(pairs + 4, _mm_unpackhi_ps(x, y));
+}

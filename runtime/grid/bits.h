@@ -36,14 +36,18 @@ static inline void wd_bit_put(const wd_bits *bits, int x, int y, bool value)
     if (wd_bit(bits, x, y) != value) wd_bit_flip(bits, x, y);
 }
 
-/// Whether any is set from x0 to x1, which may be up to one cell outside.
-static inline bool wd_bits_any_in_row(const wd_bits *bits, int y, int x0, int x1)
+static inline bool wd_any_in_words(const uint64_t *row, int x0, int x1)
 {
-    const uint64_t *row = wd_bits_row(bits, y);
     uint64_t word = row[x0 >> 6] & ~UINT64_C(0) << (x0 & 63);
     for (int at = x0 >> 6; at < x1 >> 6; word = row[++at])
         if (word) return true;
     return word << (63 - (x1 & 63)) != 0;
+}
+
+/// Whether any is set from x0 to x1, which may be up to one cell outside.
+static inline bool wd_bits_any_in_row(const wd_bits *bits, int y, int x0, int x1)
+{
+    return wd_any_in_words(wd_bits_row(bits, y), x0, x1);
 }
 
 static inline bool wd_bits_any_in_box(const wd_bits *bits, wd_box box)

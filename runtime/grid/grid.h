@@ -51,6 +51,10 @@ static inline double wd_radius_in_cells(const wd_cells *cells, double radius)
     return greater(radius * cells->per_cell, 1e-6 + 4 * cells->tolerance);
 }
 
+/// In cells: how short of a wall a disc stops. Well under the tolerance, or one that just fits a gap would be put
+/// into one side by the other.
+static inline double wd_wall_gap(const wd_cells *cells) { return 0.25 * cells->tolerance; }
+
 /// Of a cell of the grid; a wall counts as 1, so that what is in one can still move.
 static inline double wd_ground_cost(const wd_cells *cells, int x, int y)
 {

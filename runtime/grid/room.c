@@ -18,7 +18,7 @@ static bool way_out(const wd_cells *cells, vec at, double radius, vec *push)
             if (distance >= nearest) continue;
             nearest = distance;
             overlaps = true;
-            *push = distance > 0 ? vec_scale(away, (radius + cells->tolerance) / distance - 1) : away;
+            *push = distance > 0 ? vec_scale(away, (radius + wd_wall_gap(cells)) / distance - 1) : away;
         }
     }
     return overlaps;
@@ -27,7 +27,7 @@ static bool way_out(const wd_cells *cells, vec at, double radius, vec *push)
 // Starts from the point of a free cell that is nearest to `from`, and pushes the disc out of what it overlaps.
 static bool room_near_cell(const wd_cells *cells, vec from, int x, int y, double radius, vec *spot)
 {
-    double inset = lesser(radius, 1e-3);
+    double inset = 1e-7 + cells->tolerance; // Off the edge, so that a wall beside it has a direction.
     *spot = (vec){clamp(from.x, x + inset, x + 1 - inset), clamp(from.y, y + inset, y + 1 - inset)};
     vec push;
     for (int i = 0; i < MOST_PUSHES; i++) {

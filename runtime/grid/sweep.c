@@ -49,10 +49,10 @@ static double time_to_square(vec from, vec step, double radius)
 
 // A wall counts only if the disc would go a little into it, so that it slides past the seams of a flat one; and then
 // the disc stops a little short.
-static void meet_square(vec from, vec step, double radius, double tolerance, wd_contact *first)
+static void meet_square(const wd_cells *cells, vec from, vec step, double radius, wd_contact *first)
 {
-    if (time_to_square(from, step, radius - tolerance) > 1) return;
-    double share = greater(0, time_to_square(from, step, radius + tolerance));
+    if (time_to_square(from, step, radius - cells->tolerance) > 1) return;
+    double share = greater(0, time_to_square(from, step, radius + wd_wall_gap(cells)));
     if (share > first->share) return;
     vec there = vec_add_scaled(from, step, share), away = vec_sub(there, nearest_in_square(there));
     double distance = vec_length(away);
@@ -80,8 +80,7 @@ wd_contact wd_first_contact(const wd_cells *cells, vec from, vec step, double ra
         for (int y = box.y0; y <= box.y1; y++) {
             if (!wd_bits_any_in_row(&cells->walls, y, box.x0, box.x1)) continue;
             for (int x = box.x0; x <= box.x1; x++)
-                if (wd_bit(&cells->walls, x, y))
-                    meet_square(vec_sub(from, (vec){x, y}), step, radius, cells->tolerance, &first);
+                if (wd_bit(&cells->walls, x, y)) meet_square(cells, vec_sub(from, (vec){x, y}), step, radius, &first);
         }
     }
     if (first.share <= 1) first.share *= kept;
@@ -90,18 +89,27 @@ wd_contact wd_first_contact(const wd_cells *cells, vec from, vec step, double ra
 
 static vec without_part_into(vec a, vec normal) { return vec_add_scaled(a, normal, -lesser(0, vec_dot(a, normal))); }
 
+// In the mouth of a gap that the disc only just fits, each corner turns it into the other. Straight in, it passes.
+static vec straightened(vec step, vec normal, vec last_normal)
+{
+    if (vec_dot(normal, last_normal) > -0.999) return step;
+    return fabs(normal.x) > 0.999 ? (vec){0, step.y} : fabs(normal.y) > 0.999 ? (vec){step.x, 0} : step;
+}
+
 bool wd_slide(const wd_cells *cells, vec from, vec *step, double radius, vec *direction)
 {
     wd_box box = wd_box_around(&cells->walls, wd_to_cells(cells, from), wd_to_cells(cells, vec_add(from, *step)),
                                wd_radius_in_cells(cells, radius));
     if (box.y1 - box.y0 < 4 * STRETCH && !wd_bits_any_in_box(&cells->walls, box)) return false;
-    vec done = {0, 0}, left = *step;
+    vec done = {0, 0}, left = *step, last_normal = {0, 0};
     for (int slide = 0; slide < MOST_SLIDES; slide++) {
         wd_contact contact = wd_first_contact(cells, vec_add(from, done), left, radius);
         if (contact.share > 1 && slide == 0) return false;
         done = vec_add_scaled(done, left, lesser(contact.share, 1));
         if (contact.share > 1) break;
         left = without_part_into(vec_scale(left, 1 - contact.share), contact.normal);
+        left = straightened(left, contact.normal, last_normal);
+        last_normal = contact.normal;
         if (direction) *direction = without_part_into(*direction, contact.normal);
         if (vec_dot(left, *step) <= 0) break; // Wedged.
     }
@@ -124,7 +132,7 @@ wend_status wend_grid_raycast(const wend_grid *grid, wend_point from, wend_point
     wd_contact contact = wd_first_contact(cells, from, step, radius);
     *out = (wend_hit){contact.share <= 1, vec_add_scaled(from, step, lesser(contact.share, 1)), contact.normal};
     // Without the margins that keep moving things apart from walls.
-    double margin = (wd_radius_in_cells(cells, radius) + cells->tolerance) * cells->cell - radius;
+    double margin = (wd_radius_in_cells(cells, radius) + wd_wall_gap(cells)) * cells->cell - radius;
     double closing = -vec_dot(step, contact.normal);
     if (out->hit && contact.share > 0 && closing > 1e-3 * vec_length(step))
         out->point = vec_add_scaled(out->point, step, margin / closing);

@@ -1,11 +1,12 @@
 // Every kernel, built against the wide type that the including file chose.
 #pragma once
 
+#include "crowd/crowd_kernel.h"
 #include "motion/steer_kernel.h"
 #include "store/schedule_kernel.h"
 #include "track/show_kernel.h"
 
 #define WD_KERNEL_TABLE(simd)                                                                                          \
     {                                                                                                                  \
-        simd, find_due, open_blocks, close_blocks, steer, show_tracks                                                  \
+        simd, find_due, open_blocks, close_blocks, steer, show_tracks, find_nearest, steer_pack, separate_pack         \
     }

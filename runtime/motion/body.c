@@ -70,5 +70,6 @@ void wd_rouse(wd_store *store, uint32_t slot)
     wd_catch_up(&body);
     wd_stand_at(&body, body.piece->origin);
     body.drive->phase = WD_FREE;
+    if (store->member && store->member[slot].avoids) store->crowd_is_stirred = true;
     wd_reschedule(store, slot);
 }

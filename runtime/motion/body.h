@@ -18,6 +18,7 @@ typedef struct wd_body {
     double speed;          ///< On its ground.
     double dt;             ///< The agent's own seconds in a tick.
     uint32_t now;
+    bool is_driven; ///< By the crowd, so it keeps off rails. Set only in a tick.
 } wd_body;
 
 static inline wd_body wd_body_at(const wd_store *store, uint32_t slot)

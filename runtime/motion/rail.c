@@ -198,6 +198,7 @@ bool wd_rail_join(const wd_body *body, const wd_approach *approach, wd_report *r
 {
     // A tick's move is the curve's mean velocity over it, which is within half a tick's acceleration of the velocity
     // at either end. So the curve may start at any velocity within that of the last move.
+    if (body->is_driven) return false;
     if (!wd_ground_holds(body, approach->vertex.point)) return false;
     wd_limits limits = wd_limits_of(body);
     vec velocity = vec_scale(vec_widen(body->drive->direction), limits.speed);

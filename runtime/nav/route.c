@@ -59,13 +59,10 @@ static bool is_straight_best(const wd_cells *cells, vec from, vec to, double rad
            (wd_is_clear(cells, from, to, radius) && wd_share_of_cost(cells, from, to, 1) == 1);
 }
 
-wend_status wd_find_ends(wend_grid *grid, vec from, vec to, double radius, double within, bool straight_is_fine,
-                         wd_ends *ends)
+static wend_status find_nodes(wend_grid *grid, double radius, double within, wd_ends *ends)
 {
     const wd_cells *cells = &grid->cells;
-    *ends = (wd_ends){from, to, WD_NO_NODE, WD_NO_NODE, NULL};
-    WD_TRY(wd_nav_open(grid));
-    if (straight_is_fine && is_straight_best(cells, from, to, radius)) return WEND_OK;
+    vec from = ends->from, to = ends->to;
     int size = wd_lattice_size(cells, radius);
     if (size == 0) return WEND_UNREACHABLE;
     wd_lattice *lattice;
@@ -86,6 +83,19 @@ wend_status wd_find_ends(wend_grid *grid, vec from, vec to, double radius, doubl
     if (!wd_find_room(cells, &ends->to, radius) || vec_distance(ends->to, to) > within) return WEND_UNREACHABLE;
     ends->goal = node_near(lattice, ends->to, radius);
     return is_connected(ends, ends->goal) ? WEND_OK : WEND_UNREACHABLE;
+}
+
+wend_status wd_find_ends(wend_grid *grid, vec from, vec to, double radius, double within, bool straight_is_fine,
+                         wd_ends *ends)
+{
+    const wd_ends straight = {from, to, WD_NO_NODE, WD_NO_NODE, NULL};
+    *ends = straight;
+    WD_TRY(wd_nav_open(grid));
+    if (straight_is_fine && is_straight_best(&grid->cells, from, to, radius)) return WEND_OK;
+    wend_status status = find_nodes(grid, radius, within, ends);
+    if (status != WEND_UNREACHABLE || !wd_is_clear(&grid->cells, from, to, radius)) return status;
+    *ends = straight; // A disc gets through some gaps that its square does not.
+    return WEND_OK;
 }
 
 // Repeats, and points on a straight line, add nothing.

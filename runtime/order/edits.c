@@ -11,6 +11,8 @@ void wd_leave_walls(wd_store *store, uint32_t slot)
     if (!wd_find_room(body.cells, &room, store->radius[slot]) || vec_equal(room, position)) return;
     wd_rouse(store, slot);
     wd_stand_at(&body, room);
+    wd_note_jump(store);
+    wd_disturb_crowd(store, slot);
     body.look->step = (vec32){0, 0};
     wd_plan_again(store, slot);
 }
@@ -49,8 +51,10 @@ static void notice(wd_store *store, uint32_t slot, bool is_all_new)
     wd_body body = wd_body_at(store, slot);
     vec position = wd_position(&body);
     if (is_all_new) wd_rouse(store, slot);
-    if (is_all_new || is_near_edits(body.cells, position, position, *body.radius)) wd_leave_walls(store, slot);
-    if (body.order->kind == WEND_ORDER_GO_TO && wd_has_path(body.order) && (is_all_new || is_route_affected(&body)))
+    // Also far from the edits: they may have made room for one that fitted nowhere.
+    if (!wd_is_plain(body.cells, position, position, *body.radius)) wd_leave_walls(store, slot);
+    if (body.order->kind == WEND_ORDER_GO_TO) store->errand[slot].is_dated = true;
+    if (wd_is_routed(body.order) && wd_has_path(body.order) && (is_all_new || is_route_affected(&body)))
         wd_plan_again(store, slot);
     if (!wd_on_rail(body.drive)) return;
     const wd_piece *piece = body.piece;

@@ -12,19 +12,33 @@ enum {
     MANY_SHARERS = 64, ///< and where they jump.
 };
 
+// Games give the same order every frame. It keeps its route, or its search, unless an edit may allow a better one.
+static bool carries_on(const wd_store *store, uint32_t slot, const wd_order *order)
+{
+    const wd_errand *errand = &store->errand[slot];
+    const wd_order *current = &store->order[slot];
+    if (current->kind != WEND_ORDER_GO_TO || !vec_equal(errand->goal, order->target) || errand->within != order->within)
+        return false;
+    return wd_awaits_route(current) || !(errand->is_dated || store->grid->is_touched);
+}
+
 wend_status wd_go_to(wd_store *store, uint32_t slot, vec goal, const wend_order_def *def, wend_order_id *out)
 {
     if (!store->grid) return wd_move_to(store, slot, goal, def, out);
     wd_order order = {.kind = WEND_ORDER_GO_TO, .mode = WD_UNPLANNED, .target = goal};
     WD_TRY(check_point(goal));
     WD_TRY(wd_order_options(def, &order));
-    return wd_order_give(store, slot, order, def->queue, out);
+    if (def->queue || !carries_on(store, slot, &order)) return wd_order_give(store, slot, order, def->queue, out);
+    wd_errand errand = store->errand[slot];
+    WD_TRY(wd_order_give(store, slot, store->order[slot], false, out));
+    store->errand[slot] = errand;
+    return WEND_OK;
 }
 
 void wd_plan_again(wd_store *store, uint32_t slot)
 {
     wd_order *order = &store->order[slot];
-    if (order->kind != WEND_ORDER_GO_TO) return;
+    if (!wd_is_routed(order)) return;
     store->errand[slot].is_searching = false;
     if (order->mode == WD_UNPLANNED) return;
     wd_rouse(store, slot);
@@ -49,8 +63,20 @@ static bool wants_the_same(const wd_store *store, uint32_t slot, uint32_t other)
            wd_lattice_size(cells, store->radius[slot]) == wd_lattice_size(cells, store->radius[other]);
 }
 
+// Where the goal cannot be stood on, each makes for a spot on its own side of it.
+static bool ends_alike(wd_store *store, uint32_t other, const wd_ends *ends)
+{
+    const wd_order *order = &store->order[other];
+    if (vec_equal(ends->to, order->target)) return true;
+    wd_body body = wd_body_at(store, other);
+    wd_ends its;
+    return wd_find_ends(store->grid, wd_position(&body), order->target, store->radius[other], order->within, false,
+                        &its) == WEND_OK &&
+           its.goal == ends->goal;
+}
+
 // If enough others wait for this agent's goal, moves them all to the front, and counts them.
-static wend_status gather_sharers(wd_store *store, uint32_t slot, uint64_t *sharers)
+static wend_status gather_sharers(wd_store *store, uint32_t slot, const wd_ends *ends, uint64_t *sharers)
 {
     size_t first = store->first_request, count = store->requests.count, alike = 0;
     for (size_t at = first; at < count && at < first + LOOK_AHEAD; at++)
@@ -59,8 +85,11 @@ static wend_status gather_sharers(wd_store *store, uint32_t slot, uint64_t *shar
     WD_TRY(wd_array_reserve(&store->heap, &store->requests, sizeof(wend_agent_id), count - first));
     wend_agent_id *ids = store->requests.items, *others = ids + count;
     size_t front = first, behind = 0;
-    for (size_t at = first; at < count; at++)
-        *(wants_the_same(store, slot, asker(store, at)) ? &ids[front++] : &others[behind++]) = ids[at];
+    for (size_t at = first; at < count; at++) {
+        uint32_t other = asker(store, at);
+        bool shares = other == slot || (wants_the_same(store, slot, other) && ends_alike(store, other, ends));
+        *(shares ? &ids[front++] : &others[behind++]) = ids[at];
+    }
     memcpy(ids + front, others, behind * sizeof *ids);
     *sharers = front - first;
     return WEND_OK;
@@ -76,7 +105,7 @@ static wend_status search_for(wd_store *store, wd_planner *planner, uint32_t slo
     wd_question question = {ends->goal, ends->start, ends->lattice->size, 0};
     bool is_under_way =
         planner->work > 0 && planner->question.goal == question.goal && planner->question.size == question.size;
-    if (!is_under_way && planner->sharers == 0) WD_TRY(gather_sharers(store, slot, &planner->sharers));
+    if (!is_under_way && planner->sharers == 0) WD_TRY(gather_sharers(store, slot, ends, &planner->sharers));
     if (planner->sharers > 0) question.start = WD_NO_NODE;
     if (!is_under_way || planner->question.start != question.start) {
         planner->question = question;
@@ -115,10 +144,15 @@ static wend_status set_route(wd_store *store, uint32_t slot, const vec *points, 
     wend_path *path;
     WD_TRY(wend_path_create(points, count, &store->heap.allocator, &path, NULL));
     wd_order *order = &store->order[slot];
+    store->errand[slot].is_dated = false;
     order->path = path;
     order->within = within;
     order->corner = float_below(corner);
     wd_begin_course(order, WEND_ONCE);
+    // Progress on a detour counts from its own length. The same way again does not excuse an agent that is stuck.
+    wd_errand *errand = &store->errand[slot];
+    wd_body body = wd_body_at(store, slot);
+    if (wd_remaining(order, wd_position(&body)) > errand->mark + 4 * (*body.radius + corner)) errand->has_mark = false;
     wd_rouse(store, slot);
     return WEND_OK;
 }
@@ -140,6 +174,14 @@ static wend_status take_route(wd_store *store, wd_planner *planner, uint32_t slo
     WD_TRY(set_route(store, slot, (const vec *)list->items + skipped, list->count - skipped, 0, corner));
     spend(planner, work);
     return WEND_OK;
+}
+
+// An agent of no radius still keeps a hair off the walls, so a goal on the face of one moves that far into its cell.
+static vec standing_room(const wd_cells *cells, const wd_ends *ends)
+{
+    if (wd_is_clear(cells, ends->to, ends->to, 0)) return ends->to;
+    vec inwards = vec_sub(wd_node_point(ends->lattice, ends->goal), ends->to);
+    return vec_add_scaled(ends->to, inwards, 4 * wd_radius_in_cells(cells, 0));
 }
 
 // Leaves the agent waiting if the budget runs out.
@@ -164,6 +206,7 @@ static wend_status serve(wd_store *store, wd_planner *planner, uint32_t slot)
         WD_TRY(search_for(store, planner, slot, &ends));
         errand->is_searching = !wd_search_has_settled(&store->grid->nav->planner, ends.start);
         if (errand->is_searching) return WEND_OK;
+        ends.to = standing_room(&store->grid->cells, &ends);
     } else {
         planner->searches++;
     }
@@ -218,6 +261,7 @@ uint64_t wd_planner_digest(const wd_store *store, const wd_planner *planner, uin
     if (waiting == 0) return digest;
     digest = wd_digest(digest, (const wend_agent_id *)store->requests.items + store->first_request,
                        waiting * sizeof(wend_agent_id));
+    digest = wd_digest(digest, &planner->start, sizeof planner->start);
     digest = wd_digest(digest, &planner->question, sizeof planner->question);
     return wd_digest_word(wd_digest_word(digest, planner->work), planner->sharers);
 }

@@ -43,6 +43,8 @@ wend_status wd_mirror(wd_store *store, uint32_t slot, const wend_tracks *tracks,
     wd_order order = {.kind = WEND_ORDER_MIRROR, .track_set = tracks->serial, .track = track};
     WD_TRY(wd_order_give(store, slot, order, false, NULL));
     wd_drop_shove(store, slot);
+    wd_note_jump(store);
+    wd_disturb_crowd(store, slot);
     wd_body body = wd_body_at(store, slot);
     take_place(store, &body, tracks, track_slot, true);
     return WEND_OK;

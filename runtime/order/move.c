@@ -1,7 +1,7 @@
 #include "order/move.h"
 
 #include "motion/terrain.h"
-#include "order/kinds.h"
+#include "order/avoid.h"
 
 _Static_assert((int)WD_MOVE_BATCH <= (int)WD_STEER_LANES, "every agent of a batch may need a lane");
 
@@ -61,12 +61,21 @@ static void integrate(wd_store *store, const wd_steer_batch *batch, uint32_t lan
     end_tick(store, &body, report);
 }
 
+// The crowd does the rest of this agent's tick.
+static void wish(wd_store *store, wd_body *body, wd_steer_batch *batch, wd_report *report)
+{
+    body->is_driven = true;
+    bool is_done = wd_review_driven(store, body, report) || choose_direction(store, body, batch, report);
+    wd_take_wish(store, body, is_done ? NULL : batch, report);
+}
+
 static uint32_t keep_news(const wd_store *store, const wd_report *all, uint32_t count, wd_report *kept)
 {
     uint32_t kept_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         wd_report report = all[i];
         const wd_order *order = &store->order[report.slot];
+        if (order->kind == WEND_ORDER_CHASE) report.arrived = report.stalled = false; // Only its quarry can end it.
         if (report.passed && (order->kind != WEND_ORDER_FOLLOW || !(store->all_heard || order->heard)))
             report.passed = 0;
         if (report.passed || report.arrived || report.stopped || report.shove_ended || report.stalled)
@@ -92,7 +101,9 @@ uint32_t wd_move(wd_store *store, const wd_kernels *kernels, const uint32_t *slo
         all[i] = wd_blank_report(slot);
         if (slot >= store->count || store->drive[slot].despawned) continue;
         wd_body body = wd_body_at(store, slot);
-        if (choose_direction(store, &body, &batch, &all[i]))
+        if (wd_is_driven(store, slot))
+            wish(store, &body, &batch, &all[i]);
+        else if (choose_direction(store, &body, &batch, &all[i]))
             end_tick(store, &body, &all[i]);
         else
             of_lane[lanes++] = &all[i];

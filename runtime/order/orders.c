@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "motion/body.h"
+#include "order/kinds.h"
 #include "store/path.h"
 
 wd_extra *wd_extra_get(wd_store *store, uint32_t slot)
@@ -34,6 +35,8 @@ wend_status wd_order_options(const wend_order_def *def, wd_order *order)
 // Games give the same order every frame. Staying on the rail makes that free, and no slower than giving it once.
 static bool steers_alike(const wd_order *a, const wd_order *b)
 {
+    if (a->kind == WEND_ORDER_GO_TO && b->kind == a->kind && wd_has_path(a) && wd_has_path(b))
+        return a->path == b->path;
     bool has_target = a->kind <= WEND_ORDER_MOVE_TO;
     return a->kind == b->kind && has_target && vec_equal(a->target, b->target) && a->within == b->within;
 }
@@ -58,7 +61,7 @@ void wd_ask_for_route(wd_store *store, uint32_t slot)
     ((wend_agent_id *)store->requests.items)[store->requests.count++] = store->id[slot];
 }
 
-static void begin_errand(wd_store *store, uint32_t slot)
+void wd_begin_errand(wd_store *store, uint32_t slot)
 {
     const wd_order *order = &store->order[slot];
     wd_errand *errand = &store->errand[slot];
@@ -67,6 +70,14 @@ static void begin_errand(wd_store *store, uint32_t slot)
     errand->goal = order->target;
     errand->within = order->within;
     wd_ask_for_route(store, slot);
+}
+
+// It holds the stick where it is until it has thought.
+static void begin_steering(wd_store *store, uint32_t slot, wd_order *order)
+{
+    store->intent[slot] = (wd_intent){.other = order->other, .within = order->gap, .is_fresh = true};
+    order->target = vec_widen(store->drive[slot].direction);
+    store->steerers++;
 }
 
 static void start(wd_store *store, uint32_t slot, wd_order order, wend_order_id id)
@@ -78,11 +89,18 @@ static void start(wd_store *store, uint32_t slot, wd_order order, wend_order_id 
     if (wd_has_path(current)) wend_path_release(current->path);
     if (current->kind != WEND_ORDER_IDLE) store->busy--;
     if (order.kind != WEND_ORDER_IDLE) store->busy++;
+    if (wd_is_steering(current)) store->steerers--;
+    if (wd_is_steering(&order)) begin_steering(store, slot, &order);
+    if (wd_is_steering(current) || wd_is_steering(&order)) store->steerers_changed = true;
     order.extra = current->extra;
     order.heard |= current->heard & WD_HEARD_BY_AGENT;
     *current = order;
     store->order_id[slot] = id;
-    if (store->errand) begin_errand(store, slot);
+    if (store->errand) wd_begin_errand(store, slot);
+    if (store->member && order.kind != WEND_ORDER_IDLE) { // One that has arrived remains part of its cluster.
+        store->member[slot].goal = wd_goal_digest(store, slot);
+        store->member[slot].is_settling = false;
+    }
 }
 
 // Takes the order after `before`, or the first for 0, out of the queue.
@@ -136,7 +154,7 @@ static wend_status replace(wd_store *store, uint32_t slot, wd_order order, wend_
 
 wend_status wd_order_give(wd_store *store, uint32_t slot, wd_order order, bool queue, wend_order_id *out)
 {
-    wend_order_id id = wd_has_goal(&order) ? store->next_order_id : 0;
+    wend_order_id id = wd_has_goal(&order) || wd_is_pursuit(&order) ? store->next_order_id : 0;
     if (queue && store->order_id[slot]) {
         WD_TRY(enqueue(store, slot, order, id));
         if (wd_has_path(&order)) wd_path_retain(order.path);

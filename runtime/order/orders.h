@@ -18,6 +18,8 @@ wend_status wd_order_fail(wd_store *store, uint32_t slot, wend_fail_reason reaso
 wend_status wd_use_errands(wd_store *store);
 /// Makes room for a request from every agent, and `more`.
 wend_status wd_reserve_requests(wd_store *store, size_t more);
+/// Starts afresh on a new goal, and asks for a route if the order awaits one.
+void wd_begin_errand(wd_store *store, uint32_t slot);
 /// Puts the agent in the queue for a route, unless it is there already.
 void wd_ask_for_route(wd_store *store, uint32_t slot);
 

@@ -6,19 +6,23 @@
 #define SLOWEST_PROGRESS 0.1 // As a share of its speed.
 enum { STALLS_TO_FAIL = 3 };
 
+void wd_mark_progress(wd_errand *errand, const wd_body *body, double remaining)
+{
+    if (errand->has_mark) errand->stalls = 0;
+    errand->mark = remaining;
+    errand->has_mark = true;
+    errand->waited = 0;
+    errand->cursor = wd_has_path(body->order) ? body->order->cursor : 0;
+}
+
 void wd_note_hindrance(wd_errand *errand, const wd_body *body, wd_report *report)
 {
     if (!wd_is_under_way(body)) return;
     double remaining = wd_remaining(body->order, body->piece->origin);
     double enough = body->speed * PATIENCE * lesser(SLOWEST_PROGRESS, 0.25 * body->drive->accel);
     bool began_again = wd_has_path(body->order) && wd_repeats(body->order) && errand->cursor != body->order->cursor;
-    if (began_again || !errand->has_mark || remaining < errand->mark - enough) {
-        if (errand->has_mark) errand->stalls = 0;
-        errand->mark = remaining;
-        errand->has_mark = true;
-        errand->waited = 0;
-        errand->cursor = wd_has_path(body->order) ? body->order->cursor : 0;
-    }
+    if (began_again || !errand->has_mark || remaining < errand->mark - enough)
+        wd_mark_progress(errand, body, remaining);
     errand->waited += (float)body->dt;
     report->stalled = errand->waited >= PATIENCE;
 }
@@ -28,7 +32,6 @@ bool wd_is_stuck(wd_store *store, uint32_t slot)
     wd_errand *errand = &store->errand[slot];
     errand->waited = 0;
     if (++errand->stalls >= STALLS_TO_FAIL) return true;
-    if (store->order[slot].kind == WEND_ORDER_GO_TO) errand->has_mark = false; // A new route has another length.
     wd_plan_again(store, slot);
     return false;
 }

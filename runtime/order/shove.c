@@ -13,6 +13,7 @@ wend_status wd_shove(wd_store *store, uint32_t slot, vec by, double seconds)
     extra->shove_seconds = greater(extra->shove_seconds, seconds);
     if (!wd_is_shoved(store, slot)) wd_drop_shove(store, slot);
     wd_rouse(store, slot);
+    wd_disturb_crowd(store, slot);
     return WEND_OK;
 }
 
@@ -30,6 +31,7 @@ void wd_drop_shove(wd_store *store, uint32_t slot)
 {
     wd_extra *extra = wd_extra_of(store, slot);
     if (!extra) return;
+    wd_disturb_crowd(store, slot);
     extra->shove = (vec){0, 0};
     extra->shove_seconds = 0;
     wd_extra_tidy(store, slot);

@@ -11,7 +11,8 @@ wend_status wd_steer(wd_store *store, uint32_t slot, vec stick)
 
 vec wd_stick_of(const wd_body *body)
 {
-    return body->order->kind == WEND_ORDER_STEER && !wd_is_held(body) ? body->order->target : (vec){0, 0};
+    bool holds_stick = body->order->kind == WEND_ORDER_STEER || body->order->mode == WD_BY_STICK;
+    return holds_stick && !wd_is_held(body) ? body->order->target : (vec){0, 0};
 }
 
 void wd_settle_stick(const wd_body *body, wd_report *report)

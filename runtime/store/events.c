@@ -17,7 +17,9 @@ wend_status wd_events_open(wd_events *events, wd_heap *heap, size_t count)
 
 static bool precedes(const wend_event *a, const wend_event *b)
 {
-    return a->agent != b->agent ? a->agent < b->agent : a->order < b->order;
+    if (a->agent != b->agent) return a->agent < b->agent;
+    if (a->order != b->order) return a->order < b->order;
+    return a->kind != b->kind ? a->kind == WEND_EVENT_LEAVE : a->detail < b->detail; // Only zones' events get here.
 }
 
 static void sift_down(wend_event *heap, size_t root, size_t count)

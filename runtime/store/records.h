@@ -37,11 +37,16 @@ typedef struct wd_drive {
 
 enum { WD_PARKED = WEND_PINGPONG + 1 }; ///< A mode: a repeating path of no length, where the agent stays for good.
 enum { WD_UNPLANNED = WD_PARKED + 1 };  ///< A mode: a go_to that has a target and no path yet.
+enum { WD_BY_STICK = WD_UNPLANNED + 1, WD_BY_POINT }; ///< Modes of a steering order: what its target is.
 enum { WD_HEARD_BY_ORDER = 1, WD_HEARD_BY_AGENT = 2 };
 
 typedef struct wd_order {
     union {
         vec target; ///< The goal of move_to; the stick of steer.
+        struct {
+            uint64_t other; ///< Whom it is to chase or flee, until the order starts,
+            double gap;     ///< and its `within`.
+        };
         struct {
             uint64_t track_set, track; ///< What it mirrors.
         };
@@ -75,9 +80,25 @@ typedef struct wd_errand {
     float waited; ///< Seconds of hindrance since then.
     uint32_t cursor;
     uint8_t has_mark, stalls;
-    uint8_t is_listed;    ///< It is among the requests for a route.
-    uint8_t is_searching; ///< The search for its route has begun.
+    uint8_t is_listed;        ///< It is among the requests for a route.
+    uint8_t is_searching : 4; ///< The search for its route has begun.
+    uint8_t is_dated : 4;     ///< The grid has been edited since its route was found, so there may be a better one.
 } wd_errand;
+
+/// An agent's part in the crowd.
+typedef struct wd_avoidance {
+    vec aim; ///< Its wish, as in wd_steer_batch, but a point is in the world.
+    float carry, within;
+    uint64_t ignores;
+    double priority;
+    uint32_t place;    ///< In the packs.
+    uint32_t goal;     ///< A digest of the point that it goes to or has settled round; 0 for none.
+    uint32_t reviewed; ///< The low bits of the tick in which its order last chose.
+    uint8_t avoids;
+    uint8_t is_driven;   ///< It has neighbours, so the crowd moves it.
+    uint8_t is_settling; ///< It has reached the cluster round its goal, and is braking.
+    uint8_t is_watched;  ///< Its wish is new or may change from tick to tick, so cannot wait for the next decision.
+} wd_avoidance;
 
 /// What few agents have at a time.
 typedef struct wd_extra {
@@ -102,17 +123,31 @@ typedef struct wd_report {
 static inline wd_report wd_blank_report(uint32_t slot) { return (wd_report){.slot = slot & 0xfffffff}; }
 static inline bool wd_on_rail(const wd_drive *drive) { return drive->phase > WD_FREE; }
 
-static inline bool wd_awaits_route(const wd_order *order)
+static inline bool wd_is_pursuit(const wd_order *order)
 {
-    return order->kind == WEND_ORDER_GO_TO && order->mode == WD_UNPLANNED;
+    return order->kind == WEND_ORDER_CHASE || order->kind == WEND_ORDER_FLEE;
 }
+
+static inline bool wd_is_steering(const wd_order *order)
+{
+    return order->kind >= WEND_ORDER_CHASE && order->kind <= WEND_ORDER_FLOCK;
+}
+
+/// Whether it has a route from the planner, or waits for one.
+static inline bool wd_is_routed(const wd_order *order)
+{
+    return order->kind == WEND_ORDER_GO_TO || (order->kind == WEND_ORDER_CHASE && order->mode <= WD_UNPLANNED);
+}
+
+static inline bool wd_awaits_route(const wd_order *order) { return order->mode == WD_UNPLANNED; }
 
 static inline bool wd_has_path(const wd_order *order)
 {
-    return order->kind == WEND_ORDER_FOLLOW || (order->kind == WEND_ORDER_GO_TO && order->mode != WD_UNPLANNED);
+    return order->kind == WEND_ORDER_FOLLOW || (wd_is_routed(order) && order->mode != WD_UNPLANNED);
 }
 
 static inline bool wd_has_goal(const wd_order *order)
 {
-    return order->kind == WEND_ORDER_MOVE_TO || order->kind == WEND_ORDER_FOLLOW || order->kind == WEND_ORDER_GO_TO;
+    return order->kind == WEND_ORDER_MOVE_TO || order->kind == WEND_ORDER_FOLLOW || wd_is_routed(order) ||
+           order->mode == WD_BY_POINT;
 }

@@ -51,6 +51,7 @@ uint32_t wd_store_append(wd_store *store)
         else if (in_use(store, column))
             memcpy(cell(store, column, slot), columns[column].blank, columns[column].size);
     }
+    store->members_changed = true;
     store->id[slot] = store->next_id++;
     store->wake[slot] = store->drive[slot].since = (uint32_t)store->tick;
     return slot;
@@ -78,12 +79,15 @@ static void close_gaps(wd_store *store)
     uint32_t old_count = store->count;
     store->count = kept;
     store->gaps = 0;
+    store->crowd_is_stale = true;
     wd_schedule_rebuild(store, old_count);
 }
 
 void wd_store_remove(wd_store *store, uint32_t slot)
 {
+    wd_disturb_crowd(store, slot);
     store->drive[slot].despawned = true;
+    store->members_changed = true;
     store->wake[slot] = (uint32_t)store->tick;
     if (++store->gaps > store->count / 4 + 16) close_gaps(store);
 }
@@ -119,6 +123,7 @@ uint64_t wd_store_digest(const wd_store *store, uint64_t digest)
         if (store->drive[slot].despawned) continue;
         for (int column = 0; column < WD_COLUMN_COUNT; column++) {
             if (columns[column].role != WD_STATE) continue;
+            if (column == WD_COLUMN_intent && !wd_is_steering(&store->order[slot])) continue;
             const void *value = in_use(store, column) ? cell(store, column, slot) : columns[column].blank;
             digest = column == WD_COLUMN_order ? digest_orders(store, slot, digest)
                                                : wd_digest(digest, value, columns[column].size);

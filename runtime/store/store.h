@@ -5,6 +5,7 @@
 #include "base/ids.h"
 #include "base/pool.h"
 #include "store/events.h"
+#include "store/intent.h"
 #include "store/records.h"
 #include "store/tags.h"
 #include "wend/grid.h"
@@ -24,6 +25,8 @@ typedef enum wd_role { WD_STATE, WD_DERIVED, WD_PRESENTATION } wd_role;
     X(uint64_t, tags, WD_STATE, &(const uint64_t){0})                                                                  \
     X(float, cost, WD_STATE, &(const float){1})                                                                        \
     X(wd_errand, errand, WD_STATE, &(const wd_errand){.mark = 0})                                                      \
+    X(wd_avoidance, member, WD_STATE, &(const wd_avoidance){.within = -1})                                             \
+    X(wd_intent, intent, WD_STATE, &(const wd_intent){.other = 0})                                                     \
     X(uint32_t, wake, WD_DERIVED, NULL)                                                                                \
     X(wd_look, look, WD_PRESENTATION, NULL)
 
@@ -36,7 +39,12 @@ typedef struct wd_store {
     wd_aligned memory[WD_COLUMN_COUNT];
     uint32_t count, capacity; ///< Slots, gaps included.
     uint32_t gaps;
-    uint32_t busy; ///< Orders under way, plus extras.
+    uint32_t busy;     ///< Orders under way, plus extras.
+    uint32_t steerers; ///< Steering orders under way.
+    // For caches: what has happened since they last looked.
+    bool steerers_changed; ///< A steering order has begun or ended.
+    bool places_changed;   ///< An agent was moved between ticks.
+    bool members_changed;  ///< That, or anything else between ticks that may change who is in a zone.
 
     uint32_t *block_wake; ///< See schedule.h.
     wd_aligned block_memory;
@@ -51,7 +59,10 @@ typedef struct wd_store {
     wend_grid *grid;   ///< The world holds a share of it.
     wd_array requests; ///< The ids of agents that wait for a route, from `first_request` on.
     size_t first_request;
-    wd_array track_sets; ///< Of wend_tracks *. The world makes and frees them.
+    struct wd_crowd *crowd; ///< NULL until an agent avoids.
+    bool crowd_is_stale;    ///< An edit has outdated its packs.
+    bool crowd_is_stirred;  ///< An avoider has something new to do.
+    wd_array track_sets;    ///< Of wend_tracks *. The world makes and frees them.
     uint64_t last_track_set;
 
     wd_pool extras, queued;
@@ -77,6 +88,8 @@ uint32_t wd_store_find(const wd_store *store, wend_agent_id id);
 uint64_t wd_store_digest(const wd_store *store, uint64_t digest);
 size_t wd_store_path_bytes(const wd_store *store);
 void wd_store_free(wd_store *store);
+
+static inline void wd_note_jump(wd_store *store) { store->places_changed = store->members_changed = true; }
 
 static inline double wd_time_scale(const wd_store *store, uint32_t slot)
 {
@@ -105,4 +118,10 @@ static inline wd_queued *wd_first_queued(const wd_store *store, uint32_t slot)
 static inline wd_queued *wd_next_queued(const wd_store *store, const wd_queued *queued)
 {
     return wd_queued_at(store, queued->next);
+}
+
+/// For an edit of what the packs hold of an agent: its place, size, pace or manners.
+static inline void wd_disturb_crowd(wd_store *store, uint32_t slot)
+{
+    if (store->member && store->member[slot].avoids) store->crowd_is_stale = true;
 }

@@ -59,3 +59,10 @@ uint64_t wd_tags_digest(const wd_tags *tags, uint64_t digest)
 }
 
 void wd_tags_free(wd_tags *tags, wd_heap *heap) { shrink_to(tags, heap, 0); }
+
+size_t wd_tags_names(const wd_tags *tags, uint64_t bits, const char **out)
+{
+    size_t count = 0;
+    for (; bits; bits &= bits - 1) out[count++] = tags->names[wd_lowest_bit(bits)];
+    return count;
+}

@@ -17,3 +17,5 @@ wend_status wd_tags_add(wd_tags *tags, wd_heap *heap, const char *const *names, 
 void wd_tags_assign(wd_tags *tags, uint64_t *held, uint64_t bits);
 uint64_t wd_tags_digest(const wd_tags *tags, uint64_t digest);
 void wd_tags_free(wd_tags *tags, wd_heap *heap);
+/// Returns how many names it wrote.
+size_t wd_tags_names(const wd_tags *tags, uint64_t bits, const char **out);

@@ -1,5 +1,5 @@
 // The calls of wend/agent.h that change an agent.
-#include "order/kinds.h"
+#include "order/avoid.h"
 #include "world/world.h"
 
 wend_agent_def wend_default_agent_def(void)
@@ -15,6 +15,8 @@ static wend_status check_setting(wend_setting setting, double value)
     case WEND_RADIUS: return in_range(value, 0, WEND_MAX_COORDINATE) ? WEND_OK : WEND_BAD_RADIUS;
     case WEND_TIME_SCALE: return in_range(value, 0, WEND_MAX_TIME_SCALE) ? WEND_OK : WEND_BAD_TIME_SCALE;
     case WEND_HEADING: return isfinite(value) ? WEND_OK : WEND_BAD_HEADING;
+    case WEND_AVOID: return value == 0 || value == 1 ? WEND_OK : WEND_BAD_ARGUMENT;
+    case WEND_PRIORITY: return isfinite(value) ? WEND_OK : WEND_BAD_PRIORITY;
     }
     return WEND_BAD_ARGUMENT;
 }
@@ -27,6 +29,7 @@ wend_status wend_agent_def_check(const wend_agent_def *def)
     WD_TRY(check_setting(WEND_ACCEL, def->accel));
     WD_TRY(check_setting(WEND_RADIUS, def->radius));
     WD_TRY(check_setting(WEND_TIME_SCALE, def->time_scale));
+    WD_TRY(check_setting(WEND_PRIORITY, def->priority));
     return check_setting(WEND_HEADING, def->heading);
 }
 
@@ -38,6 +41,7 @@ wend_status wend_agent_spawn(wend_world *world, const wend_agent_def *def, wend_
     WD_TRY(wd_world_settle(world));
     WD_TRY(wd_store_reserve(store));
     WD_TRY(wd_reserve_requests(store, 0));
+    if (def->avoid || def->priority != 0) WD_TRY(wd_use_crowd(store));
     if (def->time_scale != 1) WD_TRY(wd_store_use(store, WD_COLUMN_time_scale));
     if (def->tag_count > 0) WD_TRY(wd_store_use(store, WD_COLUMN_tags));
     uint64_t tags;
@@ -50,6 +54,9 @@ wend_status wend_agent_spawn(wend_world *world, const wend_agent_def *def, wend_
     store->radius[slot] = def->radius;
     store->heading[slot] = def->heading;
     if (store->time_scale) store->time_scale[slot] = def->time_scale;
+    if (store->member)
+        store->member[slot] = (wd_avoidance){.within = -1, .priority = def->priority, .avoids = def->avoid};
+    wd_disturb_crowd(store, slot);
     if (tags) wd_tags_assign(&store->tag_names, &store->tags[slot], tags);
     wd_leave_walls(store, slot);
     if (out) *out = store->id[slot];
@@ -90,6 +97,8 @@ wend_status wend_agent_set(wend_world *world, wend_agent_id id, wend_setting set
     WD_TRY(wend_agent_get(world, id, setting, &before));
     if (value == before) return WEND_OK;
     if (setting == WEND_TIME_SCALE) WD_TRY(wd_store_use(store, WD_COLUMN_time_scale));
+    if (setting == WEND_AVOID || setting == WEND_PRIORITY) WD_TRY(wd_use_crowd(store));
+    if (setting != WEND_HEADING) wd_disturb_crowd(store, slot);
 
     wd_body body = wd_body_at(store, slot);
     if (setting == WEND_SPEED || setting == WEND_ACCEL) wd_rouse(store, slot); // Its rail was planned for the old ones.
@@ -103,12 +112,23 @@ wend_status wend_agent_set(wend_world *world, wend_agent_id id, wend_setting set
         wd_plan_again(store, slot);
         break;
     case WEND_TIME_SCALE: store->time_scale[slot] = value; break;
+    case WEND_PRIORITY: store->member[slot].priority = value; break;
+    case WEND_AVOID:
+        store->member[slot] = (wd_avoidance){.within = -1,
+                                             .ignores = store->member[slot].ignores,
+                                             .priority = store->member[slot].priority,
+                                             .goal = wd_goal_digest(store, slot),
+                                             .avoids = value != 0};
+        wd_disturb_crowd(store, slot);
+        wd_rouse(store, slot);
+        break;
     case WEND_HEADING:
         *body.heading = value;
         body.drive->posed = true;
         break;
     }
     if (setting == WEND_TIME_SCALE && !wd_has_goal(body.order)) wd_rouse(store, slot);
+    if (setting == WEND_TIME_SCALE && body.order->kind == WEND_ORDER_MIRROR) wd_note_jump(store);
     if (setting == WEND_TIME_SCALE && wd_is_frozen(&body)) wd_rejoin_track(store, slot); // `body` has the old scale.
     wd_reschedule(store, slot);
     return WEND_OK;
@@ -131,6 +151,8 @@ wend_status wend_agent_teleport(wend_world *world, wend_agent_id id, wend_point 
     vec32 direction = vec_narrow(wd_is_held(&body) ? (vec){0, 0} : vec_cut_to_unit(vec_div(velocity, scale)));
     *body.heading = wd_heading(&body);
     wd_stand_at(&body, position);
+    wd_note_jump(store);
+    wd_disturb_crowd(store, slot);
     wd_record_tick(&body, direction, direction, (vec){0, 0});
     if (body.order->kind == WEND_ORDER_IDLE) wd_order_finish(store, slot); // With a velocity, it now has to brake.
     wd_leave_walls(store, slot);
@@ -156,6 +178,8 @@ wend_status wend_agent_tag(wend_world *world, wend_agent_id id, const char *tag,
     WD_TRY(wd_store_use(store, WD_COLUMN_tags));
     WD_TRY(wd_tags_add(&store->tag_names, &store->heap, &tag, 1, &bit));
     wd_tags_assign(&store->tag_names, &store->tags[slot], on ? held | bit : held & ~bit);
+    store->members_changed = true;
+    if (store->tags[slot] != held) wd_disturb_crowd(store, slot);
     return WEND_OK;
 }
 

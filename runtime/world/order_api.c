@@ -58,7 +58,7 @@ wend_status wend_agent_order(const wend_world *world, wend_agent_id id, wend_ord
     WD_TRY(wd_slot_to_read(world, id, &slot));
     wd_body body = wd_body_at(&world->store, slot);
     *out = (wend_order_info){(wend_order_kind)body.order->kind, world->store.order_id[slot],
-                             wd_remaining(body.order, wd_position(&body)), wd_points_ahead(body.order)};
+                             wd_distance_left(&world->store, slot), wd_points_ahead(body.order)};
     return WEND_OK;
 }
 
@@ -75,6 +75,7 @@ size_t wend_agent_points_ahead(const wend_world *world, wend_agent_id id, size_t
 
 const char *wend_order_kind_name(wend_order_kind kind)
 {
-    static const char *const names[] = {"idle", "stop", "steer", "move_to", "follow", "mirror", "go_to"};
+    static const char *const names[] = {"idle",  "stop",  "steer", "move_to", "follow", "mirror",
+                                        "go_to", "chase", "flee",  "wander",  "flock"};
     return (size_t)kind < sizeof names / sizeof *names ? names[kind] : "unknown";
 }

@@ -29,6 +29,8 @@ wend_status wend_agent_get(const wend_world *world, wend_agent_id id, wend_setti
     case WEND_RADIUS: *out = store->radius[slot]; break;
     case WEND_TIME_SCALE: *out = wd_time_scale(store, slot); break;
     case WEND_HEADING: *out = wd_heading(&body); break;
+    case WEND_AVOID: *out = store->member && store->member[slot].avoids; break;
+    case WEND_PRIORITY: *out = store->member ? store->member[slot].priority : 0; break;
     default: return WEND_BAD_ARGUMENT;
     }
     return WEND_OK;
@@ -71,10 +73,7 @@ size_t wend_agent_tags(const wend_world *world, wend_agent_id id, const char *ou
 {
     const wd_store *store = &world->store;
     uint32_t slot = wd_store_find(store, id);
-    size_t count = 0;
-    for (uint64_t bits = slot == WD_NO_SLOT ? 0 : wd_tags_of(store, slot); bits; bits &= bits - 1)
-        out[count++] = store->tag_names.names[wd_lowest_bit(bits)];
-    return count;
+    return slot == WD_NO_SLOT ? 0 : wd_tags_names(&store->tag_names, wd_tags_of(store, slot), out);
 }
 
 size_t wend_world_count(const wend_world *world, const char *tag)

@@ -1,4 +1,5 @@
 // The tick, and the loops that run ticks.
+#include "order/avoid.h"
 #include "order/move.h"
 #include "order/settle.h"
 #include "store/schedule.h"
@@ -75,6 +76,8 @@ wend_status wd_world_settle(wend_world *world)
 {
     if (!world->unsettled) return WEND_OK;
     wd_store *store = &world->store;
+    WD_TRY(wd_end_pursuits(store, &world->steering, &world->stats.arrivals));
+    WD_TRY(wd_watch_zones(store, &world->zones, &world->finder));
     size_t events = 0;
     for (uint32_t task = 0; task < world->tasks; task++)
         for (uint32_t i = 0; i < world->results[task].reports; i++) events += wd_events_in(reports_of(world, task)[i]);
@@ -111,16 +114,27 @@ static wend_status tick(wend_world *world)
 {
     wd_store *store = &world->store;
     WD_TRY(wd_aligned_grow(&store->heap, &world->reports, store->capacity * sizeof(wd_report)));
-    WD_TRY(plan(world)); // Take in edits of the grid, find routes.
+    WD_TRY(wd_think(store, &world->steering, &world->workers)); // Steering orders look at the last tick.
+    WD_TRY(plan(world));                                        // Take in edits of the grid, find routes.
+    wd_crowd_run crowd = {store, world->kernels, &world->workers};
+    bool has_crowd = wd_crowd_is_active(store);
+    double began = has_crowd ? wend_now() : 0;
+    if (has_crowd) WD_TRY(wd_regroup(&crowd)); // Find neighbours.
     double start = wend_now();
     store->tick++;
     for (size_t i = 0; i < store->track_sets.count; i++)
         wd_tracks_advance(wd_track_sets(world)[i], store->tick_seconds);
     move_agents(world); // Choose a direction, smooth, integrate, advance paths.
     double moved = wend_now();
+    world->stats.move_seconds += moved - start;
+    if (has_crowd) {
+        wd_move_crowd(&crowd); // For agents with neighbours: avoid, smooth, integrate, resolve contacts.
+        double jostled = wend_now();
+        world->stats.crowd_seconds += (start - began) + (jostled - moved);
+        moved = jostled;
+    }
     world->unsettled = world->unreturned = true;
     WD_TRY(wd_world_settle(world)); // End orders, queue events.
-    world->stats.move_seconds += moved - start;
     if (store->events.published.count > 0) world->stats.settle_seconds += wend_now() - moved;
     return WEND_OK;
 }
@@ -129,7 +143,9 @@ static wend_status tick(wend_world *world)
 static wend_status run_some(wend_world *world, uint64_t most, uint64_t *ran)
 {
     wd_store *store = &world->store;
-    bool every_tick = store->events.waiting.count > 0 || store->track_sets.count > 0 || has_planning(store);
+    bool every_tick = store->events.waiting.count > 0 || store->track_sets.count > 0 || has_planning(store) ||
+                      wd_crowd_is_active(store);
+    every_tick |= store->steerers > 0 || wd_zones_need_tick(store, &world->zones);
     uint64_t quiet = every_tick ? 0 : store->earliest_wake - store->tick - 1;
     if (quiet > 0 && !world->unreturned) {
         *ran = quiet < most ? quiet : most;

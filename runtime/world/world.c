@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "base/random.h"
+#include "order/avoid.h"
 #include "track/set.h"
 
 wend_world_def wend_default_world_def(void)
@@ -46,7 +47,11 @@ void wend_world_destroy(wend_world *world)
     wd_aligned_free(&world->store.heap, &world->reports);
     for (size_t i = 0; i < world->store.track_sets.count; i++) wend_tracks_destroy(wd_track_sets(world)[i]);
     wd_array_free(&world->store.heap, &world->store.track_sets, sizeof(wend_tracks *));
+    wd_steering_free(&world->store.heap, &world->steering);
+    wd_zones_free(&world->store.heap, &world->zones);
+    wd_finder_free(&world->store.heap, &world->finder);
     wd_world_drop_grid(world);
+    wd_free_crowd(&world->store);
     wd_store_free(&world->store);
     wd_free(&world->store.heap, world, sizeof *world);
 }
@@ -76,7 +81,8 @@ wend_clock wend_world_clock(const wend_world *world)
 
 bool wend_world_busy(const wend_world *world)
 {
-    return world->store.busy > 0 || world->store.events.waiting.count > 0 || world->unreturned;
+    return world->store.busy > 0 || world->store.events.waiting.count > 0 || world->unreturned ||
+           wd_zones_are_stale(&world->store, &world->zones);
 }
 
 double wend_world_random(wend_world *world) { return wd_random_unit(&world->random); }
@@ -96,6 +102,7 @@ uint64_t wend_world_hash(const wend_world *world)
     for (size_t i = 0; i < world->store.track_sets.count; i++)
         digest = wd_tracks_digest(wd_track_sets(world)[i], digest);
     if (world->store.grid) digest = wd_grid_digest(world->store.grid, digest);
+    digest = wd_zones_digest(&world->zones, digest);
     digest = wd_planner_digest(&world->store, &world->planner, digest);
     return wd_mix(wd_store_digest(&world->store, digest));
 }

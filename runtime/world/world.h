@@ -5,8 +5,10 @@
 #include "base/workers.h"
 #include "motion/body.h"
 #include "order/routes.h"
+#include "order/steering.h"
 #include "wend/wend.h"
 #include "world/clock.h"
+#include "world/zones.h"
 
 enum { WD_MAX_TASKS = 256 };
 
@@ -21,6 +23,9 @@ struct wend_world {
     uint64_t random;
     const wd_kernels *kernels;
     wd_planner planner;
+    wd_steering steering;
+    wd_zones zones;
+    wd_finder finder;
     wd_workers workers;
     wend_stats stats;
 

@@ -17,6 +17,8 @@ typedef struct wend_agent_def {
     double heading;    ///< Radians. Default 0.
     const char *const *tags;
     size_t tag_count;
+    bool avoid;      ///< As WEND_AVOID.
+    double priority; ///< As WEND_PRIORITY.
 } wend_agent_def;
 
 WEND_API wend_agent_def wend_default_agent_def(void);
@@ -33,6 +35,8 @@ typedef enum wend_setting {
     WEND_RADIUS,
     WEND_TIME_SCALE,
     WEND_HEADING,
+    WEND_AVOID,    ///< 1 to steer round other avoiders and take up room; 0, the default, not to.
+    WEND_PRIORITY, ///< An avoider gives no way to those with a lower one. Default 0.
 } wend_setting;
 
 WEND_API wend_status wend_agent_get(const wend_world *world, wend_agent_id id, wend_setting setting, double *out);

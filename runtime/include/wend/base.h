@@ -81,6 +81,15 @@ typedef enum wend_status {
     WEND_OUTSIDE_GRID,
     WEND_GRID_IN_USE,
     WEND_BAD_SEARCH_BUDGET,
+    WEND_BAD_SPACING,
+    WEND_BAD_FACING,
+    WEND_BAD_PRIORITY,
+    WEND_OWN_QUARRY,
+    WEND_BAD_RANGE,
+    WEND_BAD_SIGHT,
+    WEND_BAD_WEIGHT,
+    WEND_BAD_AREA,
+    WEND_TOO_MANY_ZONES,
 } wend_status;
 
 /// A sentence that names the cause. Static text; never NULL.

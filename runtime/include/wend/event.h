@@ -9,18 +9,21 @@ typedef enum wend_event_kind {
     WEND_EVENT_WAYPOINT, ///< Only raised when asked for: by the order, the agent or the world.
     WEND_EVENT_FAIL,
     WEND_EVENT_CANCEL,
+    WEND_EVENT_ENTER, ///< These two come from zones, and have no order.
+    WEND_EVENT_LEAVE,
 } wend_event_kind;
 
 typedef enum wend_fail_reason {
     WEND_FAIL_UNREACHABLE,
     WEND_FAIL_STUCK, ///< No progress, and planning again did not help.
+    WEND_FAIL_LOST,  ///< The agent that it chased or fled is gone.
 } wend_fail_reason;
 
 typedef struct wend_event {
     wend_agent_id agent;
     wend_order_id order;
     wend_event_kind kind;
-    uint32_t detail; ///< For a waypoint, the point's index, from 0; for a failure, a wend_fail_reason.
+    uint32_t detail; ///< For a waypoint, the point's index, from 0; for a failure, a wend_fail_reason; or a zone's id.
 } wend_event;
 
 /// The events of the last wend_world_step or wend_world_advance, by agent id. Those raised between ticks come with the

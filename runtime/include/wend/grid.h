@@ -34,6 +34,9 @@ WEND_API size_t wend_grid_bytes(const wend_grid *grid);
 /// at the start of the next tick.
 WEND_API wend_status wend_grid_fill(wend_grid *grid, int i, int j, int width, int height, double cost);
 WEND_API double wend_grid_cost(const wend_grid *grid, int i, int j);
+/// For drawing: a row of `count` squares of `side` x `side` cells, the first of which starts at (i, j). Each gives
+/// WEND_WALL if it holds a wall, else the cost of its first cell. That cell must be inside the grid.
+WEND_API wend_status wend_grid_read(const wend_grid *grid, int i, int j, int side, int count, float *out);
 
 typedef struct wend_hit {
     bool hit;

@@ -16,6 +16,10 @@ typedef enum wend_order_kind {
     WEND_ORDER_FOLLOW,
     WEND_ORDER_MIRROR,
     WEND_ORDER_GO_TO,
+    WEND_ORDER_CHASE,
+    WEND_ORDER_FLEE,
+    WEND_ORDER_WANDER,
+    WEND_ORDER_FLOCK,
 } wend_order_kind;
 
 typedef enum wend_path_mode { WEND_ONCE, WEND_LOOP, WEND_PINGPONG } wend_path_mode;

@@ -4,11 +4,15 @@
 
 #include "agent.h"
 #include "base.h"
+#include "crowd.h"
 #include "event.h"
+#include "formation.h"
 #include "grid.h"
 #include "maths.h"
 #include "order.h"
 #include "path.h"
+#include "query.h"
+#include "steering.h"
 #include "track.h"
 #include "world.h"
 

@@ -73,6 +73,7 @@ typedef struct wend_stats {
     double settle_seconds; ///< Real time spent ending orders and queueing events.
     uint64_t searches;     ///< For routes. A flow field is one.
     double plan_seconds;   ///< Real time spent on those and on edits of the grid.
+    double crowd_seconds;  ///< Real time spent on avoidance.
 } wend_stats;
 
 /// Takes time in proportion to the number of agents.

@@ -1,0 +1,165 @@
+// A tick of the crowd: steer, push apart, then write the result to the agents, sliding along walls.
+#include "motion/terrain.h"
+#include "order/avoid.h"
+
+static wd_pack_job job_for(const wd_crowd *crowd, uint32_t at, int from, int to)
+{
+    return (wd_pack_job){wd_pack_at(crowd, at),
+                         (wd_choice *)crowd->choices.items + at,
+                         at * WD_PACK,
+                         crowd->offsets[from].items,
+                         crowd->steps.items,
+                         crowd->offsets[to].items,
+                         false};
+}
+
+static uint32_t own_movers(const wd_pack *pack) { return ~(uint32_t)pack->driven & ((1U << pack->count) - 1); }
+
+// The tick that packs does not decide, and the others share the deciding, so that no tick stands out.
+static bool decides(const wd_crowd *crowd, uint32_t at, uint64_t tick)
+{
+    if (crowd->period < 3 || crowd->packs.count < 64) return crowd->period < 3 || (tick + at) % 2 == 0;
+    return crowd->age == 0 ? crowd->is_hurried && (tick + at) % crowd->period == 0
+                           : at % (crowd->period - 1) == crowd->age - 1;
+}
+
+static uint64_t steer_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
+{
+    const wd_store *store = run->store;
+    const wd_crowd *crowd = store->crowd;
+    for (uint32_t at = begin; at < end; at++) {
+        wd_pack_job job = job_for(crowd, at, 0, 1);
+        job.decides = decides(crowd, at, store->tick);
+        if (job.pack->driven) run->kernels->steer_pack(&job);
+        for (uint32_t lanes = own_movers(job.pack); lanes; lanes &= lanes - 1) {
+            uint32_t place = job.place + wd_lowest_bit(lanes);
+            const wd_avoider *avoider = wd_avoider_at(crowd, place);
+            wd_body body = wd_body_at(store, avoider->slot);
+            job.to[place] = vec_narrow(vec_sub(wd_position(&body), avoider->base));
+        }
+    }
+    return 0;
+}
+
+// Between the passes too, or a wall would not hold up those who are pressed against it.
+static void keep_out_of_walls(const wd_store *store, const wd_pack_job *job)
+{
+    const wd_crowd *crowd = store->crowd;
+    const vec32 *before = crowd->offsets[0].items;
+    for (uint32_t lanes = job->pack->driven; lanes; lanes &= lanes - 1) {
+        uint32_t place = job->place + wd_lowest_bit(lanes), slot = wd_avoider_at(crowd, place)->slot;
+        vec step = vec_sub(vec_widen(job->to[place]), vec_widen(before[place]));
+        if (wd_slide(&store->grid->cells, store->piece[slot].origin, &step, store->radius[slot], NULL))
+            job->to[place] = vec_narrow(vec_add(vec_widen(before[place]), step));
+    }
+}
+
+static uint64_t separate_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
+{
+    for (uint32_t at = begin; at < end; at++) {
+        wd_pack_job job = job_for(run->store->crowd, at, 1, 2);
+        if (job.pack->near == 0) {
+            for (uint32_t place = job.place; place < job.place + WD_PACK; place++) job.to[place] = job.from[place];
+            continue;
+        }
+        run->kernels->separate_pack(&job);
+        if (run->store->grid) keep_out_of_walls(run->store, &job);
+    }
+    return 0;
+}
+
+static void feel_terrain(wd_store *store, const wd_pack_job *job, uint32_t lane, vec32 before, vec *step)
+{
+    wd_pack *pack = job->pack;
+    wd_body body = wd_body_at(store, wd_avoider_at(store->crowd, job->place + lane)->slot);
+    vec direction = {pack->direction_x[lane], pack->direction_y[lane]};
+    if (wd_slide(body.cells, body.piece->origin, step, *body.radius, &direction)) {
+        pack->direction_x[lane] = (float)direction.x;
+        pack->direction_y[lane] = (float)direction.y;
+        job->to[job->place + lane] = vec_narrow(vec_add(vec_widen(before), *step));
+    }
+    wd_feel_ground(&body);
+    pack->full_step[lane] = (float)(body.speed * body.dt);
+}
+
+// Returns whether any lane moved or means to.
+static bool write_back(wd_store *store, const wd_pack_job *job, const vec32 *before)
+{
+    const wd_pack *pack = job->pack;
+    const wd_avoider *avoiders = wd_avoider_at(store->crowd, job->place);
+    wd_piece *const pieces = store->piece;
+    wd_drive *const drives = store->drive;
+    wd_look *const looks = store->look;
+    double *const headings = store->heading;
+    vec32 *const after = job->to + job->place;
+    const uint32_t now = (uint32_t)store->tick;
+    const bool has_grid = store->grid;
+    bool is_active = false;
+    for (uint32_t lanes = pack->driven; lanes; lanes &= lanes - 1) {
+        uint32_t lane = wd_lowest_bit(lanes), slot = avoiders[lane].slot;
+        wd_drive *drive = &drives[slot];
+        vec step = vec_sub(vec_widen(after[lane]), vec_widen(before[lane]));
+        if (drive->phase == WD_ASLEEP && vec_is_zero(step)) continue;
+        is_active = true;
+        if (drive->since == now) { // It has just landed, which no push may spoil.
+            after[lane] = before[lane];
+            continue;
+        }
+        if (has_grid) feel_terrain(store, job, lane, before[lane], &step);
+        pieces[slot].origin = vec_within_limits(vec_add(pieces[slot].origin, step));
+        wd_body body = {.drive = drive, .look = &looks[slot], .heading = &headings[slot], .now = now};
+        wd_record_tick(&body, drive->direction, (vec32){pack->direction_x[lane], pack->direction_y[lane]}, step);
+    }
+    return is_active;
+}
+
+static void prefetch_pack(const wd_store *store, uint32_t at)
+{
+    for (uint32_t lanes = wd_pack_at(store->crowd, at)->driven; lanes; lanes &= lanes - 1) {
+        uint32_t slot = wd_avoider_at(store->crowd, at * WD_PACK + wd_lowest_bit(lanes))->slot;
+        wd_prefetch(&store->drive[slot]);
+        wd_prefetch(&store->piece[slot]);
+        wd_prefetch(&store->look[slot]);
+    }
+}
+
+static uint64_t finish_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
+{
+    wd_store *store = run->store;
+    const wd_crowd *crowd = store->crowd;
+    uint64_t active = 0;
+    for (uint32_t at = begin; at < end; at++) {
+        if (at + 1 < end) prefetch_pack(store, at + 1);
+        wd_pack_job job = job_for(crowd, at, 2, 0);
+        wd_pack *pack = job.pack;
+        vec32 before[WD_PACK], *steps = (vec32 *)crowd->steps.items + job.place;
+        for (uint32_t lane = 0; lane < WD_PACK; lane++) {
+            before[lane] = job.to[job.place + lane];
+            job.to[job.place + lane] = job.from[job.place + lane];
+        }
+        if (pack->near > 0) run->kernels->separate_pack(&job);
+        active += write_back(store, &job, before);
+        for (uint32_t lane = 0; lane < WD_PACK; lane++)
+            steps[lane] = (vec32){pack->direction_x[lane] * pack->full_step[lane],
+                                  pack->direction_y[lane] * pack->full_step[lane]};
+        for (uint32_t lanes = own_movers(pack); lanes; lanes &= lanes - 1) {
+            uint32_t lane = wd_lowest_bit(lanes), slot = wd_avoider_at(crowd, job.place + lane)->slot;
+            wd_body body = wd_body_at(store, slot);
+            steps[lane] = vec_narrow(wd_last_step(&body));
+            active += body.drive->phase != WD_ASLEEP && !wd_is_frozen(&body);
+        }
+    }
+    return active;
+}
+
+void wd_move_crowd(const wd_crowd_run *run)
+{
+    wd_crowd *crowd = run->store->crowd;
+    wd_for_packs(run, steer_packs);
+    wd_for_packs(run, separate_packs);
+    // It sleeps only straight after a packing, when nobody can have an overlap that it does not know of.
+    bool is_quiet = wd_for_packs(run, finish_packs) == 0;
+    crowd->is_awake = !(is_quiet && crowd->age == 0);
+    crowd->age++;
+    run->store->crowd_is_stirred = false;
+}

@@ -1,0 +1,166 @@
+// What an order does differently in a crowd.
+#include "base/random.h"
+#include "motion/terrain.h"
+#include "order/avoid.h"
+
+enum { REVIEW_TICKS = 18 };
+#define TOUCH 1.15        // As a share of the two radii.
+#define PACKING 0.62      // The share of a settled cluster's area that is discs.
+#define PATIENCE 1.25     // Seconds without progress that make a stall,
+#define JAM_PATIENCE 10.0 // and in a jam, which may be moving somewhere else.
+
+static vec final_goal(const wd_store *store, uint32_t slot)
+{
+    const wd_order *order = &store->order[slot];
+    if (order->kind == WEND_ORDER_GO_TO) return store->errand[slot].goal;
+    return wd_has_path(order) ? order->path->points[order->path->count - 1] : order->target;
+}
+
+uint32_t wd_goal_digest(const wd_store *store, uint32_t slot)
+{
+    if (!wd_has_goal(&store->order[slot]) || wd_repeats(&store->order[slot])) return 0;
+    vec goal = final_goal(store, slot);
+    return (uint32_t)wd_mix(wd_digest(0, &goal, sizeof goal)) | 1;
+}
+
+typedef struct company {
+    uint32_t touching, sharing; ///< Neighbours that it touches, and those of them with its goal.
+    bool is_in_jam;
+    bool has_settled_one; ///< One of those is at rest.
+} company;
+
+static company company_of(const wd_crowd *crowd, const wd_avoidance *member)
+{
+    const wd_pack *pack = wd_pack_at(crowd, member->place / WD_PACK);
+    const vec32 *offsets = crowd->offsets[0].items, *steps = crowd->steps.items;
+    uint32_t lane = member->place % WD_PACK;
+    company found = {.is_in_jam = pack->share[2][lane] > 0};
+    for (uint32_t rank = 0; rank < pack->near; rank++) {
+        uint32_t other = pack->neighbour[rank][lane];
+        vec moved = vec_sub(vec_widen(offsets[other]), vec_widen(offsets[member->place]));
+        vec way = vec_add((vec){pack->apart_x[rank][lane], pack->apart_y[rank][lane]}, moved);
+        double reach = TOUCH * pack->reach[rank][lane];
+        bool touches = vec_dot(way, way) < reach * reach;
+        found.touching += touches;
+        if (!touches || wd_avoider_at(crowd, other)->goal != member->goal) continue;
+        found.sharing++;
+        found.has_settled_one |= steps[other].x == 0 && steps[other].y == 0;
+    }
+    return found;
+}
+
+// A point that others are pressing on counts as passed from a little further off, and a route's as soon as the next
+// is in sight.
+static void pass_crowded_point(const wd_body *body, const company *near, wd_report *report)
+{
+    wd_vertex vertex = wd_current_vertex(body->order);
+    if (vertex.is_end) return;
+    vec position = body->piece->origin;
+    bool passes = near->touching > 0 && vec_distance(position, vertex.point) <= body->order->corner + 3 * *body->radius;
+    if (body->order->kind == WEND_ORDER_GO_TO && body->cells) {
+        vec next = wd_vertex_at(body->order, vertex.next).point;
+        passes = (body->cells->slow_count == 0 || passes) && wd_is_clear(body->cells, position, next, *body->radius);
+    }
+    if (passes) wd_pass(body->order, &vertex, report);
+}
+
+static void note_progress(wd_errand *errand, const wd_body *body, const company *near, double seconds,
+                          wd_report *report)
+{
+    double remaining = wd_remaining(body->order, body->piece->origin);
+    double enough = lesser(0.2 * *body->radius, 0.1 * body->speed * lesser(1, body->drive->accel));
+    bool began_again = wd_repeats(body->order) && errand->cursor != body->order->cursor;
+    if (began_again || !errand->has_mark || remaining < errand->mark - enough) {
+        wd_mark_progress(errand, body, remaining);
+        return;
+    }
+    // Turning round, or going round someone, is no stall.
+    bool is_slow = vec_length(vec_widen(body->drive->direction)) < 0.5 || near->touching > 0;
+    errand->waited += (float)(seconds * (is_slow ? 1 : 0.2) / (near->is_in_jam ? JAM_PATIENCE : PATIENCE) *
+                              lesser(1, body->drive->accel));
+    report->stalled = errand->waited >= 1;
+}
+
+static bool has_reached_cluster(const wd_store *store, uint32_t slot, const wd_body *body, const company *near)
+{
+    const wd_avoidance *member = &store->member[slot];
+    const wd_errand *errand = &store->errand[slot];
+    if (!member->goal || near->touching == 0) return false;
+    if (body->order->kind == WEND_ORDER_FOLLOW && !wd_current_vertex(body->order).is_end) return false;
+    double distance = vec_distance(body->piece->origin, final_goal(store, slot)), radius = *body->radius;
+    bool is_held_up = errand->waited > (near->is_in_jam ? PATIENCE / JAM_PATIENCE : 1) * 0.8 || errand->stalls > 0;
+    if (near->sharing == 0) return errand->stalls > 0 && distance <= 2.5 * radius; // Its spot is taken.
+    double cluster = radius + sqrt(store->crowd->settled[member->goal / 2 % WD_GOAL_BINS] / PACKING);
+    return distance <= cluster || (near->has_settled_one && is_held_up);
+}
+
+bool wd_review_driven(wd_store *store, const wd_body *body, wd_report *report)
+{
+    uint32_t slot = report->slot;
+    wd_avoidance *member = &store->member[slot];
+    double seconds = lesser(body->now - member->reviewed, REVIEW_TICKS) * body->dt;
+    member->reviewed = body->now;
+    if (!wd_is_under_way(body)) return false;
+    if (!member->is_settling) {
+        company near = company_of(store->crowd, member);
+        if (wd_has_path(body->order)) pass_crowded_point(body, &near, report);
+        member->is_settling = has_reached_cluster(store, slot, body, &near);
+        if (!member->is_settling) note_progress(&store->errand[slot], body, &near, seconds, report);
+    }
+    wd_vertex vertex = wd_current_vertex(body->order);
+    double stick_step = body->drive->accel * body->dt;
+    bool can_rest = vec_length(vec_widen(body->drive->direction)) <= stick_step;
+    if (member->is_settling && can_rest) {
+        wd_record_tick(body, body->drive->direction, (vec32){0, 0}, (vec){0, 0});
+        if (vertex.is_end) wd_pass(body->order, &vertex, report);
+        body->drive->phase = WD_ASLEEP;
+        report->arrived = true;
+        return true;
+    }
+    // Steering in 32 bits gets within a hair of a point. This lands on it.
+    vec step = vec_sub(vertex.point, body->piece->origin);
+    if (can_rest && vertex.within == 0 && vec_length(step) <= 0.25 * lesser(stick_step, 1) * body->speed * body->dt &&
+        !(body->cells && wd_slide(body->cells, body->piece->origin, &step, *body->radius, NULL)))
+        wd_stand_at(body, vertex.point);
+    return false;
+}
+
+// Often enough that it is being watched every tick by the time it nears its point.
+static uint32_t ticks_to_review(const wd_store *store, uint32_t slot, const wd_body *body, double ticks_away)
+{
+    const wd_avoidance *member = &store->member[slot];
+    uint32_t in_turn = REVIEW_TICKS - (body->now + (uint32_t)store->id[slot] / 4) % REVIEW_TICKS;
+    if (member->within < 0) return vec_is_zero(member->aim) ? 1 : in_turn;
+    return (uint32_t)clamp(ticks_away - 1, 1, in_turn);
+}
+
+void wd_take_wish(wd_store *store, const wd_body *body, wd_steer_batch *batch, wd_report *report)
+{
+    uint32_t slot = report->slot;
+    wd_avoidance *member = &store->member[slot];
+    vec old_aim = member->aim;
+    member->aim = (vec){0, 0};
+    member->carry = 0;
+    member->within = -1;
+    uint32_t lane = batch ? --batch->count : 0;
+    if (batch && !member->is_settling) {
+        vec aim = {batch->aim_x[lane], batch->aim_y[lane]};
+        member->carry = batch->carry[lane];
+        member->within = batch->within[lane];
+        member->aim =
+            member->within < 0 ? aim : vec_add_scaled(body->piece->origin, aim, body->drive->speed * body->dt);
+    }
+    double ticks_away =
+        member->within < 0 ? 0 : vec_length((vec){batch->aim_x[lane], batch->aim_y[lane]}) - member->within;
+    double step = body->drive->speed * body->dt;
+    member->is_watched = member->within < 0 ? !vec_equal(old_aim, member->aim)
+                                            : ticks_away < REVIEW_TICKS + 1 / (body->drive->accel * body->dt) ||
+                                                  vec_distance(old_aim, member->aim) > 0.01 * ticks_away * step;
+    if (report->arrived) report->stalled = false;
+    wd_fill_wish(store->crowd, member, body);
+    if (batch && !wd_is_under_way(body) && member->within < 0 && vec_is_zero(member->aim))
+        wd_settle_stick(body, report);
+    store->wake[slot] = body->now + (body->drive->phase == WD_ASLEEP
+                                         ? 0
+                                         : ticks_to_review(store, slot, body, ticks_away - body->order->corner / step));
+}
