@@ -1,5 +1,6 @@
 -- Haulers carry wood and stone to a store, and break off to eat and to sleep.
 --   wend view scripts/colony.lua --set haulers=300
+-- Click or drag with the right button to build walls, and with Shift to pull them down.
 -- Each behaviour waits first and changes things last, so a reload may start it again at any point and do no harm.
 local wend = require "wend"
 
@@ -13,22 +14,37 @@ local scenario = {
   },
 }
 
+-- A place with doors is a room: walls go round it, but for two cells at each door.
 local PLACES = {
-  store = { x = 0, y = 0, radius = 3.6, color = "#e4e9f2" },
-  forest = { x = -21, y = -6, radius = 6.5, color = "#6fdc8c", yields = "wood" },
-  quarry = { x = 23, y = 7, radius = 6, color = "#5cb8ff", yields = "stone" },
-  kitchen = { x = 16, y = -10, radius = 3.8, color = "#ffb454" },
-  bunks = { x = -13, y = 10, radius = 4, color = "#c39bff" },
+  store = { x = -4, y = -3, width = 8, height = 6, color = "#e4e9f2", doors = { { -5, -1 }, { 4, -1 } } },
+  forest = { x = -29, y = -13, width = 11, height = 11, color = "#6fdc8c", yields = "wood" },
+  quarry = { x = 20, y = 4, width = 9, height = 10, color = "#5cb8ff", yields = "stone" },
+  kitchen = { x = 13, y = -13, width = 9, height = 6, color = "#ffb454", doors = { { 12, -10 } } },
+  bunks = { x = -22, y = 7, width = 11, height = 7, color = "#c39bff", doors = { { -11, 9 } } },
 }
-local HUNGER_A_TRIP, FATIGUE_A_TRIP = 0.3, 0.17
+local MUD = { { -14, -9, 4, 10 }, { -13, 1, 4, 2 }, { 9, -2, 5, 9 }, { 7, 5, 4, 5 }, { -3, -14, 8, 4 } }
+local HUNGER_A_TRIP, FATIGUE_A_TRIP, MUD_COST = 0.3, 0.17, 3
+
+local function lay_out()
+  local grid = wend.grid { width = 62, height = 32, x = -31, y = -16 }
+  local function fill(x, y, width, height, cost) grid:fill(x - grid.x, y - grid.y, width, height, cost) end
+  for _, patch in ipairs(MUD) do fill(patch[1], patch[2], patch[3], patch[4], MUD_COST) end
+  for _, place in pairs(PLACES) do
+    if place.doors then
+      fill(place.x - 1, place.y - 1, place.width + 2, place.height + 2, wend.WALL)
+      fill(place.x, place.y, place.width, place.height, 1)
+      for _, door in ipairs(place.doors) do fill(door[1], door[2], 1, 2, 1) end
+    end
+  end
+  return grid
+end
 
 local function spot_in(world, place)
-  local angle, distance = world:random() * 2 * math.pi, math.sqrt(world:random()) * (place.radius - 0.7)
-  return place.x + distance * wend.cos(angle), place.y + distance * wend.sin(angle)
+  return place.x + 0.5 + world:random() * (place.width - 1), place.y + 0.5 + world:random() * (place.height - 1)
 end
 
 local function visit(hauler, name, seconds)
-  hauler:move_to(spot_in(hauler.world, PLACES[name])):await()
+  while not hauler:go_to(spot_in(hauler.world, PLACES[name])):await() do hauler:sleep(1) end -- It is walled off.
   hauler:sleep(seconds)
 end
 
@@ -70,6 +86,7 @@ function scenario.rest(hauler)
 end
 
 function scenario.setup(world, params)
+  world.grid = lay_out()
   world.data.stock = { wood = 0, stone = 0 }
   for _ = 1, params.haulers or 120 do
     local x, y = spot_in(world, PLACES.bunks)
@@ -78,17 +95,25 @@ function scenario.setup(world, params)
   end
 end
 
+function scenario.input(world, event)
+  if event.button ~= "right" then return end
+  local grid = world.grid
+  local i, j = grid:to_cell(event.x, event.y)
+  if i >= 0 and j >= 0 and i < grid.width and j < grid.height then grid:set(i, j, event.shift and 1 or wend.WALL) end
+  return true
+end
+
 function scenario.draw(world, canvas)
   for _, place in pairs(PLACES) do
-    canvas:circle(place.x, place.y, place.radius, { color = place.color .. "1a", fill = true })
-    canvas:circle(place.x, place.y, place.radius, place.color .. "80")
+    canvas:rectangle(place.x, place.y, place.width, place.height, { color = place.color .. "1a", fill = true })
   end
   canvas:agents() -- What follows lies over them.
   for name, place in pairs(PLACES) do
-    canvas:text(place.x, place.y - place.radius - 0.9, name, { color = place.color, size = 15 })
+    local above = place.y - (place.doors and 1.7 or 0.7)
+    canvas:text(place.x + place.width / 2, above, name, { color = place.color, size = 15 })
   end
   local stock = world.data.stock
-  canvas:screen_text(16, 16, ("%d wood, %d stone"):format(stock.wood, stock.stone), { size = 18 })
+  canvas:screen_text(56, 30, ("%d wood, %d stone"):format(stock.wood, stock.stone), { size = 18 })
 end
 
 function scenario.finish(world)

@@ -37,6 +37,32 @@ describe("--screenshot", function()
     return desktop:png "out.png"
   end
 
+  it("shows walls and slow ground, thin walls of a huge grid too", function()
+    for _, cells_a_unit in ipairs { 1, 4, 100 } do
+      local picture = picture_of(([[function scenario.setup(world)
+        local n = %d
+        world.grid = require("wend").grid { width = 40 * n, height = 30 * n, cell = 1 / n }
+        world.grid:fill(20 * n, 0, 5 * n, 10 * n, math.huge)
+        world.grid:fill(0, 15 * n, 40 * n, 1, math.huge)
+        world.grid:fill(0, 20 * n, 5 * n, 5 * n, 2)
+        world.grid:fill(5 * n, 20 * n, 5 * n, 5 * n, 9)
+      end]]):format(cells_a_unit))
+      assert.same({ GROUND, "#4a566c", "#4a566c", GROUND },
+        { picture.at(197, 50), picture.at(202, 50), picture.at(247, 97), picture.at(247, 103) })
+      assert.is_true(picture.at(300, 149) ~= GROUND or picture.at(300, 150) ~= GROUND)
+      assert.is_true(GROUND < picture.at(25, 225) and picture.at(25, 225) < picture.at(75, 225))
+    end
+  end)
+
+  it("fits the view to a grid", function()
+    local picture = picture_of [[scenario.view.area = nil
+      function scenario.setup(world)
+        world.grid = require("wend").grid { width = 40, height = 30, x = -900 }
+        world.grid:fill(0, 0, 20, 30, math.huge)
+      end]]
+    assert.same({ "#4a566c", GROUND }, { picture.at(190, 30), picture.at(210, 30) })
+  end)
+
   it("shows agents where the last tick left them, with no display", function()
     local picture = picture_of([[function scenario.tick(world)
       local runner = world:agent(1)

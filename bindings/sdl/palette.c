@@ -5,8 +5,8 @@
 enum { LONGEST_NAME = 40 };
 
 // The first is for agents with no tag, or no order.
-static const uint32_t COLORS[] = {0xB4C0D4FF, 0x5CB8FFFF, 0xFFB454FF, 0x6FDC8CFF, 0xFF7A85FF, 0xC39BFFFF,
-                                  0x4FDCD0FF, 0xF2E266FF, 0xFF96D5FF, 0xB5D95AFF, 0x8F9DFFFF};
+static const uint32_t COLORS[] = {0xB4C0D4FF, 0x5CB8FFFF, 0xFFB454FF, 0x6FDC8CFF, 0xFF7A85FF, 0xC39BFFFF, 0x4FDCD0FF,
+                                  0xF2E266FF, 0xFF96D5FF, 0xB5D95AFF, 0x8F9DFFFF, 0xD9A679FF, 0x9FE8FFFF};
 
 void palette_init(palette *colors, lua_State *L, int index)
 {

@@ -7,6 +7,7 @@ static void release(screen *self)
 {
     crowd_free(&self->crowd);
     typeface_close(&self->typeface);
+    if (self->terrain) SDL_DestroyTexture(self->terrain);
     if (self->renderer) SDL_DestroyRenderer(self->renderer);
     if (self->window) SDL_DestroyWindow(self->window);
     SDL_FreeSurface(self->surface);

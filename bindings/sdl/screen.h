@@ -20,6 +20,7 @@ typedef struct screen {
     mesh mesh;
     typeface typeface;
     crowd crowd;
+    SDL_Texture *terrain; ///< Made when cells are first too small for rectangles.
 } screen;
 
 static inline screen *check_screen(lua_State *L)
@@ -64,4 +65,4 @@ int open_picture(lua_State *L);
 int close_screen(lua_State *L);
 
 extern const luaL_Reg screen_methods[], shape_methods[], text_methods[], crowd_methods[], search_methods[],
-    trace_methods[], input_methods[], save_methods[];
+    trace_methods[], input_methods[], save_methods[], terrain_methods[];

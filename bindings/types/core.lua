@@ -496,8 +496,9 @@ function core.set_grid(world, grid) end
 ---@param angle_bits integer
 ---@param state table
 ---@param world? wend.World
+---@param grid? wend.Grid
 ---@return wend.Tracks
-function core.new_tracks(options, mode, angle_bits, state, world) end
+function core.new_tracks(options, mode, angle_bits, state, world, grid) end
 
 ---Frees it now. Agents that mirror its tracks stop. Closing twice is harmless.
 ---@param tracks wend.Tracks

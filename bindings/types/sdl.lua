@@ -133,6 +133,11 @@ function Screen:agents() end
 ---@param world wend.World
 function Screen:trails(world) end
 
+---@param grid wend.Grid
+---@param wall_color number
+---@param mud_color number At its strongest.
+function Screen:terrain(grid, wall_color, mud_color) end
+
 ---@param world wend.World
 function Screen:paths(world) end
 

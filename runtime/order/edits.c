@@ -52,7 +52,7 @@ static void notice(wd_store *store, uint32_t slot, bool is_all_new)
     vec position = wd_position(&body);
     if (is_all_new) wd_rouse(store, slot);
     // Also far from the edits: they may have made room for one that fitted nowhere.
-    if (!wd_is_plain(body.cells, position, position, *body.radius)) wd_leave_walls(store, slot);
+    if (!wd_is_plain(&store->grid->cells, position, position, *body.radius)) wd_leave_walls(store, slot);
     if (body.order->kind == WEND_ORDER_GO_TO) store->errand[slot].is_dated = true;
     if (wd_is_routed(body.order) && wd_has_path(body.order) && (is_all_new || is_route_affected(&body)))
         wd_plan_again(store, slot);

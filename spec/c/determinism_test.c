@@ -6,6 +6,7 @@ static void the_scene_is_eventful_and_follows_its_seed(void)
     scene_result first = play_scene(&def);
     CHECK(first.events[WEND_EVENT_ARRIVE] > 500 && first.events[WEND_EVENT_WAYPOINT] > 500);
     CHECK(first.events[WEND_EVENT_CANCEL] > 500);
+    CHECK(first.events[WEND_EVENT_FAIL] > 10 && first.stats.searches > 500);
     CHECK(first.stats.arrivals == first.events[WEND_EVENT_ARRIVE]);
     def.world.seed++;
     CHECK(play_scene(&def).hash != first.hash);

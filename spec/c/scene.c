@@ -1,7 +1,7 @@
 #include "scene.h"
 
 // Changes only when the simulation or this scene does. `c-tests --hash` prints the new value.
-#define PINNED_HASH UINT64_C(0x9707f98d6f2fd98d)
+#define PINNED_HASH UINT64_C(0x7f90123910573aa7)
 
 enum { PATHS = 6, MOST_POINTS = 9, TICKS_AN_ACT = 5, MODES = WEND_LINEAR + 1, TRACKS = 19 };
 
@@ -42,6 +42,11 @@ static void give_goal(scene *play, wend_agent_id id, bool queue)
     def.queue = queue;
     def.waypoints = roll(&play->dice, 2);
     if (roll(&play->dice, 4) == 0) def.within = 0.5;
+    if (wend_world_grid(play->world) && roll(&play->dice, 2)) {
+        wend_point goal = roll(&play->dice, 2) ? any_point(play, 6) : (wend_point){5, 5};
+        INSIST(wend_agent_go_to(play->world, id, goal.x, goal.y, &def, NULL));
+        return;
+    }
     if (roll(&play->dice, 2)) {
         wend_point goal = any_point(play, 6);
         INSIST(wend_agent_move_to(play->world, id, goal.x, goal.y, &def, NULL));
@@ -149,6 +154,22 @@ static void act(scene *play, uint32_t changes)
     }
 }
 
+// The first call gives the world a grid.
+static void edit_grid(scene *play, wend_allocator allocator)
+{
+    static const double costs[] = {WEND_WALL, WEND_WALL, 2.5, 1};
+    wend_grid *grid = wend_world_grid(play->world);
+    if (!grid) {
+        INSIST(wend_grid_create(&(wend_grid_def){24, 24, 0.9, -10.8, -10.8, allocator}, &grid));
+        INSIST(wend_world_set_grid(play->world, grid));
+        wend_grid_release(grid);
+    }
+    int i = 4 + (int)roll(&play->dice, 14);
+    int j = 4 + (int)roll(&play->dice, 14);
+    int width = 1 + (int)roll(&play->dice, 3);
+    OK(wend_grid_fill(grid, i, j, width, 4 - width, costs[roll(&play->dice, COUNT_OF(costs))]));
+}
+
 static void hear_events(scene *play)
 {
     size_t count;
@@ -192,6 +213,7 @@ scene_result play_scene(const scene_def *def)
     while (play->tick < def->ticks) {
         run_until(play, play->tick + TICKS_AN_ACT, def->frame_rate);
         for (int mode = 0; mode < MODES; mode++) feed_tracks(play, play->tracks[mode]);
+        if (2 * play->tick >= def->ticks) edit_grid(play, def->world.allocator);
         act(play, def->agents / 10);
         if (play->tick % 60 == 0) note(play, wend_world_hash(play->world));
     }

@@ -7,9 +7,15 @@ local messages = require "wend.viewer.messages"
 local status = require "wend.viewer.status"
 local wend = require "wend"
 
-local LEAST_GRID_POINTS, DRAW_CHECK_SECONDS, MOST_AGENTS_CHECKED = 32, 1, 20000
+local LEAST_GRID_POINTS, DRAW_CHECK_SECONDS, MOST_AGENTS_CHECKED, RIM_POINTS = 32, 1, 20000, 2
 
 local frame = {}
+
+---@param grid wend.Grid
+---@return number[] area Left, top, right, bottom.
+local function area_of(grid)
+  return { grid.x, grid.y, grid.x + grid.width * grid.cell, grid.y + grid.height * grid.cell }
+end
 
 ---@param view wend.View
 ---@param screen wend.Screen
@@ -18,7 +24,8 @@ local function aim_camera(view, screen)
   camera.width, camera.height = screen:size()
   camera.height = math.max(camera.height - status.HEIGHT, 1)
   if view.fit == "wanted" then
-    local found = area or { screen:bounds(view.world) }
+    local grid = view.world.grid
+    local found = area or grid and area_of(grid) or { screen:bounds(view.world) }
     view.fitted = found[1] and found or view.fitted
     -- It is fitted again once it has agents, and once behaviours, which start after a tick, have given orders.
     if found[1] and view.world.tick > 0 then view.fit = "kept" end
@@ -43,6 +50,19 @@ local function draw_ruling(camera, screen)
   for at = math.ceil(top / step), math.floor((top + height) / step) do
     screen:rectangle(left, at * step, width, pixel, at == 0 and colors.axis or colors.grid)
   end
+end
+
+---Walls, slow ground, and a rim for the wall that is all around.
+---@param grid wend.Grid
+---@param camera wend.Camera
+---@param screen wend.Screen
+local function draw_terrain(grid, camera, screen)
+  screen:terrain(grid, colors.wall, colors.mud)
+  local rim, width, height = RIM_POINTS / camera.zoom, grid.width * grid.cell, grid.height * grid.cell
+  for _, offset in ipairs { -rim, height } do
+    screen:rectangle(grid.x - rim, grid.y + offset, width + 2 * rim, rim, colors.wall)
+  end
+  for _, offset in ipairs { -rim, width } do screen:rectangle(grid.x + offset, grid.y, rim, height, colors.wall) end
 end
 
 ---Now and then it checks that `draw` only reads, as one that does not makes a viewed run differ from a headless one.
@@ -78,6 +98,7 @@ local function draw_world(view, screen)
   end
 
   if show.grid then draw_ruling(view.camera, screen) end
+  if world.grid then draw_terrain(world.grid, view.camera, screen) end
   local canvas, draw = canvases.open(view, screen, draw_agents), view.session.scene.script.draw
   if draw then call_draw(view, draw, canvas) end
   draw_agents()
