@@ -5,7 +5,7 @@ local core = require "wend.core"
 local handlers = require "wend.handlers"
 
 local EVENTS = handlers.EVENTS
-local REASONS = { "unreachable", "stuck" } -- In the order of wend_fail_reason.
+local REASONS = { "unreachable", "stuck", "lost" } -- In the order of wend_fail_reason.
 local OWN, AGENTS, WORLDS, DONE = 1, 2, 3, 4
 
 local events = {}
@@ -25,12 +25,15 @@ function events.new_delivery() return { count = 0, marked = true, at = 1, stage 
 ---@param count integer
 function events.begin(delivery, count) delivery.count, delivery.marked, delivery.at = count, false, 1 end
 
----Every order has its status before any handler can look.
+---Every order has its status before any handler can look, and every zone its agents before one can despawn them.
 ---@param state wend.State
 local function mark_answers(state)
   for index = 1, state.delivery.count do
-    local kind, id, detail = core.event(state.world, index)
-    if EVENTS[kind] ~= "waypoint" then
+    local kind, id, detail, agent_id = core.event(state.world, index)
+    if id == 0 then
+      local zone = state.zones[detail - 1]
+      if zone and EVENTS[kind] == "enter" then zone._members[agent_id] = state.agents[agent_id] end
+    elseif EVENTS[kind] ~= "waypoint" then
       local order = state.orders[id]
       order._answer, order._reason = EVENTS[kind], EVENTS[kind] == "fail" and REASONS[detail]
       if order._waiters then behaviours.wake_waiters(state, order) end
@@ -83,13 +86,36 @@ local function deliver(state, event, order, ...)
 end
 
 ---@param state wend.State
+---@param event string
+---@param zone wend.Zone? Nil once it is removed.
+---@param agent_id integer
+local function deliver_crossing(state, event, zone, agent_id)
+  local delivery, agent = state.delivery, zone and zone._members[agent_id]
+  if not (zone and agent) then
+    delivery.list = false
+    return
+  end
+  call_list(state, agent, zone)
+  while delivery.stage ~= DONE do
+    local stage = delivery.stage
+    local listeners = stage == OWN and zone._listeners or stage == WORLDS and state.listeners
+      or core.record(agent, true).listeners
+    delivery.stage, delivery.list, delivery.place = stage + 1, listeners and listeners[event] or false, 0
+    call_list(state, agent, zone)
+  end
+  if event == "leave" then zone._members[agent_id] = nil end
+end
+
+---@param state wend.State
 function events.deliver_all(state)
   local delivery = state.delivery
   if not delivery.marked then mark_answers(state) end
   while delivery.at <= delivery.count do
-    local kind, id, detail = core.event(state.world, delivery.at)
+    local kind, id, detail, agent_id = core.event(state.world, delivery.at)
     local event, order = EVENTS[kind], state.orders[id]
-    if event == "waypoint" then
+    if id == 0 then
+      deliver_crossing(state, event, state.zones[detail - 1], agent_id)
+    elseif event == "waypoint" then
       deliver(state, event, order, detail)
     else
       if event == "fail" then

@@ -4,10 +4,11 @@ local class = require "wend.class"
 
 local handlers = {}
 
----@alias wend.Event "arrive"|"waypoint"|"fail"|"cancel"
+---@alias wend.Event "arrive"|"waypoint"|"fail"|"cancel"|"enter"|"leave"
 
 ---In the order of wend_event_kind.
-handlers.EVENTS = { "arrive", "waypoint", "fail", "cancel" }
+handlers.EVENTS = { "arrive", "waypoint", "fail", "cancel", "enter", "leave" }
+handlers.ORDER_EVENTS = { "arrive", "waypoint", "fail", "cancel" }
 
 local KNOWN = check.set(table.concat(handlers.EVENTS, " "))
 

@@ -68,7 +68,7 @@ local metatable = class {
 }
 
 local EVENT_OF_OPTION = {}
-for _, event in ipairs(handlers.EVENTS) do EVENT_OF_OPTION["on_" .. event] = event end
+for _, event in ipairs(handlers.ORDER_EVENTS) do EVENT_OF_OPTION["on_" .. event] = event end
 
 ---@param words string
 ---@return table<string, true>
@@ -134,6 +134,26 @@ end
 ---@return wend.Order
 function orders.go_to(agent, x, y, options)
   local order = issue(agent, handlers_in(options, MOVE_TO, "go_to"), core.go_to, options, x, y)
+  return order
+end
+
+---Leads its quarry, and plans round walls. It arrives only if given `within`.
+---@param agent wend.Agent
+---@param other wend.Agent
+---@param options? wend.OrderOptions
+---@return wend.Order
+function orders.chase(agent, other, options)
+  local order = issue(agent, handlers_in(options, MOVE_TO, "chase"), core.chase, options, other)
+  return order
+end
+
+---Runs from the other. It arrives only if given `within`, once it is that far away.
+---@param agent wend.Agent
+---@param other wend.Agent
+---@param options? wend.OrderOptions
+---@return wend.Order
+function orders.flee(agent, other, options)
+  local order = issue(agent, handlers_in(options, MOVE_TO, "flee"), core.flee, options, other)
   return order
 end
 
