@@ -16,6 +16,7 @@ struct wd_steer_batch;
 struct wd_show_job;
 struct wd_nearest_job;
 struct wd_pack_job;
+struct wd_pack;
 
 typedef struct wd_kernels {
     wend_simd simd;
@@ -28,7 +29,8 @@ typedef struct wd_kernels {
     uint32_t (*show_tracks)(const struct wd_show_job *job, uint32_t begin, uint32_t end);
     void (*find_nearest)(struct wd_nearest_job *job);
     void (*steer_pack)(const struct wd_pack_job *job);
-    void (*separate_pack)(const struct wd_pack_job *job);
+    bool (*separate_pack)(const struct wd_pack_job *job);
+    bool (*list_nearest)(const struct wd_nearest_job *job, struct wd_pack *pack, float closing, float *ranks);
 } wd_kernels;
 
 extern const wd_kernels wd_kernels_scalar, wd_kernels_sse2, wd_kernels_avx2, wd_kernels_neon;

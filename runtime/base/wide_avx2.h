@@ -19,6 +19,7 @@ static inline wide wide_mul(wide a, wide b) { return _mm256_mul_ps(a, b); }
 static inline wide wide_div(wide a, wide b) { return _mm256_div_ps(a, b); }
 static inline wide wide_sqrt(wide a) { return _mm256_sqrt_ps(a); }
 static inline wide_mask wide_greater(wide a, wide b) { return _mm256_cmp_ps(a, b, _CMP_GT_OQ); }
+static inline bool wide_any(wide_mask mask) { return _mm256_movemask_ps(mask) != 0; }
 static inline wide wide_select(wide_mask mask, wide yes, wide no) { return _mm256_blendv_ps(no, yes, mask); }
 static inline wide wide_min(wide a, wide b) { return _mm256_min_ps(a, b); }
 static inline wide wide_max(wide a, wide b) { return _mm256_max_ps(a, b); }

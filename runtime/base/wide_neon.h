@@ -20,6 +20,7 @@ static inline wide wide_mul(wide a, wide b) { return vmulq_f32(a, b); }
 static inline wide wide_div(wide a, wide b) { return vdivq_f32(a, b); }
 static inline wide wide_sqrt(wide a) { return vsqrtq_f32(a); }
 static inline wide_mask wide_greater(wide a, wide b) { return vcgtq_f32(a, b); }
+static inline bool wide_any(wide_mask mask) { return vmaxvq_u32(mask) != 0; }
 static inline wide wide_select(wide_mask mask, wide yes, wide no) { return vbslq_f32(mask, yes, no); }
 static inline wide wide_min(wide a, wide b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 static inline wide wide_max(wide a, wide b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }

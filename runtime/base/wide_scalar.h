@@ -18,6 +18,7 @@ static inline wide wide_mul(wide a, wide b) { return a * b; }
 static inline wide wide_div(wide a, wide b) { return a / b; }
 static inline wide wide_sqrt(wide a) { return sqrtf(a); }
 static inline wide_mask wide_greater(wide a, wide b) { return a > b; }
+static inline bool wide_any(wide_mask mask) { return mask; }
 static inline wide wide_select(wide_mask mask, wide yes, wide no) { return mask ? yes : no; }
 static inline wide wide_min(wide a, wide b) { return a < b ? a : b; }
 static inline wide wide_max(wide a, wide b) { return a > b ? a : b; }

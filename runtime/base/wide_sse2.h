@@ -19,6 +19,7 @@ static inline wide wide_mul(wide a, wide b) { return _mm_mul_ps(a, b); }
 static inline wide wide_div(wide a, wide b) { return _mm_div_ps(a, b); }
 static inline wide wide_sqrt(wide a) { return _mm_sqrt_ps(a); }
 static inline wide_mask wide_greater(wide a, wide b) { return _mm_cmpgt_ps(a, b); }
+static inline bool wide_any(wide_mask mask) { return _mm_movemask_ps(mask) != 0; }
 static inline wide wide_select(wide_mask mask, wide yes, wide no)
 {
     return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no));

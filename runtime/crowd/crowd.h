@@ -16,8 +16,10 @@ typedef struct wd_avoider {
     vec base;
     uint32_t slot; ///< WD_NO_SLOT in an empty lane.
     float radius;
-    float lightness; ///< How readily it gives way; 0 if it never does.
-    uint32_t goal;   ///< A digest of the point that it goes to or has settled round; 0 for none.
+    float lightness;     ///< How readily it gives way; 0 if it never does.
+    uint32_t goal;       ///< A digest of the point that it goes to or has settled round; 0 for none.
+    uint32_t progressed; ///< As in wd_avoidance.
+    uint32_t unused;
 } wd_avoider;
 
 /// What only worlds with priorities or ignores look at.
@@ -51,7 +53,8 @@ typedef struct wd_pack {
     uint8_t driven;              ///< Bits: lanes that the crowd moves. The others move by themselves, as if alone.
     uint8_t crowded;             ///< Bits: lanes that have someone to give way to.
     uint8_t is_watched[WD_PACK]; ///< As in wd_avoidance.
-    uint8_t unused[6];
+    uint8_t was_pushed;          ///< In this tick's first pass.
+    uint8_t unused[5];
 } wd_pack;
 
 typedef struct wd_crowd {
@@ -89,7 +92,9 @@ void wd_crowd_free(wd_heap *heap, wd_crowd *crowd);
 /// One pack's search. Distances are squared, and in ranges.
 typedef struct wd_nearest_job {
     float own_x[WD_PACK], own_y[WD_PACK];
-    float x[WD_MOST_CANDIDATES], y[WD_MOST_CANDIDATES];
+    float own_lightness[WD_PACK], range;
+    vec32 points[WD_MOST_CANDIDATES + 1];     ///< The last stands for nobody.
+    vec32 builds[WD_MOST_CANDIDATES + 1];     ///< Radius and lightness.
     float given[WD_MOST_CANDIDATES][WD_PACK]; ///< For those from `plain` on, the distances themselves.
     uint32_t plain, count;
     uint32_t nearest[WD_NEIGHBOURS + 1][WD_PACK]; ///< The bits of 1 + distance, with the candidate in the last 8.

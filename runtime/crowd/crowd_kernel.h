@@ -20,7 +20,8 @@ static void find_nearest(wd_nearest_job *job)
         for (uint32_t c = 0; c < job->count; c++) {
             wide square;
             if (c < job->plain) {
-                wide_vec way = wide_vec_sub((wide_vec){wide_splat(job->x[c]), wide_splat(job->y[c])}, own);
+                wide_vec way =
+                    wide_vec_sub((wide_vec){wide_splat(job->points[c].x), wide_splat(job->points[c].y)}, own);
                 square = wide_vec_dot(way, way);
             } else {
                 square = wide_load(job->given[c] + i);
@@ -139,32 +140,88 @@ static void steer_pack(const wd_pack_job *job)
     }
 }
 
-// One Jacobi pass over the overlaps. What runs into a contact is also taken out of the direction.
-static void separate_pack(const wd_pack_job *job)
+// The sum of the pushes on some lanes. Returns false, and skips the slow operations, if none of them overlaps.
+static inline bool sum_overlaps(const wd_pack_job *job, uint32_t i, wide_vec own, wide_vec *push)
+{
+    const wd_pack *pack = job->pack;
+    const wide zero = wide_splat(0);
+    wide_vec ways[WD_NEIGHBOURS];
+    wide squares[WD_NEIGHBOURS], reaches[WD_NEIGHBOURS], deepest = zero;
+    for (uint32_t rank = 0; rank < pack->near; rank++) {
+        ways[rank] = way_to_neighbour(job, rank, i, own);
+        squares[rank] = wide_vec_dot(ways[rank], ways[rank]);
+        reaches[rank] = wide_mul(wide_load(pack->reach[rank] + i), wide_splat(1 - SLOP));
+        deepest = wide_max(deepest, wide_sub(wide_mul(reaches[rank], reaches[rank]), squares[rank]));
+    }
+    wide_mask overlaps = wide_greater(deepest, zero);
+    if (!wide_any(overlaps)) return false;
+    *push = (wide_vec){zero, zero};
+    for (uint32_t rank = 0; rank < pack->near; rank++) {
+        wide distance = wide_max(wide_sqrt(squares[rank]), wide_splat(TINY));
+        wide owed = wide_mul(wide_max(wide_sub(reaches[rank], distance), zero), wide_load(pack->share[rank] + i));
+        *push = wide_vec_sub(*push, wide_vec_scale(ways[rank], wide_div(owed, distance)));
+    }
+    *push = wide_vec_select(overlaps, *push, (wide_vec){zero, zero}); // Or a lane would depend on those beside it.
+    return true;
+}
+
+// One Jacobi pass over the overlaps. What runs into a contact is also taken out of the direction. Returns whether it
+// pushed any lane.
+static bool separate_pack(const wd_pack_job *job)
 {
     wd_pack *pack = job->pack;
     const wide zero = wide_splat(0), tiny = wide_splat(TINY);
+    bool has_pushed = false;
     for (uint32_t i = 0; i < WD_PACK; i += WIDE_LANES) {
-        wide_vec own = wide_vec_load_pairs(job->from + job->place + i), push = {zero, zero};
-        for (uint32_t rank = 0; rank < pack->near; rank++) {
-            wide_vec way = way_to_neighbour(job, rank, i, own);
-            wide distance = wide_max(wide_vec_length(way), tiny), reach = wide_load(pack->reach[rank] + i);
-            wide overlap = wide_max(wide_sub(wide_mul(reach, wide_splat(1 - SLOP)), distance), zero);
-            push = wide_vec_sub(
-                push, wide_vec_scale(way, wide_div(wide_mul(overlap, wide_load(pack->share[rank] + i)), distance)));
+        wide_vec own = wide_vec_load_pairs(job->from + job->place + i), push;
+        if (sum_overlaps(job, i, own, &push)) {
+            wide radius = wide_load(pack->radius + i), full = wide_max(wide_load(pack->full_step + i), tiny);
+            wide length = wide_max(wide_vec_length(push), tiny);
+            wide_mask matters = wide_greater(length, wide_max(wide_mul(radius, wide_splat(SLOP / 8)), tiny));
+            wide kept = wide_min(length, wide_add(wide_mul(radius, wide_splat(0.25f)), full));
+            wide_vec away = wide_vec_scale(push, wide_div(wide_splat(1), length));
+            wide_vec direction = wide_vec_load(pack->direction_x + i, pack->direction_y + i);
+            wide against = wide_min(wide_max(wide_sub(zero, wide_vec_dot(direction, away)), zero),
+                                    wide_div(wide_add(kept, kept), full));
+            direction = wide_vec_select(matters, wide_vec_add(direction, wide_vec_scale(away, against)), direction);
+            wide_vec_store(pack->direction_x + i, pack->direction_y + i, direction);
+            own = wide_vec_select(matters, wide_vec_add(own, wide_vec_scale(away, kept)), own);
+            has_pushed |= wide_any(matters);
         }
-        wide radius = wide_load(pack->radius + i), length = wide_max(wide_vec_length(push), tiny),
-             per_length = wide_div(wide_splat(1), length);
-        wide full = wide_max(wide_load(pack->full_step + i), tiny);
-        wide kept = wide_min(length, wide_add(wide_mul(radius, wide_splat(0.25f)), full));
-        kept = wide_select(wide_greater(length, wide_mul(radius, wide_splat(SLOP / 8))), kept, zero);
-        wide_vec away = wide_vec_scale(push, per_length),
-                 direction = wide_vec_load(pack->direction_x + i, pack->direction_y + i);
-        wide against = wide_min(wide_max(wide_sub(zero, wide_vec_dot(direction, away)), zero),
-                                wide_div(wide_add(kept, kept), full));
-        wide_vec_store(pack->direction_x + i, pack->direction_y + i,
-                       wide_vec_add(direction, wide_vec_scale(away, against)));
-        push = wide_vec_scale(away, kept);
-        wide_vec_store_pairs(job->to + job->place + i, wide_vec_add(own, push));
+        wide_vec_store_pairs(job->to + job->place + i, own);
     }
+    return has_pushed;
+}
+
+// Turns the nearest candidates into the pack's lists, for a pack where all avoid each other alike. Returns false if
+// two stand on one spot, which is left to slower code.
+static bool list_nearest(const wd_nearest_job *job, wd_pack *pack, float closing, float *ranks)
+{
+    const wide zero = wide_splat(0), one = wide_splat(1), range = wide_splat(job->range);
+    bool has_twins = false;
+    for (uint32_t i = 0; i < WD_PACK; i += WIDE_LANES) {
+        const wide_vec own = wide_vec_load(job->own_x + i, job->own_y + i);
+        const wide radius = wide_load(pack->radius + i), lightness = wide_load(job->own_lightness + i);
+        wide found = zero, near = zero;
+        for (uint32_t rank = 0; rank < WD_NEIGHBOURS; rank++) {
+            const uint32_t *chosen = job->nearest[rank + 1] + i;
+            wide_vec build = wide_vec_gather(job->builds, chosen);
+            wide_vec apart = wide_vec_scale(wide_vec_sub(wide_vec_gather(job->points, chosen), own), range);
+            wide_mask is_there = wide_greater(build.x, wide_splat(-1));
+            wide reach = wide_select(is_there, wide_add(radius, build.x), zero), square = wide_vec_dot(apart, apart);
+            wide_vec_store(pack->apart_x[rank] + i, pack->apart_y[rank] + i,
+                           wide_vec_select(is_there, apart, (wide_vec){range, zero}));
+            wide_store(pack->reach[rank] + i, reach);
+            wide_store(pack->share[rank] + i,
+                       wide_select(is_there, wide_div(lightness, wide_add(lightness, build.y)), zero));
+            wide touching =
+                wide_select(is_there, wide_add(wide_mul(reach, wide_splat(1.1f)), wide_splat(closing)), zero);
+            found = wide_select(is_there, wide_add(found, one), found);
+            near = wide_select(wide_greater(wide_mul(touching, touching), square), found, near);
+            has_twins |= wide_any(wide_greater(wide_mul(wide_mul(reach, reach), wide_splat(1e-4f)), square));
+        }
+        wide_store(ranks + i, found);
+        wide_store(ranks + WD_PACK + i, near);
+    }
+    return !has_twins;
 }

@@ -11,7 +11,7 @@ typedef struct pack_search {
     wd_pack *pack;
     uint32_t place;
     uint32_t hints[3][2];
-    uint32_t candidates[WD_MOST_CANDIDATES];
+    uint32_t candidates[WD_MOST_CANDIDATES + 1];
     wd_nearest_job job;
 } pack_search;
 
@@ -48,8 +48,9 @@ static void add_row(pack_search *search, uint32_t row, uint32_t low, uint32_t hi
     for (uint32_t at = begin; at < end; at++) {
         const wd_avoider *other = wd_avoider_at(crowd, places[at]);
         search->candidates[count] = places[at];
-        search->job.x[count] = (float)((other->base.x - origin.x) * per_range);
-        search->job.y[count] = (float)((other->base.y - origin.y) * per_range);
+        search->job.points[count] =
+            (vec32){(float)((other->base.x - origin.x) * per_range), (float)((other->base.y - origin.y) * per_range)};
+        search->job.builds[count] = (vec32){other->radius, other->lightness};
         count += other->radius <= usual_radius;
     }
     search->job.count = count;
@@ -105,13 +106,12 @@ static vec hair_apart(uint32_t place, uint32_t other, double reach)
     return vec_scale(way, (place < other ? 1e-7 : -1e-7) * reach);
 }
 
-static void list_neighbours(pack_search *search, uint32_t lane)
+static void list_neighbours(pack_search *search, uint32_t lane, float closing)
 {
     const wd_crowd *crowd = search->crowd;
     wd_pack *pack = search->pack;
     uint32_t place = search->place + lane, found = 0, near = 0;
     const wd_avoider own = *wd_avoider_at(crowd, place);
-    const float closing = (float)(2 * crowd->longest_step * crowd->period);
     for (uint32_t rank = 0; rank <= WD_NEIGHBOURS && found < WD_NEIGHBOURS && own.lightness > 0; rank++) {
         uint32_t key = search->job.nearest[rank][lane];
         if (key >= TWO_AS_BITS) break;
@@ -142,11 +142,52 @@ static void list_neighbours(pack_search *search, uint32_t lane)
     }
 }
 
+// The usual case, in which each lane's nearest candidate is itself and the rest are its neighbours.
+static bool list_all_alike(pack_search *search, const wd_kernels *kernels, float closing)
+{
+    wd_nearest_job *job = &search->job;
+    wd_pack *pack = search->pack;
+    const wd_avoider *own = wd_avoider_at(search->crowd, search->place);
+    if (job->plain < job->count) return false;
+    uint32_t most_key[WD_PACK];
+    for (uint32_t lane = 0; lane < WD_PACK; lane++) {
+        if (lane < pack->count && search->candidates[job->nearest[0][lane] & 0xff] != search->place + lane)
+            return false;
+        job->own_lightness[lane] = own[lane].lightness;
+        most_key[lane] = own[lane].lightness > 0 ? TWO_AS_BITS : 0;
+    }
+    for (uint32_t rank = 0; rank < WD_NEIGHBOURS; rank++) {
+        for (uint32_t lane = 0; lane < WD_PACK; lane++) {
+            uint32_t key = job->nearest[rank + 1][lane], is_there = 0 - (uint32_t)(key < most_key[lane]);
+            pack->neighbour[rank][lane] =
+                (search->candidates[key & 0xff] & is_there) | ((search->place + lane) & ~is_there);
+            job->nearest[rank + 1][lane] = (key & 0xff & is_there) | (WD_MOST_CANDIDATES & ~is_there);
+        }
+    }
+    float ranks[2 * WD_PACK];
+    if (!kernels->list_nearest(job, pack, closing, ranks)) {
+        kernels->find_nearest(job); // Its keys were overwritten.
+        return false;
+    }
+    for (uint32_t lane = 0; lane < WD_PACK; lane++) {
+        uint32_t found = (uint32_t)(int)ranks[lane], near = (uint32_t)(int)ranks[WD_PACK + lane];
+        pack->crowded |= (uint8_t)((found > 0) << lane);
+        pack->neighbours = found > pack->neighbours ? found : pack->neighbours;
+        pack->near = near > pack->near ? near : pack->near;
+    }
+    return true;
+}
+
 uint64_t wd_crowd_find_neighbours(const wd_crowd *crowd, const wd_kernels *kernels, uint32_t begin, uint32_t end)
 {
     pack_search search;
     search.crowd = crowd;
     memset(search.hints, 0, sizeof search.hints);
+    memset(search.candidates, 0, sizeof search.candidates);
+    search.job.range = (float)crowd->range;
+    search.job.points[WD_MOST_CANDIDATES] = (vec32){0, 0};
+    search.job.builds[WD_MOST_CANDIDATES] = (vec32){-1, 1};
+    const float closing = (float)(2 * crowd->longest_step * crowd->period);
     uint64_t candidates = 0;
     for (uint32_t at = begin; at < end; at++) {
         wd_pack *pack = search.pack = wd_pack_at(crowd, at);
@@ -154,7 +195,9 @@ uint64_t wd_crowd_find_neighbours(const wd_crowd *crowd, const wd_kernels *kerne
         list_candidates(&search);
         kernels->find_nearest(&search.job);
         pack->neighbours = pack->near = pack->crowded = 0;
-        for (uint32_t lane = 0; lane < WD_PACK; lane++) list_neighbours(&search, lane);
+        if (!list_all_alike(&search, kernels, closing)) {
+            for (uint32_t lane = 0; lane < WD_PACK; lane++) list_neighbours(&search, lane, closing);
+        }
         candidates += (uint64_t)search.job.count * pack->count;
     }
     return candidates;

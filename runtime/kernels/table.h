@@ -8,5 +8,6 @@
 
 #define WD_KERNEL_TABLE(simd)                                                                                          \
     {                                                                                                                  \
-        simd, find_due, open_blocks, close_blocks, steer, show_tracks, find_nearest, steer_pack, separate_pack         \
+        simd, find_due, open_blocks, close_blocks, steer, show_tracks, find_nearest, steer_pack, separate_pack,        \
+            list_nearest                                                                                               \
     }

@@ -2,6 +2,8 @@
 #include "motion/terrain.h"
 #include "order/avoid.h"
 
+#include <string.h>
+
 static wd_pack_job job_for(const wd_crowd *crowd, uint32_t at, int from, int to)
 {
     return (wd_pack_job){wd_pack_at(crowd, at),
@@ -58,28 +60,34 @@ static uint64_t separate_packs(const wd_crowd_run *run, uint32_t begin, uint32_t
 {
     for (uint32_t at = begin; at < end; at++) {
         wd_pack_job job = job_for(run->store->crowd, at, 1, 2);
-        if (job.pack->near == 0) {
-            for (uint32_t place = job.place; place < job.place + WD_PACK; place++) job.to[place] = job.from[place];
-            continue;
-        }
-        run->kernels->separate_pack(&job);
-        if (run->store->grid) keep_out_of_walls(run->store, &job);
+        job.pack->was_pushed = run->kernels->separate_pack(&job);
+        if (job.pack->was_pushed && run->store->grid) keep_out_of_walls(run->store, &job);
     }
     return 0;
 }
 
-static void feel_terrain(wd_store *store, const wd_pack_job *job, uint32_t lane, vec32 before, vec *step)
+static void feel_terrain(wd_body *body, const wd_pack_job *job, uint32_t lane, vec32 before, vec *step)
 {
     wd_pack *pack = job->pack;
-    wd_body body = wd_body_at(store, wd_avoider_at(store->crowd, job->place + lane)->slot);
     vec direction = {pack->direction_x[lane], pack->direction_y[lane]};
-    if (wd_slide(body.cells, body.piece->origin, step, *body.radius, &direction)) {
+    if (wd_slide(body->cells, body->piece->origin, step, *body->radius, &direction)) {
         pack->direction_x[lane] = (float)direction.x;
         pack->direction_y[lane] = (float)direction.y;
         job->to[job->place + lane] = vec_narrow(vec_add(vec_widen(before), *step));
     }
-    wd_feel_ground(&body);
-    pack->full_step[lane] = (float)(body.speed * body.dt);
+    wd_feel_ground(body);
+    pack->full_step[lane] = (float)(body->speed * body->dt);
+}
+
+// The general way, for a lane that meets terrain, comes to rest or nears the edge of the world.
+static void write_lane(wd_store *store, const wd_pack_job *job, uint32_t lane, vec32 before)
+{
+    wd_body body = wd_body_at(store, wd_avoider_at(store->crowd, job->place + lane)->slot);
+    vec step = vec_sub(vec_widen(job->to[job->place + lane]), vec_widen(before));
+    if (body.cells) feel_terrain(&body, job, lane, before, &step);
+    body.piece->origin = vec_within_limits(vec_add(body.piece->origin, step));
+    wd_record_tick(&body, body.drive->direction, (vec32){job->pack->direction_x[lane], job->pack->direction_y[lane]},
+                   step);
 }
 
 // Returns whether any lane moved or means to.
@@ -90,25 +98,29 @@ static bool write_back(wd_store *store, const wd_pack_job *job, const vec32 *bef
     wd_piece *const pieces = store->piece;
     wd_drive *const drives = store->drive;
     wd_look *const looks = store->look;
-    double *const headings = store->heading;
     vec32 *const after = job->to + job->place;
     const uint32_t now = (uint32_t)store->tick;
-    const bool has_grid = store->grid;
+    const double furthest = greater(fabs(avoiders->base.x), fabs(avoiders->base.y)) + 256 * store->crowd->range;
+    const bool is_plain = !store->grid && furthest < WEND_MAX_COORDINATE;
     bool is_active = false;
     for (uint32_t lanes = pack->driven; lanes; lanes &= lanes - 1) {
         uint32_t lane = wd_lowest_bit(lanes), slot = avoiders[lane].slot;
         wd_drive *drive = &drives[slot];
-        vec step = vec_sub(vec_widen(after[lane]), vec_widen(before[lane]));
-        if (drive->phase == WD_ASLEEP && vec_is_zero(step)) continue;
+        vec32 step = {after[lane].x - before[lane].x, after[lane].y - before[lane].y};
+        vec32 direction = {pack->direction_x[lane], pack->direction_y[lane]};
+        if (drive->phase == WD_ASLEEP && step.x == 0 && step.y == 0) continue;
         is_active = true;
         if (drive->since == now) { // It has just landed, which no push may spoil.
             after[lane] = before[lane];
-            continue;
+        } else if (is_plain && fabsf(direction.x) + fabsf(direction.y) > 0) {
+            pieces[slot].origin = vec_add(pieces[slot].origin, vec_widen(step));
+            looks[slot] = (wd_look){step, drive->direction};
+            drive->direction = direction;
+            drive->since = now;
+            drive->posed = false;
+        } else {
+            write_lane(store, job, lane, before[lane]);
         }
-        if (has_grid) feel_terrain(store, job, lane, before[lane], &step);
-        pieces[slot].origin = vec_within_limits(vec_add(pieces[slot].origin, step));
-        wd_body body = {.drive = drive, .look = &looks[slot], .heading = &headings[slot], .now = now};
-        wd_record_tick(&body, drive->direction, (vec32){pack->direction_x[lane], pack->direction_y[lane]}, step);
     }
     return is_active;
 }
@@ -133,15 +145,15 @@ static uint64_t finish_packs(const wd_crowd_run *run, uint32_t begin, uint32_t e
         wd_pack_job job = job_for(crowd, at, 2, 0);
         wd_pack *pack = job.pack;
         vec32 before[WD_PACK], *steps = (vec32 *)crowd->steps.items + job.place;
-        for (uint32_t lane = 0; lane < WD_PACK; lane++) {
-            before[lane] = job.to[job.place + lane];
-            job.to[job.place + lane] = job.from[job.place + lane];
-        }
-        if (pack->near > 0) run->kernels->separate_pack(&job);
+        memcpy(before, job.to + job.place, sizeof before);
+        memcpy(job.to + job.place, job.from + job.place, sizeof before);
+        if (pack->was_pushed) run->kernels->separate_pack(&job);
         active += write_back(store, &job, before);
+        vec32 meant[WD_PACK];
         for (uint32_t lane = 0; lane < WD_PACK; lane++)
-            steps[lane] = (vec32){pack->direction_x[lane] * pack->full_step[lane],
+            meant[lane] = (vec32){pack->direction_x[lane] * pack->full_step[lane],
                                   pack->direction_y[lane] * pack->full_step[lane]};
+        memcpy(steps, meant, sizeof meant);
         for (uint32_t lanes = own_movers(pack); lanes; lanes &= lanes - 1) {
             uint32_t lane = wd_lowest_bit(lanes), slot = wd_avoider_at(crowd, job.place + lane)->slot;
             wd_body body = wd_body_at(store, slot);

@@ -14,6 +14,9 @@ static void prefetch_records(const wd_store *store, uint32_t slot)
     wd_prefetch(&store->drive[slot]);
     wd_prefetch(&store->piece[slot]);
     wd_prefetch(&store->look[slot]);
+    if (!store->member) return;
+    wd_prefetch(&store->member[slot]);
+    wd_prefetch(&store->errand[slot]);
 }
 
 static void prefetch_path(const wd_store *store, uint32_t slot)

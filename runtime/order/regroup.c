@@ -134,8 +134,8 @@ static void fill_lane(wd_store *store, uint32_t place, uint32_t slot, vec base)
     uint32_t lane = place % WD_PACK;
     wd_avoidance *member = &store->member[slot];
     wd_body body = wd_body_at(store, slot);
-    *wd_avoider_at(crowd, place) =
-        (wd_avoider){base, slot, (float)*body.radius, lightness_of(store, slot, &body), member->goal};
+    *wd_avoider_at(crowd, place) = (wd_avoider){
+        base, slot, (float)*body.radius, lightness_of(store, slot, &body), member->goal, member->progressed, 0};
     if (crowd->has_manners)
         ((wd_manners *)crowd->manners.items)[place] =
             (wd_manners){wd_tags_of(store, slot), member->ignores, member->priority};
@@ -206,6 +206,7 @@ static void hand_over(wd_store *store, wd_pack *pack, uint32_t place)
     wd_avoidance *member = &store->member[slot];
     member->is_driven = !member->is_driven;
     member->is_settling = false;
+    member->progressed = (uint32_t)store->tick;
     member->goal = member->goal ? member->goal : wd_goal_digest(store, slot);
     fill_blank_lane(pack, place % WD_PACK);
     wd_rouse(store, slot);

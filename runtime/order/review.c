@@ -5,7 +5,7 @@
 
 enum { REVIEW_TICKS = 18 };
 #define TOUCH 1.15        // As a share of the two radii.
-#define PACKING 0.62      // The share of a settled cluster's area that is discs.
+#define PACKING 0.82      // The share of a settled cluster's area that is discs.
 #define PATIENCE 1.25     // Seconds without progress that make a stall,
 #define JAM_PATIENCE 10.0 // and in a jam, which may be moving somewhere else.
 
@@ -18,6 +18,7 @@ static vec final_goal(const wd_store *store, uint32_t slot)
 
 uint32_t wd_goal_digest(const wd_store *store, uint32_t slot)
 {
+    if (store->order[slot].kind == WEND_ORDER_CHASE) return 0; // It presses on, and settles with nobody.
     if (!wd_has_goal(&store->order[slot]) || wd_repeats(&store->order[slot])) return 0;
     vec goal = final_goal(store, slot);
     return (uint32_t)wd_mix(wd_digest(0, &goal, sizeof goal)) | 1;
@@ -26,21 +27,24 @@ uint32_t wd_goal_digest(const wd_store *store, uint32_t slot)
 typedef struct company {
     uint32_t touching, sharing; ///< Neighbours that it touches, and those of them with its goal.
     bool is_in_jam;
+    uint32_t news_age;    ///< Ticks since the latest progress that any neighbour knows of.
     bool has_settled_one; ///< One of those is at rest.
 } company;
 
-static company company_of(const wd_crowd *crowd, const wd_avoidance *member)
+static company company_of(const wd_crowd *crowd, const wd_avoidance *member, uint32_t now)
 {
     const wd_pack *pack = wd_pack_at(crowd, member->place / WD_PACK);
     const vec32 *offsets = crowd->offsets[0].items, *steps = crowd->steps.items;
     uint32_t lane = member->place % WD_PACK;
-    company found = {.is_in_jam = pack->share[2][lane] > 0};
+    company found = {.is_in_jam = pack->share[2][lane] > 0, .news_age = now - member->progressed};
     for (uint32_t rank = 0; rank < pack->near; rank++) {
         uint32_t other = pack->neighbour[rank][lane];
         vec moved = vec_sub(vec_widen(offsets[other]), vec_widen(offsets[member->place]));
         vec way = vec_add((vec){pack->apart_x[rank][lane], pack->apart_y[rank][lane]}, moved);
         double reach = TOUCH * pack->reach[rank][lane];
         bool touches = vec_dot(way, way) < reach * reach;
+        uint32_t age = now - wd_avoider_at(crowd, other)->progressed;
+        found.news_age = age < found.news_age ? age : found.news_age;
         found.touching += touches;
         if (!touches || wd_avoider_at(crowd, other)->goal != member->goal) continue;
         found.sharing++;
@@ -64,21 +68,32 @@ static void pass_crowded_point(const wd_body *body, const company *near, wd_repo
     if (passes) wd_pass(body->order, &vertex, report);
 }
 
-static void note_progress(wd_errand *errand, const wd_body *body, const company *near, double seconds,
-                          wd_report *report)
+static bool has_progressed(wd_errand *errand, const wd_body *body)
 {
     double remaining = wd_remaining(body->order, body->piece->origin);
     double enough = lesser(0.2 * *body->radius, 0.1 * body->speed * lesser(1, body->drive->accel));
     bool began_again = wd_repeats(body->order) && errand->cursor != body->order->cursor;
-    if (began_again || !errand->has_mark || remaining < errand->mark - enough) {
-        wd_mark_progress(errand, body, remaining);
-        return;
-    }
+    if (!began_again && errand->has_mark && remaining >= errand->mark - enough) return false;
+    wd_mark_progress(errand, body, remaining);
+    return true;
+}
+
+// Word of progress spreads from neighbour to neighbour, so that the back of a long queue knows that it is no deadlock.
+static void note_waiting(wd_errand *errand, const wd_body *body, const company *near, double seconds, wd_report *report)
+{
     // Turning round, or going round someone, is no stall.
-    bool is_slow = vec_length(vec_widen(body->drive->direction)) < 0.5 || near->touching > 0;
-    errand->waited += (float)(seconds * (is_slow ? 1 : 0.2) / (near->is_in_jam ? JAM_PATIENCE : PATIENCE) *
-                              lesser(1, body->drive->accel));
+    bool is_slow = vec_length(vec_widen(body->drive->direction)) < 0.5 || near->touching > near->sharing;
+    double pace = (is_slow ? 1 : 0.2) * lesser(1, body->drive->accel);
+    errand->waited += (float)(seconds * pace / (near->is_in_jam ? JAM_PATIENCE : PATIENCE));
     report->stalled = errand->waited >= 1;
+    if (report->stalled && near->is_in_jam && near->news_age * body->dt < JAM_PATIENCE) errand->stalls = 0;
+}
+
+// How far it is outside the disc that those who have settled round its goal would fill.
+static double outside_cluster(const wd_store *store, uint32_t slot, const wd_body *body)
+{
+    double settled = store->crowd->settled[store->member[slot].goal / 2 % WD_GOAL_BINS];
+    return vec_distance(body->piece->origin, final_goal(store, slot)) - *body->radius - sqrt(settled / PACKING);
 }
 
 static bool has_reached_cluster(const wd_store *store, uint32_t slot, const wd_body *body, const company *near)
@@ -87,11 +102,13 @@ static bool has_reached_cluster(const wd_store *store, uint32_t slot, const wd_b
     const wd_errand *errand = &store->errand[slot];
     if (!member->goal || near->touching == 0) return false;
     if (body->order->kind == WEND_ORDER_FOLLOW && !wd_current_vertex(body->order).is_end) return false;
-    double distance = vec_distance(body->piece->origin, final_goal(store, slot)), radius = *body->radius;
-    bool is_held_up = errand->waited > (near->is_in_jam ? PATIENCE / JAM_PATIENCE : 1) * 0.8 || errand->stalls > 0;
-    if (near->sharing == 0) return errand->stalls > 0 && distance <= 2.5 * radius; // Its spot is taken.
-    double cluster = radius + sqrt(store->crowd->settled[member->goal / 2 % WD_GOAL_BINS] / PACKING);
-    return distance <= cluster || (near->has_settled_one && is_held_up);
+    double radius = *body->radius;
+    if (near->sharing == 0) // Its spot may be taken.
+        return errand->stalls > 0 && vec_distance(body->piece->origin, final_goal(store, slot)) <= 2.5 * radius;
+    // The longer it finds no way further in, the less it asks: walls may leave no room for a disc.
+    double seconds = (errand->stalls + (double)errand->waited) * (near->is_in_jam ? JAM_PATIENCE : PATIENCE);
+    double excess = outside_cluster(store, slot, body);
+    return excess <= 0 || (near->has_settled_one && (excess <= 0.1 * radius * seconds * seconds || errand->stalls > 1));
 }
 
 bool wd_review_driven(wd_store *store, const wd_body *body, wd_report *report)
@@ -102,10 +119,16 @@ bool wd_review_driven(wd_store *store, const wd_body *body, wd_report *report)
     member->reviewed = body->now;
     if (!wd_is_under_way(body)) return false;
     if (!member->is_settling) {
-        company near = company_of(store->crowd, member);
-        if (wd_has_path(body->order)) pass_crowded_point(body, &near, report);
-        member->is_settling = has_reached_cluster(store, slot, body, &near);
-        if (!member->is_settling) note_progress(&store->errand[slot], body, &near, seconds, report);
+        wd_errand *errand = &store->errand[slot];
+        bool is_getting_on = has_progressed(errand, body);
+        if (is_getting_on) member->progressed = body->now;
+        if (!is_getting_on || wd_has_path(body->order) || outside_cluster(store, slot, body) <= 0) {
+            company near = company_of(store->crowd, member, body->now);
+            member->progressed = body->now - near.news_age;
+            if (wd_has_path(body->order)) pass_crowded_point(body, &near, report);
+            member->is_settling = has_reached_cluster(store, slot, body, &near);
+            if (!member->is_settling && !is_getting_on) note_waiting(errand, body, &near, seconds, report);
+        }
     }
     wd_vertex vertex = wd_current_vertex(body->order);
     double stick_step = body->drive->accel * body->dt;

@@ -91,9 +91,11 @@ typedef struct wd_avoidance {
     float carry, within;
     uint64_t ignores;
     double priority;
-    uint32_t place;    ///< In the packs.
-    uint32_t goal;     ///< A digest of the point that it goes to or has settled round; 0 for none.
-    uint32_t reviewed; ///< The low bits of the tick in which its order last chose.
+    uint32_t place;      ///< In the packs.
+    uint32_t goal;       ///< A digest of the point that it goes to or has settled round; 0 for none.
+    uint32_t reviewed;   ///< The low bits of the tick in which its order last chose.
+    uint32_t progressed; ///< Likewise, the last in which it, or any that it has heard of from its neighbours, got on.
+    uint32_t unused;
     uint8_t avoids;
     uint8_t is_driven;   ///< It has neighbours, so the crowd moves it.
     uint8_t is_settling; ///< It has reached the cluster round its goal, and is braking.

@@ -124,7 +124,11 @@ uint64_t wd_store_digest(const wd_store *store, uint64_t digest)
         for (int column = 0; column < WD_COLUMN_COUNT; column++) {
             if (columns[column].role != WD_STATE) continue;
             if (column == WD_COLUMN_intent && !wd_is_steering(&store->order[slot])) continue;
-            const void *value = in_use(store, column) ? cell(store, column, slot) : columns[column].blank;
+            // A blank cell counts for nothing, so that it does not matter whether its column is in use.
+            const void *value = in_use(store, column) ? cell(store, column, slot) : NULL,
+                       *blank = columns[column].blank;
+            if (!value || (blank && memcmp(value, blank, columns[column].size) == 0)) continue;
+            if (blank) digest = wd_digest_word(digest, (uint64_t)column);
             digest = column == WD_COLUMN_order ? digest_orders(store, slot, digest)
                                                : wd_digest(digest, value, columns[column].size);
         }

@@ -44,7 +44,8 @@ static wend_status any_call(storm *run)
     bool flag = roll(&run->dice, 2);
     uint32_t pick = roll(&run->dice, 60);
     wend_order_def order = {flag ? 0 : c, any_number(run), (wend_path_mode)(pick % 3), pick % 2, pick % 5 == 0};
-    wend_agent_def agent = {a, b, c, flag ? 8 : any_number(run), 0.4, 1, 0, tags, pick % 5};
+    wend_agent_def agent = {a,           b, c, flag ? 8 : any_number(run), 0.4, 1, 0, tags, pick % 5, pick % 3 == 0,
+                            flag ? 0 : a};
     switch (roll(&run->dice, 15)) {
     case 0:
     case 1: return wend_agent_spawn(world, &agent, NULL);
