@@ -1,4 +1,4 @@
--- Tower defence: waves of creeps share one path, and each tower shoots the one in range that is furthest along.
+-- Tower defence: waves of creeps share one path, and each tower shoots the one in range that is nearest the exit.
 -- A right click builds a tower.
 --   wend view scripts/towers.lua
 local wend = require "wend"
@@ -36,14 +36,7 @@ function scenario.wait_for_wave(world)
 end
 
 function scenario.shoot(world, tower)
-  local target
-  for creep in world:agents() do
-    local x, y = creep:position()
-    local dx, dy = x - tower.x, y - tower.y
-    if dx * dx + dy * dy <= RANGE * RANGE and (not target or creep:remaining() < target:remaining()) then
-      target = creep
-    end
-  end
+  local target = world:find { x = tower.x, y = tower.y, radius = RANGE, sort = "remaining", limit = 1 }[1]
   if not target then return end
   tower.shot_at, tower.aim_x, tower.aim_y = world.time, target:position()
   target.data.hp = target.data.hp - 1

@@ -13,8 +13,8 @@ enum { HEEDED = 10, MOST_LOOKS = 64 }; // The mates that it tries to have in vie
 #define SLOWEST 0.4
 // Sticks a second.
 #define SEPARATION 2.5
-#define ALIGNMENT 2.0
-#define COHESION 1.5
+#define ALIGNMENT 5.0
+#define COHESION 2.5
 #define FEAR 12.0
 #define THRUST 2.0
 
@@ -23,10 +23,10 @@ static wend_status enrol(wd_store *store, wd_census *census, uint32_t slot)
     WD_TRY(wd_array_reserve(&store->heap, &census->points, sizeof(vec), 1));
     WD_TRY(wd_array_reserve(&store->heap, &census->details, sizeof(wd_sighting), 1));
     wd_body body = wd_body_at(store, slot);
-    vec direction = wd_is_frozen(&body) ? (vec){0, 0} : wd_direction_at(&body, wd_age(&body));
+    vec step = vec_scale(wd_velocity(&body), body.dt);
     ((vec *)census->points.items)[census->points.count++] = wd_position(&body);
     ((wd_sighting *)census->details.items)[census->details.count++] =
-        (wd_sighting){slot, (float)*body.radius, vec_narrow(direction), wd_tags_of(store, slot)};
+        (wd_sighting){slot, (float)*body.radius, vec_narrow(step), wd_tags_of(store, slot)};
     return WEND_OK;
 }
 
@@ -111,7 +111,7 @@ static bool is_mate(const wd_store *store, const wd_intent *intent, const wd_sig
 static vec urge_of_mates(const wd_store *store, const wd_census *census, const wd_thinker *thinker, vec course)
 {
     wd_intent *intent = thinker->intent;
-    vec apart = {0, 0}, directions = {0, 0}, ways = {0, 0};
+    vec apart = {0, 0}, steps = {0, 0}, ways = {0, 0};
     double mates = 0;
     survey view = begin_survey(census, thinker, (double)intent->sight * intent->attention);
     while (next_in_view(&view)) {
@@ -119,7 +119,7 @@ static vec urge_of_mates(const wd_store *store, const wd_census *census, const w
         if (view.distance < space)
             apart = vec_add_scaled(apart, away_from(&view), space / greater(view.distance, 0.2 * space) - 1);
         if (!is_mate(store, intent, view.other)) continue;
-        directions = vec_add(directions, vec_widen(view.other->direction));
+        steps = vec_add(steps, vec_widen(view.other->step));
         ways = vec_add(ways, view.way);
         mates++;
     }
@@ -129,7 +129,8 @@ static vec urge_of_mates(const wd_store *store, const wd_census *census, const w
 
     vec urge = vec_scale(apart, SEPARATION * intent->separation);
     if (mates == 0) return urge;
-    urge = vec_add_scaled(urge, vec_sub(vec_div(directions, mates), course), ALIGNMENT * intent->alignment);
+    vec their_pace = vec_cut_to_unit(vec_div(steps, mates * thinker->body.speed * thinker->body.dt));
+    urge = vec_add_scaled(urge, vec_sub(their_pace, course), ALIGNMENT * intent->alignment);
     return vec_add_scaled(urge, ways, COHESION * intent->cohesion / (mates * view.reach));
 }
 
@@ -149,7 +150,7 @@ vec wd_think_flock(const wd_store *store, const wd_steering *steering, const wd_
     vec urge = urge_of_mates(store, &steering->mates, thinker, course);
     if (thinker->intent->feared) urge = vec_add(urge, urge_of_fear(&steering->threats, thinker));
     urge = vec_add_scaled(urge, forward, THRUST * (CRUISE - vec_length(course)));
-    course = vec_add_scaled(course, urge, lesser(thinker->interval, 0.25));
+    course = vec_add_scaled(course, urge, lesser(thinker->interval, 1 / ALIGNMENT));
     course = vec_scale(wd_unit_or(course, forward), clamp(vec_length(course), SLOWEST, 1));
     return wd_keep_off_walls(thinker, wd_keep_in_range(thinker, course), FORESIGHT);
 }

@@ -16,7 +16,7 @@ typedef struct wd_census {
 typedef struct wd_sighting {
     uint32_t slot;
     float radius;
-    vec32 direction;
+    vec32 step; ///< Its velocity, by the tick.
     uint64_t tags;
 } wd_sighting;
 
