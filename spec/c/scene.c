@@ -1,7 +1,7 @@
 #include "scene.h"
 
 // Changes only when the simulation or this scene does. `c-tests --hash` prints the new value.
-#define PINNED_HASH UINT64_C(0x7f90123910573aa7)
+#define PINNED_HASH UINT64_C(0xa59ab60430c29918)
 
 enum { PATHS = 6, MOST_POINTS = 9, TICKS_AN_ACT = 5, MODES = WEND_LINEAR + 1, TRACKS = 19 };
 
@@ -68,6 +68,8 @@ static void add_agent(scene *play)
     def.speed = roll_between(&play->dice, 1, 25);
     def.accel = roll(&play->dice, 10) ? roll_between(&play->dice, 1, 20) : INFINITY;
     if (roll(&play->dice, 10) == 0) def.time_scale = 1.5;
+    def.avoid = roll(&play->dice, 5) < 2;
+    if (def.avoid) def.radius = roll_between(&play->dice, 0.1, 0.2);
     def.tags = tags;
     def.tag_count = roll(&play->dice, 3);
     wend_agent_id id;
@@ -115,6 +117,25 @@ static void mirror_any(scene *play, wend_agent_id id)
     INSIST(wend_agent_mirror(play->world, id, tracks, track));
 }
 
+// Late in the scene, because the first priority or ignore moves the whole crowd onto its general code.
+static void change_manners(scene *play, wend_agent_id id)
+{
+    uint32_t luck = play->tick < 180 ? roll(&play->dice, 2) : roll(&play->dice, 4);
+    if (luck < 2) INSIST(wend_agent_set(play->world, id, WEND_AVOID, luck));
+    if (luck == 2) INSIST(wend_agent_set(play->world, id, WEND_PRIORITY, 1));
+    if (luck == 3) INSIST(wend_agent_ignore(play->world, id, (const char *[]){"scout"}, 1));
+}
+
+static void steer_by_others(scene *play, wend_agent_id id)
+{
+    wend_agent_id other = wend_world_next_agent(play->world, id, NULL);
+    uint32_t luck = roll(&play->dice, other ? 4 : 2);
+    if (luck == 0) INSIST(wend_agent_wander(play->world, id, NULL));
+    if (luck == 1) INSIST(wend_agent_flock(play->world, id, NULL));
+    if (luck == 2) INSIST(wend_agent_chase(play->world, id, other, NULL, NULL));
+    if (luck == 3) INSIST(wend_agent_flee(play->world, id, other, NULL, NULL));
+}
+
 static void disturb(scene *play, wend_agent_id id)
 {
     wend_world *world = play->world;
@@ -122,7 +143,7 @@ static void disturb(scene *play, wend_agent_id id)
     double amount = roll(&play->dice, 8) * 0.3;
     wend_order_info order;
     OK(wend_agent_order(world, id, &order));
-    switch (roll(&play->dice, 15)) {
+    switch (roll(&play->dice, 17)) {
     case 0: INSIST(wend_agent_steer(world, id, by.x, by.y)); break;
     case 1: INSIST(wend_agent_stop(world, id)); break;
     case 2: INSIST(wend_agent_shove(world, id, by.x, by.y, amount)); break;
@@ -141,6 +162,8 @@ static void disturb(scene *play, wend_agent_id id)
         add_agent(play);
         break;
     case 12: mirror_any(play, id); break;
+    case 13: change_manners(play, id); break;
+    case 14: steer_by_others(play, id); break;
     default: give_goal(play, id, by.x < 0.75); break;
     }
 }
