@@ -84,6 +84,7 @@ links { "m" }
 
 target("c-tests", "ConsoleApp", "bin", { "spec/c/*.c" })
 links { "runtime", "m" }
+if os.getenv "WEND_PROGRAM_SUFFIX" then targetextension(os.getenv "WEND_PROGRAM_SUFFIX") end -- For tools/windows.
 
 for _, version in ipairs { "5.4", "5.1" } do
   local flags = package_flags("--cflags", LUAS[version])
@@ -101,6 +102,7 @@ for _, version in ipairs { "5.4", "5.1" } do
 
     target("host-" .. version, "ConsoleApp", "bin", { "spec/host/*.c" })
     buildoptions { flags }
+    links { "runtime", "m" }
     link_packages(LUAS[version])
   end
 end

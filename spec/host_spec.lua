@@ -20,6 +20,12 @@ describe("a C host that embeds Lua", function()
     assert.matches("a timer broke.*outlived the state\nstatus 1\n$", run_host("threads", "error"))
   end)
 
+  for name in pairs(dofile "spec/host/shared.lua") do
+    it(name, function()
+      assert.equal("outlived the state\nstatus 0\n", run_host("shared", '"' .. name .. '"'))
+    end)
+  end
+
   if VERSION == "5.4" then
     for call in ("world spawn despawn move_to follow path on after read step update"):gmatch("%S+") do
       it(("keeps a usable world when any Lua allocation fails in '%s'"):format(call), function()

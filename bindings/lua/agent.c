@@ -4,7 +4,7 @@
 wend_world *world_of(lua_State *L, const agent_box *agent)
 {
     wend_world *world = open_world(L, agent->box);
-    if (agent->despawned)
+    if (is_despawned(agent))
         fail(L, "agent %s is despawned", (lua_pushinteger(L, (lua_Integer)agent->id), lua_tostring(L, -1)));
     return world;
 }
@@ -66,6 +66,7 @@ static int spawn(lua_State *L)
     wend_agent_def def = check_def(L, 2, box->defaults);
     agent_box *agent = push_object(L, sizeof *agent, AGENT_TYPE);
     agent->box = box;
+    agent->last_position = (wend_point){def.x, def.y};
     lua_pushvalue(L, 4);
     lua_setuservalue(L, -2);
     const char *tags[WEND_MAX_TAGS];
@@ -109,16 +110,16 @@ static int record_of(lua_State *L)
 static int alive(lua_State *L)
 {
     const agent_box *agent = check_agent_box(L, 1);
-    lua_pushboolean(L, agent->box->world && !agent->despawned);
+    lua_pushboolean(L, agent->box->world && !is_despawned(agent));
     return 1;
 }
 
 static int position(lua_State *L)
 {
-    const agent_box *agent = check_agent_box(L, 1);
-    wend_point point = agent->last_position;
-    if (!agent->despawned) check_status(L, wend_agent_position(world_of(L, agent), agent->id, &point));
-    return push_point(L, point);
+    agent_box *agent = check_agent_box(L, 1);
+    if (!is_despawned(agent))
+        check_status(L, wend_agent_position(world_of(L, agent), agent->id, &agent->last_position));
+    return push_point(L, agent->last_position);
 }
 
 static int velocity(lua_State *L)
@@ -173,7 +174,7 @@ static int has_tag(lua_State *L)
 {
     const agent_box *agent = check_agent_box(L, 1);
     const char *tag = check_tag(L, 2);
-    if (agent->despawned) return 0;
+    if (is_despawned(agent)) return 0;
     lua_pushboolean(L, wend_agent_is(world_of(L, agent), agent->id, tag));
     return 1;
 }

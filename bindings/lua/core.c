@@ -73,6 +73,7 @@ MODULE_ENTRY int luaopen_wend_core(lua_State *L)
     lua_newtable(L);
     for (size_t i = 0; i < sizeof lists / sizeof(const luaL_Reg *); i++) luaL_setfuncs(L, lists[i], 0);
     add_agent_settings(L);
+    add_bridge(L);
     lua_pushliteral(L, WEND_VERSION);
     lua_setfield(L, -2, "version");
 

@@ -15,13 +15,14 @@ typedef struct world_box {
     wend_world *world;
     wend_agent_def defaults;
     bool running;
+    bool shared; ///< A host has the pointer, so agents may come and go unseen.
 } world_box;
 
 /// Its user value is the agent's record, which refers to the state table and so keeps `box` alive.
 typedef struct agent_box {
     world_box *box;
     wend_agent_id id;
-    wend_point last_position; ///< Once despawned.
+    wend_point last_position; ///< As last read, for once it is despawned.
     bool despawned;
 } agent_box;
 
@@ -64,6 +65,12 @@ static inline wend_grid *check_grid(lua_State *L, int index)
     return box->grid;
 }
 
+static inline bool is_despawned(const agent_box *agent)
+{
+    const world_box *box = agent->box;
+    return agent->despawned || (box->shared && box->world && !wend_agent_alive(box->world, agent->id));
+}
+
 /// Raises if the agent is despawned or its world closed.
 wend_world *world_of(lua_State *L, const agent_box *agent);
 
@@ -74,6 +81,8 @@ extern const luaL_Reg world_functions[], clock_functions[], agent_functions[], o
     read_functions[], track_functions[], grid_functions[], group_functions[], roam_functions[], query_functions[];
 /// Adds agent_get and agent_set, a function for each setting, to the table on top of the stack.
 void add_agent_settings(lua_State *L);
+/// Adds what a C host needs to the registry, and the functions for its agents to the table on top of the stack.
+void add_bridge(lua_State *L);
 int collect_world(lua_State *L);
 int collect_path(lua_State *L);
 int collect_grid(lua_State *L);

@@ -15,7 +15,7 @@ static wend_area check_area(lua_State *L, int is_box)
                        .height = number_field(L, OPTIONS, "height", 0)};
 }
 
-// (world, options, tag, is_box, except, sort, agents by id, out)
+// (world, options, tag, is_box, except, sort, agents by id, out) -> whether out has ids, for agents with no object
 static int find(lua_State *L)
 {
     enum { IS_BOX = TAG + 1, EXCEPT, SORT, AGENTS, OUT };
@@ -40,12 +40,19 @@ static int find(lua_State *L)
     const wend_agent_id *ids;
     size_t count;
     check_status(L, wend_world_find(open_world(L, box), &query, &ids, &count));
+    bool has_ids = false;
     for (size_t i = 0; i < count; i++) { // Raw accesses run no finalizer, so the list stays good.
         table_get(L, AGENTS, (lua_Integer)ids[i]);
+        if (lua_isnil(L, -1)) {
+            lua_pop(L, 1);
+            lua_pushinteger(L, (lua_Integer)ids[i]);
+            has_ids = true;
+        }
         lua_rawseti(L, OUT, (int)i + 1);
     }
     truncate_list(L, OUT, count);
-    return 0;
+    lua_pushboolean(L, has_ids);
+    return 1;
 }
 
 // (world, options, tag, is_box, zones by id, zone) -> id

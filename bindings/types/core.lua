@@ -91,6 +91,18 @@ function core.count(world, tag) end
 ---@return integer next_spawn The id that the next spawn will get.
 function core.next_agent(world, after, tag) end
 
+---@param world wend.World
+---@param id integer
+---@return boolean
+function core.has_agent(world, id) end
+
+---Makes an object for an id. It is despawned if the world has no such agent.
+---@param world wend.World
+---@param id integer
+---@param record wend.Record
+---@return wend.Agent
+function core.wrap_agent(world, id, record) end
+
 ---From the world's seeded generator, like `math.random`: in [0, 1), or a whole number from 1 to `m`, or `m` to `n`.
 ---@param world wend.World
 ---@return number
@@ -397,6 +409,7 @@ function core.flock(agent, options, home_x, home_y, tag, fear) end
 ---@param sort integer
 ---@param agents table<integer, wend.Agent>
 ---@param out wend.Agent[]
+---@return boolean has_ids Whether `out` holds ids, for agents that have no object yet.
 function core.find(world, options, tag, is_box, except, sort, agents, out) end
 
 ---@param world wend.World

@@ -3,6 +3,7 @@ local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
+local foreign = require "wend.foreign"
 local handlers = require "wend.handlers"
 local orders = require "wend.order"
 local roam = require "wend.roam"
@@ -57,7 +58,7 @@ local Agent = {
 function Agent:is(tag)
   local has = core.is(self, tag)
   if has ~= nil then return has end
-  for _, name in ipairs(core.record(self, true).last_tags) do
+  for _, name in ipairs(core.record(self, true).last_tags or {}) do
     if name == tag then return true end
   end
   return false
@@ -108,6 +109,7 @@ function Agent:despawn()
   core.despawn(self)
   behaviours.set(record.state, record, self, id, nil)
   record.state.agents[id] = nil
+  if record.state.shared then foreign.depart(record.state, id, self) end
 end
 
 local get, set = {}, {}
@@ -117,8 +119,13 @@ get.ignores, set.ignores = core.ignored, core.ignore
 
 function get.id(agent) return select(2, core.record(agent, true)) end
 function get.world(agent) return core.record(agent, true).state.world end
-function get.order(agent) return core.record(agent).state.orders[core.order_id(agent)] end
 function set.data(agent, data) core.record(agent).data = data end
+
+function get.order(agent)
+  local record, id = core.record(agent)
+  local order_id = core.order_id(agent)
+  return order_id ~= 0 and foreign.order(record.state, order_id, id) or nil
+end
 
 local set_time_scale = set.time_scale
 

@@ -87,6 +87,10 @@ end
 ---@param behaviour wend.Behaviour
 ---@param tick integer
 local function resume(state, behaviour, tick)
+  -- A host's despawn does not end the behaviour by itself.
+  if state.shared and behaviour.owner ~= state.world and not core.alive(behaviour.owner --[[@as wend.Agent]]) then
+    return
+  end
   local thread = behaviour.thread or coroutine.create(perform)
   behaviour.thread, behaviour.awaited, behaviour.sleeper, behaviour._due = thread, false, false, -1
   state.running = behaviour
@@ -206,7 +210,7 @@ function behaviours.restart_where(state, functions)
     if behaviour and (behaviour.failed or functions[behaviour.fn]) then start_over(state, behaviour) end
   end
   consider(state.behaviour)
-  for _, agent in pairs(state.agents) do consider(core.record(agent).behaviour) end
+  for _, agent in pairs(state.agents) do consider(core.record(agent, true).behaviour) end
 end
 
 ---@param behaviour? wend.Behaviour

@@ -2,6 +2,7 @@
 -- so that after an error the next attempt goes on with the following handler.
 local behaviours = require "wend.behaviours"
 local core = require "wend.core"
+local foreign = require "wend.foreign"
 local handlers = require "wend.handlers"
 
 local EVENTS = handlers.EVENTS
@@ -32,14 +33,17 @@ local function mark_answers(state)
     local kind, id, detail, agent_id = core.event(state.world, index)
     if id == 0 then
       local zone = state.zones[detail - 1]
-      if zone and EVENTS[kind] == "enter" then zone._members[agent_id] = state.agents[agent_id] end
-    elseif EVENTS[kind] ~= "waypoint" then
-      local order = state.orders[id]
+      if zone and EVENTS[kind] == "enter" then zone._members[agent_id] = foreign.agent(state, agent_id) end
+    elseif EVENTS[kind] == "waypoint" then
+      foreign.order(state, id, agent_id)
+    else
+      local order = state.orders[id] or foreign.order(state, id, agent_id)
       order._answer, order._reason = EVENTS[kind], EVENTS[kind] == "fail" and REASONS[detail]
       if order._waiters then behaviours.wake_waiters(state, order) end
     end
   end
   state.delivery.marked = true
+  if state.shared then foreign.forget_despawned(state) end
 end
 
 ---@param state wend.State

@@ -4,6 +4,7 @@ local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local core = require "wend.core"
 local events = require "wend.events"
+local foreign = require "wend.foreign"
 local timers = require "wend.timers"
 local traceback = require "wend.traceback"
 
@@ -54,7 +55,11 @@ local function run_ticks(state, advance, most, done)
     ran, event_count, tick = advance(world, limit < most - total and limit or most - total)
     if ran == 0 then return total, false end
     total = total + ran
-    if event_count > 0 then events.begin(state.delivery, event_count) end
+    if event_count > 0 then
+      events.begin(state.delivery, event_count)
+    elseif state.shared then
+      foreign.forget_despawned(state)
+    end
     state.tick_hook_due = true
     finish_tick(state, tick)
   end

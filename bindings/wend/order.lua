@@ -95,6 +95,15 @@ local function handlers_in(options, known, what)
   return found
 end
 
+---Makes the object of an order.
+---@param agent wend.Agent
+---@param id integer
+---@return wend.Order
+function orders.stand_for(agent, id)
+  local order = { _agent = agent, _id = id, _answer = false, _reason = false, _handlers = false, _waiters = false }
+  return setmetatable(order, metatable)
+end
+
 ---@param agent wend.Agent
 ---@param own_handlers table<string, function>|false
 ---@param give function A function of wend.core.
@@ -103,10 +112,8 @@ end
 ---@return wend.Order
 local function issue(agent, own_handlers, give, options, ...)
   local state = core.record(agent).state
-  local order = {
-    _agent = agent, _id = 0, _answer = false, _reason = false, _handlers = own_handlers, _waiters = false,
-  }
-  setmetatable(order, metatable)
+  local order = orders.stand_for(agent, 0)
+  order._handlers = own_handlers
   order._id = give(agent, state.orders, order, options, ...)
   return order
 end

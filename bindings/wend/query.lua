@@ -2,6 +2,7 @@
 local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
+local foreign = require "wend.foreign"
 local handlers = require "wend.handlers"
 
 local query = {}
@@ -60,7 +61,11 @@ function query.find(world, options)
   local is_box, out = check_area(options, sort == SORTS.distance), options.out
   if out == nil then out = {} end
   check.type(out, "table", "out")
-  core.find(world, options, options.tag, is_box, options.except, sort, state.agents, out)
+  if core.find(world, options, options.tag, is_box, options.except, sort, state.agents, out) then
+    for at, id in ipairs(out) do
+      if type(id) == "number" then out[at] = foreign.agent(state, id --[[@as integer]]) end
+    end
+  end
   return out
 end
 

@@ -4,6 +4,7 @@ local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
 local events = require "wend.events"
+local foreign = require "wend.foreign"
 local group = require "wend.group"
 local handlers = require "wend.handlers"
 local loop = require "wend.loop"
@@ -41,6 +42,9 @@ require "wend.agent"
 ---@field default_data? any
 ---@field scratch? userdata
 ---@field closed? boolean
+---@field shared? boolean A C host has taken the world's pointer.
+---@field departed? table<integer, wend.Agent> If shared: those despawned since the last tick.
+---@field despawns_seen? integer If shared: how many there had been when `agents` was last searched for them.
 
 ---@class wend.SpawnOptions
 ---@field x? number
@@ -128,20 +132,22 @@ end
 ---@return wend.Agent? agent Nil if there is none, or it is despawned.
 function World:agent(id)
   local state = core.state(self)
-  return state.agents[core.whole(id, "id")]
+  id = core.whole(id, "id")
+  if not state.shared then return state.agents[id] end
+  return core.has_agent(self, id) and foreign.agent(state, id) or nil
 end
 
 ---Goes by id. Agents that are spawned during the loop are left out.
 ---@param tag? string
 ---@return fun(): wend.Agent?
 function World:agents(tag)
-  local agents, after = core.state(self).agents, 0
+  local state, after = core.state(self), 0
   local _, first_new = core.next_agent(self, after, tag)
   return function()
     local id = core.next_agent(self, after, tag)
     if id == 0 or id >= first_new then return nil end
     after = id
-    return agents[id]
+    return state.agents[id] or foreign.agent(state, id)
   end
 end
 

@@ -4,6 +4,8 @@
 // On Lua 5.4 the script gets starve(n, fn, ...): a pcall in which Lua's nth allocation and all later ones fail. It
 // returns whether any did, and then pcall's status and error.
 #define _POSIX_C_SOURCE 200809L
+#include "sharing.h"
+
 #include <lauxlib.h>
 #include <lua.h>
 #include <lualib.h>
@@ -66,6 +68,7 @@ int main(int argc, char **argv)
     lua_State *L = luaL_newstate();
     if (!L) return EXIT_FAILURE;
     luaL_openlibs(L);
+    open_sharing(L);
 #if LUA_VERSION_NUM >= 504
     lua_register(L, "starve", starve);
 #endif
