@@ -40,6 +40,7 @@ void wd_plan_again(wd_store *store, uint32_t slot)
     wd_order *order = &store->order[slot];
     if (!wd_is_routed(order)) return;
     store->errand[slot].is_searching = false;
+    store->errand[slot].has_mark = false; // Progress on a detour counts from its own length.
     if (order->mode == WD_UNPLANNED) return;
     wd_rouse(store, slot);
     wend_path_release(order->path);
@@ -149,10 +150,6 @@ static wend_status set_route(wd_store *store, uint32_t slot, const vec *points, 
     order->within = within;
     order->corner = float_below(corner);
     wd_begin_course(order, WEND_ONCE);
-    // Progress on a detour counts from its own length. The same way again does not excuse an agent that is stuck.
-    wd_errand *errand = &store->errand[slot];
-    wd_body body = wd_body_at(store, slot);
-    if (wd_remaining(order, wd_position(&body)) > errand->mark + 4 * (*body.radius + corner)) errand->has_mark = false;
     wd_rouse(store, slot);
     return WEND_OK;
 }

@@ -33,5 +33,6 @@ bool wd_is_stuck(wd_store *store, uint32_t slot)
     errand->waited = 0;
     if (++errand->stalls >= STALLS_TO_FAIL) return true;
     wd_plan_again(store, slot);
+    errand->has_mark = true; // The same way again does not excuse it.
     return false;
 }

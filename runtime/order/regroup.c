@@ -206,7 +206,6 @@ static void hand_over(wd_store *store, wd_pack *pack, uint32_t place)
     wd_avoidance *member = &store->member[slot];
     member->is_driven = !member->is_driven;
     member->is_settling = false;
-    member->progressed = (uint32_t)store->tick;
     member->goal = member->goal ? member->goal : wd_goal_digest(store, slot);
     fill_blank_lane(pack, place % WD_PACK);
     wd_rouse(store, slot);
