@@ -10,8 +10,11 @@ max_line_length = 120
 exclude_files = { "build" }
 include_files = { "**/*.lua", "*.rockspec", ".luacheckrc", ".busted" }
 files["**/*_spec.lua"] = { std = "+busted" }
+files["spec/packaging.lua"] = { std = "+busted" }
+files["*.rockspec"] = { std = "rockspec", globals = { "package" } }
 files["spec/support"] = { std = "+busted" }
 files["bindings/types"] = { unused_args = false }
+files["examples/love"] = { globals = { "love" } }
 
 local premake = {
   "workspace", "solution", "project", "configurations", "configuration", "filter", "location", "kind", "language",

@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CONFIG OUT JOBS
 
-.PHONY: build run test sanitize determinism lint format bench pictures install clean
+.PHONY: build run test sanitize determinism packaging windows soak lint format bench pictures install clean
 
 build:
 	@tools/deps build
@@ -26,6 +26,19 @@ sanitize:
 determinism:
 	@tools/deps build determinism
 	@tools/determinism
+
+packaging:
+	@tools/deps build packaging
+	@tools/build
+	@tools/lua 5.4 "$$(command -v busted)" spec/packaging.lua
+
+windows:
+	@tools/deps build windows
+	@tools/windows
+
+soak: build
+	@tools/lua 5.4 spec/support/soak.lua 24
+	@tools/lua 5.1 spec/support/soak.lua 24
 
 lint:
 	@tools/deps build lint

@@ -1,13 +1,21 @@
 #include "test.h"
 
+// Takes off whole turns, with 2 pi in two parts. MinGW's libm does that with too few bits to be a reference.
+static long double within_one_turn(double angle)
+{
+    const long double high = 0x1.921fb544p+2, low = 0x1.0b4611a626331p-32;
+    long double turns = roundl(angle / high);
+    return angle - turns * high - turns * low;
+}
+
 static void sine_and_cosine_are_within_1e_15(void)
 {
     static const double reaches[] = {1e-6, 1, 7, 1000, 1e6};
     uint64_t dice = 1;
     for (size_t i = 0; i < 25000; i++) {
         double reach = reaches[i % COUNT_OF(reaches)], angle = roll_between(&dice, -reach, reach);
-        CHECK(fabs(wend_sin(angle) - sin(angle)) <= 1e-15);
-        CHECK(fabs(wend_cos(angle) - cos(angle)) <= 1e-15);
+        CHECK(fabsl(wend_sin(angle) - sinl(within_one_turn(angle))) <= 1e-15);
+        CHECK(fabsl(wend_cos(angle) - cosl(within_one_turn(angle))) <= 1e-15);
     }
     CHECK(wend_sin(0) == 0 && wend_cos(0) == 1);
     CHECK(fabs(wend_sin(1e300)) <= 1 && fabs(wend_cos(-1e300)) <= 1);
