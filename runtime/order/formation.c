@@ -97,6 +97,7 @@ static void cluster(const wend_grid *grid, const wd_member *members, size_t coun
 wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_member *members, size_t count, vec goal,
                        const wend_formation_def *def, vec *slots)
 {
+    if (count == 0) return WEND_OK;
     layout plan = {.members = members, .count = count, .waiting_count = count};
     double smallest = INFINITY;
     for (size_t i = 0; i < count; i++) {

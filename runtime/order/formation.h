@@ -11,7 +11,7 @@ typedef struct wd_member {
     double radius;
 } wd_member;
 
-/// `grid` may be NULL. There is at least one member, and the goal and `def` have been checked.
+/// `grid` may be NULL. The goal and `def` have been checked.
 wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_member *members, size_t count, vec goal,
                        const wend_formation_def *def, vec *slots);
 

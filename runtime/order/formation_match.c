@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_PASSES = 12, LEAST_PARTNERS = 64, PAIRS_A_PASS = 1 << 18 };
+enum { MOST_PASSES = 6, LEAST_PARTNERS = 64, PAIRS_A_PASS = 1 << 18 };
 
 static int compare_marks(const void *first, const void *second)
 {
@@ -58,7 +58,7 @@ static void halve(wd_mark *members, wd_mark *slots, size_t count, vec forward)
     halve(members + split, slots + split, count - split, forward);
 }
 
-// Each member looks at the next few in the list, which the halving has made its neighbours.
+// Each member looks at the next few in the list, which are its neighbours.
 static bool trade(const wd_mark *members, wd_mark *slots, size_t count)
 {
     size_t partners = PAIRS_A_PASS / count > LEAST_PARTNERS ? PAIRS_A_PASS / count : LEAST_PARTNERS;
@@ -76,10 +76,23 @@ static bool trade(const wd_mark *members, wd_mark *slots, size_t count)
     return traded;
 }
 
+// Makes neighbours in the list of those that the halving parted. Each member keeps its slot.
+static void relist(wd_mark *members, wd_mark *slots, size_t count, vec axis)
+{
+    for (size_t i = 0; i < count; i++)
+        slots[i] = (wd_mark){slots[i].point, vec_dot(members[i].point, axis), members[i].index};
+    wd_sort_marks(slots, count);
+    sort_along(members, count, axis);
+}
+
 void wd_match_marks(wd_mark *members, wd_mark *slots, size_t count, vec forward)
 {
     if (count < 2) return;
     halve(members, slots, count, forward);
-    int passes = 0;
-    while (passes < MOST_PASSES && trade(members, slots, count)) passes++;
+    vec axis = forward;
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+        if (!trade(members, slots, count) && pass > 0) return;
+        relist(members, slots, count, axis);
+        axis = (vec){axis.x - 2 * axis.y, 2 * axis.x + axis.y}; // A turn of 63 degrees, so that no axis comes twice.
+    }
 }
