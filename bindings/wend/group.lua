@@ -203,7 +203,7 @@ local function checked_members(world, list)
   local agents, seen, is_sorted = {}, {}, true
   for at = 1, #list do
     local agent = list[at]
-    if type(agent) ~= "userdata" or getmetatable(agent) ~= "wend.agent" then
+    if getmetatable(agent) ~= "wend.agent" then
       check.fail("member %d of the group must be an agent, got %s", at, core.describe(agent))
     end
     if agent.world ~= world then check.fail("member %d of the group belongs to another world", at) end
