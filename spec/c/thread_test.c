@@ -4,6 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+// This one needs that first.
+#include <tlhelp32.h>
+#endif
+
 static void two_to_four_threads_give_the_pinned_hash_on_every_back_end(void)
 {
     scene_def def = default_scene_def();
@@ -32,6 +39,19 @@ static void a_hosts_parallel_for_replaces_the_threads_in_any_order(void)
     CHECK(shared_ticks > def.ticks / 2); // So the scene is busy enough to test wend's own workers too.
 }
 
+#ifdef _WIN32
+static long threads_in_process(void)
+{
+    HANDLE list = CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0);
+    CHECK(list != INVALID_HANDLE_VALUE);
+    THREADENTRY32 entry = {.dwSize = sizeof entry};
+    long threads = 0;
+    for (BOOL more = Thread32First(list, &entry); more; more = Thread32Next(list, &entry))
+        threads += entry.th32OwnerProcessID == GetCurrentProcessId();
+    CloseHandle(list);
+    return threads;
+}
+#else
 // 0 where the system does not tell.
 static long threads_in_process(void)
 {
@@ -43,6 +63,7 @@ static long threads_in_process(void)
     (void)fclose(status);
     return threads;
 }
+#endif
 
 static void destroying_a_world_joins_its_threads(void)
 {
