@@ -4,7 +4,7 @@ local scenes = require "bench.crowd_scenes"
 local wend = require "wend"
 
 local SEEDS, TICKS, DETOUR_TICKS, COUNT = 10, 600, 120, 10000
-local DECISIONS_A_SECOND = 15
+local DECISIONS_A_SECOND = 10
 
 local function report_flow()
   measure.heading(("crowds: flow, on %d seeds"):format(SEEDS))

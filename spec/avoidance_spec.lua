@@ -70,6 +70,20 @@ describe("avoidance", function()
     end
   end)
 
+  it("lets a crowd arrive anywhere within reach of a routed goal", function()
+    local function seconds_for(order)
+      world = wend.world { agent = { speed = 2, avoid = true }, grid = wend.grid { width = 60, height = 60 } }
+      world:on("arrive", function(agent) agent:despawn() end)
+      for at = 0, 99 do
+        local agent = world:spawn { x = 5 + at % 10 * 1.5, y = 22 + math.floor(at / 10) * 1.5 }
+        agent[order](agent, 40, 30, { within = 2.5 })
+      end
+      assert.is_true(world:run(200, function() return world:count() == 0 end))
+      return world.time
+    end
+    assert.is_true(seconds_for("go_to") < 1.3 * seconds_for("move_to"))
+  end)
+
   it("makes small agents give way to a giant", function()
     local giant, deepest = world:spawn { x = -40, radius = 20 }, 0
     for at = 0, 99 do world:spawn { x = at % 10 * 2, y = math.floor(at / 10) * 2 - 9 } end

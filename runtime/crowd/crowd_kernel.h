@@ -6,9 +6,9 @@
 
 #define TINY 1e-18f
 #define HORIZON_TICKS 60.0f
-#define COMFORT 1.05f // Avoiders steer as if this much larger.
-#define VEER 0.85f    // The tangent of the turn to the right when wholly held up.
-#define SLOP 0.004f   // Overlap that is left alone, as a share of the two radii, so that pushing comes to an end.
+#define COMFORT 1.1f // Avoiders steer as if this much larger.
+#define VEER 0.85f   // The tangent of the turn to the right when wholly held up.
+#define SLOP 0.004f  // Overlap that is left alone, as a share of the two radii, so that pushing comes to an end.
 
 // Each candidate sinks through a sorted list by min and max. Its number rides in the low bits of its distance.
 static void find_nearest(wd_nearest_job *job)

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { PACKS_IN_CACHE = 4096 }; // Up to here, prefetching costs more than it saves.
+
 static wd_pack_job job_for(const wd_crowd *crowd, uint32_t at, int from, int to)
 {
     return (wd_pack_job){wd_pack_at(crowd, at),
@@ -141,7 +143,7 @@ static uint64_t finish_packs(const wd_crowd_run *run, uint32_t begin, uint32_t e
     const wd_crowd *crowd = store->crowd;
     uint64_t active = 0;
     for (uint32_t at = begin; at < end; at++) {
-        if (at + 1 < end) prefetch_pack(store, at + 1);
+        if (at + 1 < end && crowd->packs.count > PACKS_IN_CACHE) prefetch_pack(store, at + 1);
         wd_pack_job job = job_for(crowd, at, 2, 0);
         wd_pack *pack = job.pack;
         vec32 before[WD_PACK], *steps = (vec32 *)crowd->steps.items + job.place;

@@ -100,7 +100,11 @@ static bool has_reached_cluster(const wd_store *store, uint32_t slot, const wd_b
 {
     const wd_avoidance *member = &store->member[slot];
     const wd_errand *errand = &store->errand[slot];
-    if (!member->goal || near->touching == 0) return false;
+    if (!member->goal) return false;
+    // A route ends at the one point where it comes within reach, which others may be standing on. Any other will do.
+    double within = body->order->kind == WEND_ORDER_GO_TO ? errand->within : 0;
+    if (within > 0 && vec_distance(body->piece->origin, errand->goal) <= within) return true;
+    if (near->touching == 0) return false;
     if (body->order->kind == WEND_ORDER_FOLLOW && !wd_current_vertex(body->order).is_end) return false;
     double radius = *body->radius;
     if (near->sharing == 0) // Its spot may be taken.
