@@ -120,6 +120,10 @@ local function part_arrived(agent, part)
   count_answer(agent.world, order)
 end
 
+-- For saves, which hold these by name.
+group_orders.metatable = metatable
+group_orders.builtins = { answer = count_answer, arrive = part_arrived, fail = part_failed, cancel = part_cancelled }
+
 ---The options that each member's own order must have.
 ---@param options wend.GroupFollowOptions
 ---@return wend.FollowOptions

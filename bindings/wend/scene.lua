@@ -14,6 +14,7 @@ local worlds = require "wend.world"
 ---@field params? table Handed to `setup`.
 ---@field world? wend.WorldOptions Overrides the scenario's own.
 ---@field read? wend.Reader Replaces file access.
+---@field from? string A save to go on from, instead of running `setup`.
 
 ---What a restart replaces.
 ---@class wend.Run
@@ -62,7 +63,8 @@ end
 
 ---@param source string|wend.Scenario
 ---@param options wend.SceneOptions
----@return wend.Run
+---@return wend.Run? run
+---@return string? message Why a save is refused. All else raises.
 local function start(source, options)
   local run = { hooks = {}, seen = {} }
   local path, text = "scenario", ""
@@ -75,6 +77,9 @@ local function start(source, options)
     run.script = source
   end
   run.warnings = script.check(run.script, path, text)
+  if options.from then
+    return require("wend.scene.save").read(run, options.from, merged(run.script.world, options.world), bind_hooks)
+  end
   local made, world = pcall(worlds.new, merged(run.script.world, options.world))
   if not made then error(("%s: world: %s"):format(path, (tostring(world):gsub("^.-:%d+: ", ""))), 0) end
   run.world = world
@@ -97,7 +102,7 @@ end
 function Scene:restart()
   if not core.state(self._run.world, true).closed then check_between_ticks(self, "restart") end
   local ok, run = xpcall(start, traceback.as_text, self._source, self._options)
-  if not ok then return nil, tostring(run) end
+  if not (ok and run) then return nil, tostring(run) end
   self._run = run
   return true
 end
@@ -148,6 +153,14 @@ function Scene:poll()
   return self:reload()
 end
 
+---The world and all that the scenario keeps in it, for the option `from`.
+---@return string? save
+---@return string? message It names what cannot be saved.
+function Scene:save()
+  check_between_ticks(self, "save")
+  return require("wend.scene.save").write(self._run)
+end
+
 local metatable = class {
   name = "scene",
   methods = Scene,
@@ -158,7 +171,7 @@ local metatable = class {
   },
 }
 
-local OPTIONS = check.set "params world read"
+local OPTIONS = check.set "params world read from"
 
 ---@param source string|wend.Scenario
 ---@param options? wend.SceneOptions
@@ -172,9 +185,11 @@ local function new(source, options)
   options = merged(options)
   if options.params ~= nil then check.type(options.params, "table", "params") end
   if options.read ~= nil then check.type(options.read, "function", "read") end
+  if options.from ~= nil then check.type(options.from, "string", "from") end
   if options.world ~= nil then worlds.new(options.world):close() end -- The caller's mistake, so it raises.
-  local ok, run = xpcall(start, traceback.as_text, source, options)
-  if not ok then return nil, tostring(run) end
+  local ok, run, refusal = xpcall(start, traceback.as_text, source, options)
+  if not (ok and run) then return nil, refusal or tostring(run) end
+  options.from = nil -- A restart begins with `setup`.
   return setmetatable({ _source = source, _options = options, _run = run }, metatable), nil
 end
 

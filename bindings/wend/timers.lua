@@ -24,6 +24,7 @@ function Timer:cancel()
 end
 
 local metatable = class { name = "timer", methods = Timer }
+timers.metatable = metatable
 
 ---Rounds up, but not for the error in a product such as 0.1 * 60.
 ---@param ticks number

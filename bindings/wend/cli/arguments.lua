@@ -15,6 +15,8 @@ local core = require "wend.core"
 ---@field trace? string
 ---@field trace_every? number
 ---@field screenshot? string
+---@field save? string
+---@field load? string
 ---@field size? integer[]
 
 ---Only plain decimals, so that "nan" and "0x10" stay text on both VMs.
@@ -79,6 +81,8 @@ local function add_options(command)
   command:flag("--watch", "Keep real time, and reload on save. `view` always does.")
   number("--time-scale", "Simulated seconds a real second, when keeping real time.", "X", 0, 1e6)
   command:option("--screenshot", "Save a picture of the end. Needs no display."):argname("OUT.png")
+  command:option("--save", "Save the end, to go on from with --load."):argname("OUT")
+  command:option("--load", "Go on from a save, instead of running `setup`."):argname("SAVE")
   command:option("--size", "Of the window and the picture."):argname("WxH"):convert(to_size)
 end
 

@@ -5,6 +5,7 @@ local headless = require "wend.cli.headless"
 local new_session = require "wend.cli.session"
 local open_trace = require "wend.cli.trace"
 local parse = require "wend.cli.arguments"
+local save_file = require "wend.cli.save_file"
 local system = require "wend.system"
 local wend = require "wend"
 
@@ -49,6 +50,7 @@ end
 ---@field json? any
 ---@field viewer? any
 ---@field trace? wend.Trace
+---@field from? string
 
 ---Checks all that can be checked before the scenario runs, so that a long run is not wasted.
 ---@param arguments wend.Arguments
@@ -59,8 +61,16 @@ local function prepare(arguments)
   local usable, message = pcall(wend.world) ---@type any, any
   if usable then usable, message = files.read(arguments.file) end
   if not usable then return nil, message end
-  for _, output in pairs { arguments.trace, arguments.screenshot } do
+  for _, output in pairs { arguments.trace, arguments.screenshot, arguments.save } do
     if is_scenario(output, arguments.file) then return nil, "refusing to write over the scenario " .. output end
+  end
+  if arguments.load then
+    needs.from, message = files.read(arguments.load)
+    if not needs.from then return nil, message end
+  end
+  if arguments.save then
+    usable, message = save_file.check(arguments.save)
+    if not usable then return nil, message end
   end
   if arguments.json then
     needs.json, message = check.optional_library("dkjson", "--json", "lua-dkjson", "dkjson")
@@ -96,6 +106,12 @@ local function run(session, needs)
     local ok, message = needs.viewer:screenshot(session, arguments.screenshot)
     if not ok then return quit(WRONG_CALL, message) end
   end
+  if arguments.save and not session.failure then
+    local text, refusal = session.scene:save()
+    if not text then return quit(SCRIPT_ERROR, refusal) end
+    local ok, message = save_file.replace(arguments.save, text)
+    if not ok then return quit(WRONG_CALL, message) end
+  end
   local world, finish = session.scene.world, session.scene.script.finish
   if finish and not session.failure then
     local ok, failure = session:protect(math.huge, finish, world)
@@ -119,7 +135,10 @@ return function(words)
   arguments.watch = arguments.watch or arguments.command == "view"
   io.stdout:setvbuf("line") -- So that none of it is lost if Ctrl-C has to end an endless loop.
   system.catch_interrupts()
-  session, message = new_session(arguments, needs.trace)
+  session, message = new_session(arguments, needs.trace, needs.from)
+  if not session and tostring(message):find("^cannot load the save") then
+    return quit(WRONG_CALL, ("%s: %s"):format(arguments.load, message))
+  end
   if not session then return quit(system.interrupted() and INTERRUPTED or SCRIPT_ERROR, message) end
   local status = run(session, needs)
   local failure = needs.trace and needs.trace:close()

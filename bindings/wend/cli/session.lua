@@ -136,9 +136,10 @@ function Session:is_over() return self.scene.world.tick >= self.last_tick and no
 
 ---@param arguments wend.Arguments
 ---@param trace? wend.Trace
+---@param from? string A save.
 ---@return wend.Session? session
 ---@return string? message
-return function(arguments, trace)
+return function(arguments, trace, from)
   local params = {}
   for _, setting in ipairs(arguments.set) do params[setting.key] = setting.value end
   local session = setmetatable({ arguments = arguments, trace = trace, reloads = 0, next_poll = 0 }, Session)
@@ -148,7 +149,7 @@ return function(arguments, trace)
   end
   local world = { seed = arguments.seed, threads = arguments.threads, time_scale = arguments.time_scale }
   local ok, scene, message =
-    session:protect(SETUP_LIMIT, wend.scenario, arguments.file, { params = params, world = world })
+    session:protect(SETUP_LIMIT, wend.scenario, arguments.file, { params = params, world = world, from = from })
   if not (ok and scene) then return nil, message or scene end
   session.scene = scene
   if arguments.time_scale then scene.world.time_scale = arguments.time_scale end

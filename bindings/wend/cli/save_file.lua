@@ -1,0 +1,62 @@
+-- Writes the file of --save, so that its path holds the old save or the new one and never a part of either.
+local core = require "wend.core"
+
+local save_file = {}
+
+---@param path string
+---@param message any
+---@return nil
+---@return string message
+local function cannot_write(path, message)
+  return nil, ("%s: cannot write it: %s"):format(path, (tostring(message):gsub("^.*: ", "")))
+end
+
+---Beside the file, because a rename does not cross file systems. The clock keeps two runs apart.
+---@param path string
+---@param text string
+---@return string? draft_path
+---@return string? message
+local function write_draft(path, text)
+  local draft = ("%s.%.0f.new"):format(path, core.now() * 1e9 % 1e12)
+  local file, message = io.open(draft, "wb")
+  if not file then return cannot_write(path, message) end
+  local written, write_failure = file:write(text)
+  local closed, close_failure = file:close()
+  if written and closed then return draft end
+  os.remove(draft)
+  return cannot_write(path, write_failure or close_failure)
+end
+
+---Finds out before a long run whether its end could be saved.
+---@param path string
+---@return true? ok
+---@return string? message
+function save_file.check(path)
+  local existing = io.open(path, "rb")
+  if existing then
+    -- A device or a folder must not be renamed over: only a file ends where its size says.
+    local size = existing:seek("end")
+    local rest, failure = existing:read(1)
+    existing:close()
+    if not size or rest or failure or path:find("^/dev/[^/]*$") then return cannot_write(path, "it is not a file") end
+  end
+  local draft, message = write_draft(path, "")
+  if not draft then return nil, message end
+  os.remove(draft)
+  return true
+end
+
+---@param path string
+---@param text string
+---@return true? ok
+---@return string? message
+function save_file.replace(path, text)
+  local draft, message = write_draft(path, text)
+  if not draft then return nil, message end
+  local renamed, failure = os.rename(draft, path)
+  if renamed then return true end
+  os.remove(draft)
+  return cannot_write(path, failure)
+end
+
+return save_file

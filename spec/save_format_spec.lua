@@ -1,0 +1,143 @@
+local damage = require "spec.support.damage"
+local new_dice = require "spec.support.dice"
+local new_sandbox = require "spec.support.sandbox"
+local wend = require "wend"
+local zlib = require "zlib"
+
+local SCENARIO = "spec/fixtures/save.lua"
+
+local function contents_of(path)
+  local file = assert(io.open(path, "rb"))
+  local text = file:read "*a"
+  file:close()
+  return text
+end
+
+local function u32(number)
+  local text = ""
+  for _ = 1, 4 do text, number = text .. string.char(math.floor(number % 256)), math.floor(number / 256) end
+  return text
+end
+
+-- Makes the size and checksum good, with zlib's Adler-32 rather than wend's.
+local function sealed(text)
+  text = text:sub(1, 12) .. u32(#text) .. text:sub(17, -5)
+  return text .. u32(zlib.adler32()(text))
+end
+
+local function load(text) return wend.scenario(SCENARIO, { from = text }) end
+
+local function refusal(text)
+  local scene, message = load(text)
+  assert.is_nil(scene)
+  assert.matches("^cannot load the save: [^\n]*$", message)
+  return message
+end
+
+describe("the save format", function()
+  local good
+  setup(function()
+    local scene = assert(wend.scenario(SCENARIO))
+    scene.world:run(2)
+    good = assert(scene:save())
+  end)
+
+  it("of version 1 still opens, and goes on", function()
+    local scene = assert(load(contents_of "spec/fixtures/version1.save"))
+    local world, hero = scene.world, scene.script.hero()
+    local data = world.data
+    assert.same({ 120, 2, 3.25, true }, { world.tick, world:count(), hero.data:total(), hero:is "hero" })
+    assert.equal(data, data.self)
+    assert.same({ "\0\255", "-5000000000", 6 }, { data.bytes, tostring(data.debt), data.path.length })
+    assert.same({ wend.WALL, 2, 6 }, { world.grid:get(4, 1), data.spare.width, data.track:value() })
+    assert.same({ "active", true, 2 }, { data.march.status, data.ghost:is "ghost", data.counts.seconds })
+    world:run(10)
+    assert.same({ "arrived", 12 }, { data.march.status, data.counts.seconds })
+    assert.is_true(data.counts.trips >= 2)
+  end)
+
+  it("gives the same bytes for the same state", function() assert.equal(good, assert(load(good)):save()) end)
+
+  it("skips a section that it does not know", function()
+    assert(load(sealed(good:sub(1, 16) .. u32(5) .. "later" .. u32(2) .. "hi" .. good:sub(17))))
+  end)
+
+  it("refuses a newer version by number, and what is no save", function()
+    assert.matches("version 2, from a newer wend", refusal(sealed(good:sub(1, 8) .. u32(2) .. good:sub(13))))
+    assert.matches("not a wend save", refusal "return os.exit()")
+    assert.matches("not a wend save", refusal(wend.world():snapshot()))
+    assert.error_matches(function() load(7) end, "from must be a string")
+  end)
+
+  it("refuses every truncation", function()
+    for length = 0, #good - 1 do refusal(good:sub(1, length)) end
+  end)
+
+  it("refuses damage by its checksum", function()
+    local dice = new_dice(1)
+    for _ = 1, 200 do
+      local damaged = damage(dice, good, 1, true)
+      if damaged ~= good then refusal(damaged) end
+    end
+  end)
+
+  it("with damage under a good checksum is refused, or loads as a world that runs", function()
+    local dice, objects_at, loaded, refused = new_dice(2), good:find("\7\0\0\0objects", 1, true), 0, 0
+    for round = 1, 1500 do
+      local scene, message = load(sealed(damage(dice, good, round % 10 == 0 and 17 or objects_at, false)))
+      if scene then
+        loaded = loaded + 1
+        -- The script may trip over its own damaged data, but each such error is spent once it has been raised.
+        local world, goal = scene.world, scene.world.tick + 90
+        for _ = 1, 200 do pcall(world.step, world, goal - world.tick) end
+        assert.equal(goal, world.tick)
+        assert(wend.restore(world:snapshot())):close()
+        world:close()
+      else
+        refused = refused + 1
+        assert.matches("^cannot load the save: ", message)
+        assert.not_matches("attempt to", message)
+      end
+    end
+    assert.is_true(loaded > 50 and refused > 50)
+  end)
+end)
+
+describe("--save and --load", function()
+  local sandbox
+  before_each(function()
+    sandbox = new_sandbox()
+    sandbox:write("game.lua", contents_of(SCENARIO))
+  end)
+  after_each(function() sandbox:remove() end)
+
+  local function run(words) return sandbox:run(sandbox.wend .. " run " .. words) end
+
+  it("go on from the saved tick, and replace the file rather than write into it", function()
+    local _, first = run "game.lua --ticks 100 --save a.save"
+    local old = sandbox:read "a.save"
+    sandbox:run "ln a.save link"
+    assert.equal(first:match "hash %x+", select(2, run "game.lua --ticks 100 --load a.save"):match "hash %x+")
+    assert.equal(0, (run "game.lua --ticks 150 --load a.save --save a.save"))
+    assert.same({ 150, old }, { assert(load(sandbox:read "a.save")).world.tick, sandbox:read "link" })
+    assert.not_matches("%.new", (select(2, sandbox:run "ls")))
+  end)
+
+  it("say what is wrong, and leave the old save", function()
+    sandbox:write("a.save", "old")
+    sandbox:write("bad.lua", "return { setup = function(world) world.data.out = io.stdout end }")
+    for words, expected in pairs {
+      ["bad.lua --save a.save"] = { 1, "world.data.out is a userdata" },
+      ["game.lua --load a.save"] = { 2, "a.save: cannot load the save: it is not a wend save" },
+      ["game.lua --load none"] = { 2, "none: cannot read it" },
+      ["game.lua --save no/a.save"] = { 2, "no/a.save: cannot write it" },
+      ["game.lua --save ."] = { 2, "it is not a file" },
+      ["game.lua --save game.lua"] = { 2, "refusing to write over the scenario" },
+    } do
+      local status, _, errors = run(words .. " --ticks 1")
+      assert.equal(expected[1], status)
+      assert.matches(expected[2], errors, 1, true)
+    end
+    assert.equal("old", sandbox:read "a.save")
+  end)
+end)
