@@ -3,7 +3,7 @@
 #include "motion/terrain.h"
 #include "order/avoid.h"
 
-enum { REVIEW_TICKS = 18 };
+enum { REVIEW_TICKS = 18, CALM_REVIEW_TICKS = 3 * REVIEW_TICKS };
 #define TOUCH 1.15        // As a share of the two radii.
 #define PACKING 0.82      // The share of a settled cluster's area that is discs.
 #define PATIENCE 1.25     // Seconds without progress that make a stall,
@@ -119,7 +119,7 @@ bool wd_review_driven(wd_store *store, const wd_body *body, wd_report *report)
 {
     uint32_t slot = report->slot;
     wd_avoidance *member = &store->member[slot];
-    double seconds = lesser(body->now - member->reviewed, REVIEW_TICKS) * body->dt;
+    double seconds = lesser(body->now - member->reviewed, CALM_REVIEW_TICKS) * body->dt;
     member->reviewed = body->now;
     if (!wd_is_under_way(body)) return false;
     if (!member->is_settling) {
@@ -156,7 +156,12 @@ bool wd_review_driven(wd_store *store, const wd_body *body, wd_report *report)
 static uint32_t ticks_to_review(const wd_store *store, uint32_t slot, const wd_body *body, double ticks_away)
 {
     const wd_avoidance *member = &store->member[slot];
-    uint32_t in_turn = REVIEW_TICKS - (body->now + (uint32_t)store->id[slot] / 4) % REVIEW_TICKS;
+    // One that is getting on towards a far point has nothing to reconsider.
+    bool is_calm = body->order->kind == WEND_ORDER_MOVE_TO && !member->is_watched && store->errand[slot].waited == 0 &&
+                   outside_cluster(store, slot, body) > 2 * CALM_REVIEW_TICKS * body->drive->speed * body->dt &&
+                   ticks_away > 2 * CALM_REVIEW_TICKS + 1 / (body->drive->accel * body->dt);
+    uint32_t turn = body->now + (uint32_t)store->id[slot] / 4;
+    uint32_t in_turn = is_calm ? CALM_REVIEW_TICKS - turn % CALM_REVIEW_TICKS : REVIEW_TICKS - turn % REVIEW_TICKS;
     if (member->within < 0) return vec_is_zero(member->aim) ? 1 : in_turn;
     return (uint32_t)clamp(ticks_away - 1, 1, in_turn);
 }
