@@ -36,6 +36,20 @@ describe("a save", function()
     assert.equal(-math.huge, 1 / copy.zero)
   end)
 
+  it("carries numbers from the other VM exactly, or says that it cannot", function()
+    local function from_other_vm(numbers)
+      local hex = subprocess.on_other_vm(([[
+        local text = require("wend").scenario({ world = { data = { %s } } }):save()
+        io.write((text:gsub(".", function(byte) return ("%%02x"):format(byte:byte()) end)))]]):format(numbers))
+      local text = hex:gsub("..", function(byte) return string.char(tonumber(byte, 16)) end)
+      return wend.scenario({}, { from = text })
+    end
+    local data = assert(from_other_vm "3, -7, 0.1, 5e-324, -1e300, 9007199254740992, -1 / math.huge").world.data
+    assert.same({ 3, -7, 0.1, 5e-324, -1e300, 2 ^ 53, 0 }, data)
+    assert.same({ "3", "-7", -math.huge }, { tostring(data[1]), tostring(data[2]), 1 / data[7] })
+    if jit then assert.matches("LuaJIT would round", (select(2, from_other_vm "math.maxinteger"))) end
+  end)
+
   it("takes a chain of any length, and names a fault at its end briefly", function()
     local project = new_project ""
     local last = project.world.data
