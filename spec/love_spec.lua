@@ -83,3 +83,11 @@ describe("the LÖVE example", function()
     quit()
   end)
 end)
+
+describe("the rules of the LÖVE example", function()
+  it("bring in a harvest without LÖVE", function()
+    local world = assert(require("wend").scenario "examples/love/harvest.lua").world
+    world:run(30)
+    assert.is_true(world.data.sheaves >= world:count())
+  end)
+end)

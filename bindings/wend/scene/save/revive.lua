@@ -146,7 +146,7 @@ end
 function MAKE.order(load, fields)
   local id, answer = fields:take "whole", fields:maybe "string"
   if not answer then return found(load.state.orders[id], "an order") end
-  local order = orders.stand_for(nil --[[@as wend.Agent]], id) -- Its agent may not be made yet.
+  local order = orders.stand_for(false --[[@as any]], id) -- Its agent may not be made yet.
   order._answer = answer
   return order
 end
