@@ -146,7 +146,8 @@ end
 function MAKE.order(load, fields)
   local id, answer = fields:take "whole", fields:maybe "string"
   if not answer then return found(load.state.orders[id], "an order") end
-  local order = orders.stand_for(false --[[@as any]], id) -- Its agent may not be made yet.
+  local agent_to_come = false ---@type any
+  local order = orders.stand_for(agent_to_come, id)
   order._answer = answer
   return order
 end
