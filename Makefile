@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CONFIG OUT JOBS
 
-.PHONY: build run test sanitize determinism packaging windows soak lint format bench pictures install clean
+.PHONY: build run test sanitize determinism packaging windows soak fuzz lint format bench pictures install clean
 
 build:
 	@tools/deps build
@@ -39,6 +39,11 @@ windows:
 soak: build
 	@tools/lua 5.4 spec/support/soak.lua 24
 	@tools/lua 5.1 spec/support/soak.lua 24
+
+fuzz:
+	@tools/deps build lint
+	@tools/build
+	@tools/fuzz $(FUZZ_SECONDS)
 
 lint:
 	@tools/deps build lint

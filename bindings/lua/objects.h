@@ -24,6 +24,7 @@ typedef struct agent_box {
     wend_agent_id id;
     wend_point last_position; ///< As last read, for once it is despawned.
     bool despawned;
+    bool lacks_record; ///< Its user value is the state table itself, until a record is first asked for.
 } agent_box;
 
 /// Its user value refers to the world that owns it, if one does, and so keeps `owner` alive.
@@ -78,7 +79,8 @@ wend_world *world_of(lua_State *L, const agent_box *agent);
 const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count);
 
 extern const luaL_Reg world_functions[], clock_functions[], agent_functions[], order_functions[], path_functions[],
-    read_functions[], track_functions[], grid_functions[], group_functions[], roam_functions[], query_functions[];
+    read_functions[], track_functions[], grid_functions[], group_functions[], roam_functions[], query_functions[],
+    snapshot_functions[];
 /// Adds agent_get and agent_set, a function for each setting, to the table on top of the stack.
 void add_agent_settings(lua_State *L);
 /// Adds what a C host needs to the registry, and the functions for its agents to the table on top of the stack.

@@ -197,6 +197,15 @@ static int read_all(lua_State *L)
     return 3;
 }
 
+// (tracks, after) -> the id of the next track, or 0
+static int next_track(lua_State *L)
+{
+    double values[WEND_MAX_DIMS];
+    wend_track_id id = check_id(L);
+    lua_pushinteger(L, wend_tracks_read(check_tracks(L), &id, values, NULL, 1) ? (lua_Integer)id : 0);
+    return 1;
+}
+
 // (tracks) -> user value
 static int state_of(lua_State *L)
 {
@@ -225,6 +234,7 @@ const luaL_Reg track_functions[] = {
     {"tracks_add", add},
     {"tracks_push", push_packet},
     {"tracks_read", read_all},
+    {"tracks_next", next_track},
     {"tracks_state", state_of},
     {"tracks_stats", statistics},
     {"track_push", push},

@@ -80,6 +80,7 @@ end
 ---@return wend.Handler
 function Agent:on(event, fn)
   local record = core.record(self)
+  if event == "restore" then check.fail("restore is an event of the world: use world:on") end
   record.listeners = record.listeners or { owner = self, hears_waypoints = core.agent_hears_waypoints }
   local handler = handlers.add(record.listeners, event, fn)
   return handler
@@ -105,11 +106,12 @@ function Agent:behaviour() return behaviours.describe(core.record(self).behaviou
 function Agent:despawn()
   local record, id = core.record(self)
   record.last_tags = core.tags(self)
+  record.state.departed[id] = self -- Listed first, because that may run out of memory.
+  if record.state.shared then foreign.depart(record.state, id, self) end
   behaviours.rescale(record, self, self.time_scale, 1)
   core.despawn(self)
   behaviours.set(record.state, record, self, id, nil)
   record.state.agents[id] = nil
-  if record.state.shared then foreign.depart(record.state, id, self) end
 end
 
 local get, set = {}, {}

@@ -54,7 +54,10 @@ function behaviours.set(state, holder, owner, id, fn, ...)
     owner = owner, fn = fn, args = { n = select("#", ...), ... }, _serial = id, _at = false, _due = 0, ended = false,
     thread = false, awaited = false, sleeper = false, failed = false,
   }
-  if new then start_over(state, new) end
+  if new then
+    state.has_behaviours = true
+    start_over(state, new)
+  end
   if old then
     old.ended, old.awaited = true, false
     heap.remove(state.wakeups, old)

@@ -18,6 +18,7 @@ local events = {}
 ---@field stage integer Whose handlers come next.
 ---@field list wend.Handler[]|false The handlers being called.
 ---@field place integer How many of those have been.
+---@field restored? boolean The event `restore` is still to be delivered.
 
 ---@return wend.Delivery
 function events.new_delivery() return { count = 0, marked = true, at = 1, stage = OWN, list = false, place = 0 } end
@@ -47,7 +48,7 @@ local function mark_answers(state)
 end
 
 ---@param state wend.State
----@param agent wend.Agent
+---@param agent wend.Agent|wend.World
 ---@param ... any
 local function call_list(state, agent, ...)
   local delivery = state.delivery
@@ -131,6 +132,14 @@ function events.deliver_all(state)
     end
     delivery.at, delivery.stage = delivery.at + 1, OWN
   end
+end
+
+---@param state wend.State
+function events.deliver_restore(state)
+  local delivery = state.delivery
+  if not delivery.list then delivery.list, delivery.place = state.listeners.restore or false, 0 end
+  call_list(state, state.world)
+  delivery.restored = false
 end
 
 return events

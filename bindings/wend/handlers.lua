@@ -4,10 +4,10 @@ local class = require "wend.class"
 
 local handlers = {}
 
----@alias wend.Event "arrive"|"waypoint"|"fail"|"cancel"|"enter"|"leave"
+---@alias wend.Event "arrive"|"waypoint"|"fail"|"cancel"|"enter"|"leave"|"restore"
 
----In the order of wend_event_kind.
-handlers.EVENTS = { "arrive", "waypoint", "fail", "cancel", "enter", "leave" }
+---In the order of wend_event_kind, and then those that Lua raises.
+handlers.EVENTS = { "arrive", "waypoint", "fail", "cancel", "enter", "leave", "restore" }
 handlers.ORDER_EVENTS = { "arrive", "waypoint", "fail", "cancel" }
 
 local KNOWN = check.set(table.concat(handlers.EVENTS, " "))
@@ -45,6 +45,7 @@ function Handler:cancel()
 end
 
 local metatable = class { name = "handler", methods = Handler }
+handlers.metatable, handlers.relist = metatable, relist
 
 ---@param listeners wend.Listeners
 ---@param event wend.Event

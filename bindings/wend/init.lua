@@ -9,6 +9,7 @@ local world = require "wend.world"
 local wend = {
   version = core.version,
   world = world.new,
+  restore = world.restore,
   path = path.new,
   grid = grid.new,
   WALL = math.huge,

@@ -47,6 +47,7 @@ end
 local function run_ticks(state, advance, most, done)
   local world, total = state.world, 0
   local tick = core.clock(world)
+  if state.delivery.restored then events.deliver_restore(state) end
   finish_tick(state, tick)
   while true do
     if done and done(world) then return total, true end

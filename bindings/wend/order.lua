@@ -95,7 +95,7 @@ local function handlers_in(options, known, what)
   return found
 end
 
----Makes the object of an order.
+---An object with no handlers, for an order that C has or is about to have.
 ---@param agent wend.Agent
 ---@param id integer
 ---@return wend.Order

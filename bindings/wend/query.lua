@@ -102,7 +102,7 @@ end
 function Zone:remove()
   if not Zone.alive(self) then return end
   core.remove_zone(self._state.world, self._id)
-  self._state.zones[self._id] = nil
+  self._state.zones[self._id], self._state.departed_zones[self._id] = nil, self
 end
 
 local get = {
@@ -119,6 +119,7 @@ local metatable = class {
   set = { data = function(zone, data) zone._data = data == nil and {} or data end },
   tostring = function(zone) return ("zone %d"):format(zone._id) end,
 }
+query.zone_metatable = metatable
 
 ---Makes an area that raises `enter` and `leave`.
 ---@param world wend.World
@@ -138,6 +139,33 @@ function query.zone(world, options)
   setmetatable(zone, metatable)
   zone._id = core.new_zone(world, area, area.tag, is_box, state.zones, zone)
   return zone
+end
+
+---The object for a zone of a restored world, with no members: the one that it has or had, or a new one.
+---@param state wend.State
+---@param id integer
+---@param area wend.Area
+---@return wend.Zone
+function query.adopt_zone(state, id, area)
+  local zone = state.zones[id] or state.departed_zones[id]
+  local old = zone and zone._area
+  if not (old and old.x == area.x and old.y == area.y and old.radius == area.radius and old.tag == area.tag) then
+    local fields = { _state = state, _id = id, _area = area, _data = {}, _members = {}, _listeners = {} }
+    zone = setmetatable(fields, metatable)
+  end
+  if zone ~= state.zones[id] then rawset(zone, "_listeners", {}) end
+  zone._members, state.departed_zones[id] = {}, nil
+  return zone
+end
+
+---The world's zones, by id.
+---@param world wend.World
+---@return wend.Zone[]
+function query.zones(world)
+  local list = {}
+  for _, zone in pairs(core.state(world).zones) do list[#list + 1] = zone end
+  table.sort(list, function(a, b) return a._id < b._id end)
+  return list
 end
 
 return query

@@ -10,7 +10,7 @@ local MOVING, JUMP, REST = 0, 1, 2
 ---@class wend.Track
 ---@field id integer From its set's counter. Read-only.
 ---@field _tracks wend.Tracks
----@field _id integer
+---@field _id integer Negative once a restore has taken its id back.
 local Track = {}
 
 ---@param track any
@@ -83,8 +83,8 @@ function Track:velocity() return core.track_velocity(unwrap(self)) end
 local track_metatable = class {
   name = "track",
   methods = Track,
-  get = { id = function(track) return track._id end },
-  tostring = function(track) return ("track %d"):format(track._id) end,
+  get = { id = function(track) return math.abs(track._id) end },
+  tostring = function(track) return ("track %d"):format(track.id) end,
 }
 
 ---@class wend.TracksOptions
@@ -116,7 +116,37 @@ local track_metatable = class {
 ---@field mode "predict"|"buffer"|"linear"
 ---@field delay number How far "buffer" is behind the present; 0 in the other modes.
 ---@field rejected integer Samples refused so far.
-local Tracks = { update = core.tracks_update, close = core.tracks_close }
+local Tracks = { update = core.tracks_update }
+
+local WEAK_VALUES = { __mode = "v" }
+
+---Frees it now, rather than when it or its world is collected. Closing twice is harmless.
+function Tracks:close()
+  local world, id = core.tracks_state(self).world, core.tracks_id(self)
+  core.tracks_close(self)
+  if id > 0 then core.state(world).track_sets[id] = nil end
+end
+
+---@param id integer
+---@return wend.Track? track Nil if there is none, or it is removed.
+function Tracks:track(id)
+  id = core.whole(id, "id")
+  if id < 1 or core.tracks_next(self, id - 1) ~= id then return nil end
+  local handles = core.tracks_state(self).handles
+  local track = handles[id] or setmetatable({ _tracks = self, _id = id }, track_metatable)
+  handles[id] = track
+  return track
+end
+
+---@return wend.Track[] tracks By id.
+function Tracks:list()
+  local list, id = {}, core.tracks_next(self, 0)
+  while id > 0 do
+    list[#list + 1] = self:track(id)
+    id = core.tracks_next(self, id)
+  end
+  return list
+end
 
 ---@param ... number Its first shown value. Default: zeros.
 ---@return wend.Track
@@ -127,6 +157,7 @@ function Tracks:add(...)
   else
     track._id = core.tracks_add(self, (table.unpack or unpack)({ 0, 0, 0, 0 }, 1, core.tracks_state(self).dims))
   end
+  core.tracks_state(self).handles[track._id] = track
   return track
 end
 
@@ -204,7 +235,7 @@ local function angle_bits(angles, dims)
   return bits
 end
 
-local tracks = {}
+local tracks = { track_metatable = track_metatable }
 
 ---@param options? wend.TracksOptions
 ---@param world? wend.World
@@ -217,9 +248,46 @@ function tracks.new(options, world)
   if world and options.grid ~= nil and options.grid ~= world.grid then
     check.fail("a world's tracks keep to the world's own grid: set world.grid instead")
   end
-  local state = { mode = mode, dims = dims, world = world }
-  return (core.new_tracks(options, check.choice(mode, MODES, "mode"), angle_bits(options.angles, dims), state, world,
-    options.grid))
+  local state = { mode = mode, dims = dims, world = world, handles = setmetatable({}, WEAK_VALUES) }
+  local set = core.new_tracks(options, check.choice(mode, MODES, "mode"), angle_bits(options.angles, dims), state,
+    world, options.grid)
+  if world then core.state(world).track_sets[core.tracks_id(set)] = set end
+  return set
+end
+
+---The world's sets, in the order in which they were made.
+---@param world wend.World
+---@return wend.Tracks[]
+function tracks.sets_of(world)
+  local sets, list, id = core.state(world).track_sets, {}, core.next_tracks(world, 0)
+  while id do
+    list[#list + 1] = sets[id]
+    id = core.next_tracks(world, id)
+  end
+  return list
+end
+
+---After a restore: gives each set an object, and ends the tracks whose ids will be given out again.
+---@param state wend.State
+function tracks.match_sets(state)
+  local world, sets = state.world, state.track_sets
+  for id, set in pairs(sets) do
+    if core.tracks_id(set) == 0 then sets[id] = nil end
+  end
+  local id, dims, mode, next_id = core.next_tracks(world, 0)
+  while id do
+    if not sets[id] then
+      core.adopt_tracks(world, id, { dims = dims, world = world, handles = setmetatable({}, WEAK_VALUES) }, sets)
+    end
+    local own = core.tracks_state(sets[id])
+    for name, number in pairs(MODES) do
+      if number == mode then own.mode = name end
+    end
+    for track_id, track in pairs(own.handles) do
+      if track_id >= next_id then track._id, own.handles[track_id] = -track_id, nil end
+    end
+    id, dims, mode, next_id = core.next_tracks(world, id)
+  end
 end
 
 ---Takes its position, and its heading if a later dimension is an angle, from a track of `world:tracks`.

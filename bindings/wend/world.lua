@@ -10,6 +10,7 @@ local handlers = require "wend.handlers"
 local loop = require "wend.loop"
 local query = require "wend.query"
 local read = require "wend.read"
+local snapshot = require "wend.snapshot"
 local timers = require "wend.timers"
 local tracks = require "wend.tracks"
 require "wend.agent"
@@ -22,6 +23,10 @@ require "wend.agent"
 ---@field agents table<integer, wend.Agent>
 ---@field orders table<integer, wend.Order> Those whose answer has not been delivered.
 ---@field zones table<integer, wend.Zone>
+---@field track_sets table<integer, wend.Tracks>
+---@field departed table<integer, wend.Agent> Despawned agents that the script still holds, for a restore to revive.
+---@field departed_zones table<integer, wend.Zone> Likewise. The values of both are weak.
+---@field has_behaviours? boolean One has been started since the last restore.
 ---@field listeners wend.Listeners
 ---@field timers wend.Timer[] A heap.
 ---@field wakeups wend.Behaviour[] A heap.
@@ -43,7 +48,7 @@ require "wend.agent"
 ---@field scratch? userdata
 ---@field closed? boolean
 ---@field shared? boolean A C host has taken the world's pointer.
----@field departed? table<integer, wend.Agent> If shared: those despawned since the last tick.
+---@field just_despawned? table<integer, wend.Agent> If shared: those despawned since the last tick.
 ---@field despawns_seen? integer If shared: how many there had been when `agents` was last searched for them.
 
 ---@class wend.SpawnOptions
@@ -86,6 +91,10 @@ local World = {
   read = read,
   find = query.find,
   zone = query.zone,
+  zones = query.zones,
+  track_sets = tracks.sets_of,
+  snapshot = snapshot.take,
+  restore = snapshot.restore,
   group = group,
   count = core.count,
   random = core.random,
@@ -95,6 +104,8 @@ local World = {
 
 local SPAWN = check.set "x y speed accel radius time_scale heading tags data avoid priority ignores"
 local WORLD = check.set "tick_rate time_scale max_dt seed threads search_budget agent data grid"
+local RESTORE = check.set "time_scale max_dt threads agent data"
+local WEAK_VALUES = { __mode = "v" }
 
 ---@generic T
 ---@param value T
@@ -110,15 +121,16 @@ end
 ---@return wend.Agent
 function World:spawn(options)
   local state = core.state(self)
-  check.options(options, SPAWN, "spawn")
-  local record, tags, data = { state = state }, options and options.tags, options and options.data
+  if type(options) ~= "table" then check.options(options, SPAWN, "spawn") end
+  local tags, data = options and options.tags, options and options.data
   if tags == nil then tags = state.default_tags end
-  if data == nil then data = shallow_copy(state.default_data) end
-  if data ~= nil then record.data = data end
+  if data == nil and state.default_data ~= nil then data = shallow_copy(state.default_data) end
   local ignores = options and options.ignores
   if ignores == nil then ignores = state.default_ignores end
   if ignores ~= nil then core.check_tags(ignores) end
-  local agent = core.spawn(self, options, tags, record, state.agents)
+  local agent = core.spawn(self, options, tags, state, state.agents)
+  if not agent then check.options(options, SPAWN, "spawn") end
+  if data ~= nil then core.record(agent).data = data end
   if ignores == nil then return agent end
   local ok, failure = pcall(core.ignore, agent, ignores)
   if not ok then
@@ -195,6 +207,7 @@ end
 function World:busy()
   local state = core.state(self)
   return core.busy(self) or (state.timers[1] or state.wakeups[1]) ~= nil or state.delivery.at <= state.delivery.count
+    or state.delivery.restored == true
 end
 
 ---Frees its memory and joins its threads now, rather than when it is collected. Closing twice is harmless.
@@ -253,6 +266,7 @@ local function new(options)
     data = options.data == nil and {} or options.data,
     agents = {}, orders = {}, timers = {}, serial = 0, delivery = events.new_delivery(), tick_hook_due = false,
     zones = {}, wakeups = {}, running = false, observer_due = math.huge, last_tick = math.huge, before_script = false,
+    track_sets = {}, departed = setmetatable({}, WEAK_VALUES), departed_zones = setmetatable({}, WEAK_VALUES),
     default_tags = defaults and shallow_copy(defaults.tags), default_data = defaults and defaults.data,
   }
   local world = core.new_world(options, state)
@@ -265,4 +279,19 @@ local function new(options)
   return world
 end
 
-return { new = new }
+---Makes a world from a snapshot.
+---@param bytes string
+---@param options? wend.WorldOptions Only those that a snapshot lacks: time_scale, max_dt, threads, agent and data.
+---@return wend.World? world
+---@return string? message
+local function restore(bytes, options)
+  check.type(bytes, "string", "the snapshot")
+  check.options(options, RESTORE, "restore")
+  local world = new(options)
+  local ok, message = snapshot.load(world, bytes)
+  if ok then return world end
+  world:close()
+  return nil, message
+end
+
+return { restore = restore, new = new }

@@ -60,6 +60,13 @@ const char *wend_status_text(wend_status status)
     case WEND_BAD_WEIGHT: return "separation, alignment and cohesion must be from 0 to 1000";
     case WEND_BAD_AREA: return "radius, width and height must not be negative or NaN, and only radius may be infinite";
     case WEND_TOO_MANY_ZONES: return "a world makes at most 2^32 - 1 zones";
+    case WEND_SMALL_BUFFER: return "the buffer is too small";
+    case WEND_MID_TICK: return "a tick ran out of memory and is unfinished: step the world first";
+    case WEND_NOT_A_SNAPSHOT: return "this is not a wend snapshot";
+    case WEND_NEWER_SNAPSHOT: return "the snapshot is from a newer version of wend";
+    case WEND_CUT_SNAPSHOT: return "the snapshot is cut short";
+    case WEND_DAMAGED_SNAPSHOT: return "the snapshot is damaged: its length or checksum is wrong";
+    case WEND_UNSOUND_SNAPSHOT: return "the snapshot is damaged: it holds what no world can";
     }
     return "unknown status";
 }

@@ -45,7 +45,11 @@ void wd_workers_run(wd_workers *workers, wd_heap *heap, wend_task *task, void *j
         workers->host_for(workers->host_context, task, job, count);
         return;
     }
-    if (!workers->crew) wd_crew_start(heap, workers->threads - 1, work, workers, &workers->crew);
+    if (!workers->crew) {
+        size_t before = heap->bytes;
+        wd_crew_start(heap, workers->threads - 1, work, workers, &workers->crew);
+        workers->bytes = heap->bytes - before;
+    }
     workers->task = task;
     workers->job = job;
     atomic_store(&workers->unfinished, count);

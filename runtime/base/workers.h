@@ -11,6 +11,7 @@ typedef struct wd_workers {
     wend_parallel_for *host_for;
     void *host_context;
     wd_crew *crew; ///< Started by the first job that is worth sharing.
+    size_t bytes;  ///< What the crew took from the heap.
     wend_task *task;
     void *job;
     atomic_uint unclaimed, unfinished, sleepers;

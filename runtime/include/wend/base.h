@@ -90,6 +90,13 @@ typedef enum wend_status {
     WEND_BAD_WEIGHT,
     WEND_BAD_AREA,
     WEND_TOO_MANY_ZONES,
+    WEND_SMALL_BUFFER,
+    WEND_MID_TICK,
+    WEND_NOT_A_SNAPSHOT,
+    WEND_NEWER_SNAPSHOT,
+    WEND_CUT_SNAPSHOT,
+    WEND_DAMAGED_SNAPSHOT,
+    WEND_UNSOUND_SNAPSHOT,
 } wend_status;
 
 /// A sentence that names the cause. Static text; never NULL.

@@ -12,6 +12,7 @@
 #include "order.h"
 #include "path.h"
 #include "query.h"
+#include "snapshot.h"
 #include "steering.h"
 #include "track.h"
 #include "world.h"

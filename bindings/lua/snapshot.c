@@ -1,0 +1,244 @@
+// Snapshots, and what the facade needs to match its objects to a restored world.
+#include "objects.h"
+
+// (world, scratch or nil) -> snapshot, scratch
+static int snapshot(lua_State *L)
+{
+    enum { SCRATCH = 2 };
+    lua_settop(L, SCRATCH);
+    size_t size = 0;
+    for (;;) {
+        char *buffer = check_scratch(L, SCRATCH, size);
+        wend_status status = wend_world_snapshot(check_world(L, 1), buffer, lua_rawlen(L, SCRATCH), &size);
+        if (status == WEND_SMALL_BUFFER) continue;
+        check_status(L, status);
+        lua_pushlstring(L, buffer, size);
+        lua_pushvalue(L, SCRATCH);
+        return 2;
+    }
+}
+
+// At once, with no allocation, because the sets that are gone have been freed.
+static void close_lost_tracks(lua_State *L, const wend_world *world, int sets)
+{
+    for (lua_pushnil(L); lua_next(L, sets); lua_pop(L, 1)) {
+        tracks_box *box = lua_touserdata(L, -1);
+        uint64_t id = (uint64_t)lua_tointeger(L, -2);
+        const wend_tracks *tracks = wend_world_next_tracks(world, id - 1);
+        if (!tracks || wend_tracks_id(tracks) != id || wend_tracks_get_stats(tracks).dims != box->dims)
+            box->tracks = NULL;
+    }
+}
+
+// (world, snapshot, track sets by id) -> the world as it was | nil, message
+static int restore(lua_State *L)
+{
+    const world_box *box = check_world_box(L, 1);
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 2, &size);
+    luaL_checktype(L, 3, LUA_TTABLE);
+    if (box->running) fail(L, "cannot restore from inside a handler, timer or behaviour");
+    world_box *past = push_object(L, sizeof *past, WORLD_TYPE);
+    wend_status status = wend_world_restore(open_world(L, box), bytes, size, &past->world);
+    if (status == WEND_OK) {
+        close_lost_tracks(L, box->world, 3);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushstring(L, wend_status_text(status));
+    return 2;
+}
+
+static void append(lua_State *L, int list, wend_holding holding)
+{
+    int count = (int)lua_rawlen(L, list);
+    lua_pushinteger(L, (lua_Integer)holding.agent);
+    lua_rawseti(L, list, count + 1);
+    lua_pushinteger(L, (lua_Integer)holding.order);
+    lua_rawseti(L, list, count + 2);
+}
+
+static void append_waiting(lua_State *L, int list, const wend_world *world)
+{
+    size_t count;
+    const wend_event *events = wend_world_waiting_events(world, &count);
+    for (size_t i = 0; i < count; i++) append(L, list, (wend_holding){events[i].agent, events[i].order});
+}
+
+static bool precedes(wend_holding a, wend_holding b)
+{
+    return a.agent != b.agent ? a.agent < b.agent : a.order < b.order;
+}
+
+// (past, world, scratch or nil) -> scratch, gone, come. The lists are flat pairs of an agent's id and an order's, or 0
+// for the agent itself. An order may be in both.
+static int differences(lua_State *L)
+{
+    enum { PAST = 1, WORLD, SCRATCH, GONE, COME };
+    lua_settop(L, SCRATCH);
+    lua_newtable(L);
+    lua_newtable(L);
+    size_t old_count = 0, new_count = 0, room;
+    wend_holding *old, *new;
+    do { // Raw accesses run no finalizer, so nothing changes after the last pass.
+        old = check_scratch(L, SCRATCH, (old_count + new_count) * sizeof *old);
+        room = lua_rawlen(L, SCRATCH) / sizeof *old;
+        old_count = wend_world_holdings(check_world(L, PAST), old, room);
+        new = old + (old_count < room ? old_count : room);
+        new_count = wend_world_holdings(check_world(L, WORLD), new, room - (size_t)(new - old));
+    } while (old_count + new_count > room);
+    for (size_t i = 0, j = 0; i < old_count || j < new_count;) {
+        if (j == new_count || (i < old_count && precedes(old[i], new[j]))) {
+            append(L, GONE, old[i++]);
+        } else if (i == old_count || precedes(new[j], old[i])) {
+            append(L, COME, new[j++]);
+        } else {
+            i++;
+            j++;
+        }
+    }
+    append_waiting(L, GONE, check_world(L, PAST));
+    append_waiting(L, COME, check_world(L, WORLD));
+    return 3;
+}
+
+// (world, id, record [, x, y]) -> an object for an agent, which counts as despawned
+static int new_agent(lua_State *L)
+{
+    world_box *box = check_world_box(L, 1);
+    wend_agent_id id = (wend_agent_id)check_whole(L, 2, "id");
+    luaL_checktype(L, 3, LUA_TTABLE);
+    wend_point position = {luaL_optnumber(L, 4, 0), luaL_optnumber(L, 5, 0)};
+    agent_box *agent = push_object(L, sizeof *agent, AGENT_TYPE);
+    *agent = (agent_box){.box = box, .id = id, .last_position = position, .despawned = true};
+    lua_pushvalue(L, 3);
+    lua_setuservalue(L, -2);
+    return 1;
+}
+
+static int revive(lua_State *L)
+{
+    check_agent_box(L, 1)->despawned = false;
+    return 0;
+}
+
+// (agent, past) -> its last tags
+static int bury(lua_State *L)
+{
+    agent_box *agent = check_agent_box(L, 1);
+    const wend_world *past = check_world(L, 2);
+    check_status(L, wend_agent_position(past, agent->id, &agent->last_position));
+    agent->despawned = true;
+    const char *names[WEND_MAX_TAGS];
+    size_t count = wend_agent_tags(past, agent->id, names);
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushstring(L, names[i]);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    return 1;
+}
+
+// (world, the grid that it had or nil) -> its grid or nil
+static int grid_of(lua_State *L)
+{
+    const wend_grid *grid = wend_world_grid(check_world(L, 1));
+    if (!grid) return 0;
+    lua_settop(L, 2);
+    if (!lua_isnil(L, 2) && check_grid(L, 2) == grid) return 1;
+    grid_box *box = push_object(L, sizeof *box, GRID_TYPE);
+    box->grid = wend_world_grid(check_world(L, 1));
+    if (box->grid) wend_grid_retain(box->grid);
+    return 1;
+}
+
+// (world, after) -> id, is_box, x, y, radius, width, height, tag | nothing
+static int next_zone(lua_State *L)
+{
+    wend_area area;
+    const char *tag;
+    wend_zone_id id = wend_world_next_zone(check_world(L, 1), (wend_zone_id)check_whole(L, 2, "id"), &area, &tag);
+    if (id == 0) return 0;
+    lua_pushinteger(L, id);
+    lua_pushboolean(L, area.shape == WEND_BOX);
+    const double numbers[] = {area.x, area.y, area.radius, area.width, area.height};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) lua_pushnumber(L, numbers[i]);
+    lua_pushstring(L, tag);
+    return 8;
+}
+
+// (world, zone id) -> the ids of its agents
+static int zone_agents(lua_State *L)
+{
+    enum { SCRATCH = 3 };
+    wend_zone_id zone = (wend_zone_id)check_whole(L, 2, "id");
+    lua_settop(L, SCRATCH);
+    size_t most = wend_zone_agents(check_world(L, 1), zone, NULL, 0);
+    wend_agent_id *ids = check_scratch(L, SCRATCH, most * sizeof *ids);
+    lua_createtable(L, (int)most, 0);
+    size_t count = wend_zone_agents(check_world(L, 1), zone, ids, most);
+    for (size_t i = 0; i < count && i < most; i++) {
+        lua_pushinteger(L, (lua_Integer)ids[i]);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    return 1;
+}
+
+static wend_tracks *tracks_after(lua_State *L, int64_t id)
+{
+    return wend_world_next_tracks(check_world(L, 1), (uint64_t)id);
+}
+
+// (world, after) -> id, dims, mode, the id of its next track | nothing
+static int next_tracks(lua_State *L)
+{
+    const wend_tracks *tracks = tracks_after(L, check_whole(L, 2, "id"));
+    if (!tracks) return 0;
+    wend_tracks_stats stats = wend_tracks_get_stats(tracks);
+    lua_pushinteger(L, (lua_Integer)wend_tracks_id(tracks));
+    lua_pushinteger(L, stats.dims);
+    lua_pushinteger(L, stats.mode);
+    lua_pushinteger(L, (lua_Integer)stats.next_id);
+    return 4;
+}
+
+// (world, id, user value, track sets by id). The set is listed before it is opened, so that a restore can close it.
+static int adopt_tracks(lua_State *L)
+{
+    world_box *owner = check_world_box(L, 1);
+    int64_t id = check_whole(L, 2, "id");
+    luaL_checktype(L, 3, LUA_TTABLE);
+    luaL_checktype(L, 4, LUA_TTABLE);
+    tracks_box *box = push_object(L, sizeof *box, TRACKS_TYPE);
+    lua_pushvalue(L, 3);
+    lua_setuservalue(L, -2);
+    table_set(L, 4, id);
+    wend_tracks *tracks = tracks_after(L, id - 1);
+    if (tracks) *box = (tracks_box){tracks, owner, wend_tracks_get_stats(tracks).dims};
+    return 0;
+}
+
+// (tracks) -> its id in its world, or 0 once it is closed
+static int tracks_id(lua_State *L)
+{
+    const tracks_box *box = check_object(L, 1, TRACKS_TYPE, "a set of tracks");
+    bool is_open = box->tracks && box->owner && box->owner->world;
+    lua_pushinteger(L, is_open ? (lua_Integer)wend_tracks_id(box->tracks) : 0);
+    return 1;
+}
+
+const luaL_Reg snapshot_functions[] = {
+    {"snapshot", snapshot},
+    {"restore", restore},
+    {"differences", differences},
+    {"new_agent", new_agent},
+    {"revive", revive},
+    {"bury", bury},
+    {"grid_of", grid_of},
+    {"next_zone", next_zone},
+    {"zone_agents", zone_agents},
+    {"next_tracks", next_tracks},
+    {"adopt_tracks", adopt_tracks},
+    {"tracks_id", tracks_id},
+    {NULL, NULL},
+};

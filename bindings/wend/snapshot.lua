@@ -1,0 +1,167 @@
+-- Snapshots. C restores the simulation; this matches the world's Lua objects to it.
+local behaviours = require "wend.behaviours"
+local check = require "wend.check"
+local core = require "wend.core"
+local events = require "wend.events"
+local foreign = require "wend.foreign"
+local handlers = require "wend.handlers"
+local orders = require "wend.order"
+local query = require "wend.query"
+local tracks = require "wend.tracks"
+
+local snapshot = {}
+
+---All of the simulation state, and nothing of Lua's.
+---@param world wend.World
+---@return string
+function snapshot.take(world)
+  local state = core.state(world)
+  local bytes, scratch = core.snapshot(world, state.scratch)
+  state.scratch = scratch
+  return bytes
+end
+
+---@param state wend.State
+local function drop_scripts(state)
+  for _, timer in ipairs(state.timers) do timer._at = false end
+  state.timers, state.tick_hook_due = {}, false
+  for _, order in pairs(state.orders) do order._handlers, order._waiters = false, false end
+  if not state.has_behaviours then return end
+  behaviours.set(state, state, state.world, 0, nil)
+  for id, agent in pairs(state.agents) do behaviours.set(state, core.record(agent, true), agent, id, nil) end
+  state.has_behaviours = false
+end
+
+---The object of an agent that is despawned, or is about to be revived.
+---@param state wend.State
+---@param id integer
+---@return wend.Agent
+local function departed_agent(state, id)
+  local agent = state.departed[id] or core.new_agent(state.world, id, { state = state, last_tags = {} })
+  state.departed[id] = agent
+  -- Whether its old object is still there is up to the collector, which must not decide what runs.
+  core.record(agent, true).listeners = nil
+  return agent
+end
+
+---@param state wend.State
+---@param past wend.World
+---@param gone integer[]
+---@param come integer[]
+local function match_agents(state, past, gone, come)
+  for at = 1, #gone, 2 do
+    local id = gone[at]
+    if gone[at + 1] == 0 then
+      local agent = state.agents[id]
+      core.record(agent, true).last_tags = core.bury(agent, past)
+      state.agents[id], state.departed[id] = nil, agent
+    end
+  end
+  for at = 1, #come, 2 do
+    local id = come[at]
+    if come[at + 1] == 0 then
+      state.agents[id] = departed_agent(state, id)
+      state.departed[id] = nil
+      core.revive(state.agents[id])
+    end
+  end
+end
+
+---@param state wend.State
+---@param gone integer[]
+---@param come integer[]
+local function match_orders(state, gone, come)
+  local ended = {}
+  for at = 2, #gone, 2 do
+    local id = gone[at]
+    ended[id], state.orders[id] = ended[id] or state.orders[id], nil
+  end
+  for at = 1, #come, 2 do
+    local id = come[at + 1]
+    if id ~= 0 then
+      local agent, order = state.agents[come[at]] or departed_agent(state, come[at]), ended[id]
+      if order and order._agent == agent and not order._answer then
+        state.orders[id], ended[id] = order, nil
+      else
+        state.orders[id] = orders.stand_for(agent, id)
+      end
+    end
+  end
+  for _, order in pairs(ended) do order._answer = order._answer or "cancel" end -- Its id may be given out again.
+end
+
+---@param state wend.State
+local function match_zones(state)
+  local world, zones, id = state.world, {}, 0
+  while true do
+    local next_id, is_box, x, y, radius, width, height, tag = core.next_zone(world, id)
+    if not next_id then break end
+    id = next_id
+    local area = { x = x, y = y, tag = tag }
+    if is_box then area.width, area.height = width, height else area.radius = radius end
+    local zone = query.adopt_zone(state, id, area)
+    for _, agent_id in ipairs(core.zone_agents(world, id)) do
+      zone._members[agent_id] = state.agents[agent_id] or departed_agent(state, agent_id)
+    end
+    zones[id] = zone
+  end
+  for old_id, zone in pairs(state.zones) do
+    if not zones[old_id] then state.departed_zones[old_id] = zone end
+  end
+  state.zones = zones
+end
+
+---The orders whose answers an error in a handler has kept from being delivered.
+---@param state wend.State
+---@return integer[]
+local function undelivered_orders(state)
+  local ids = {}
+  for index = state.delivery.at, state.delivery.count do
+    local kind, id = core.event(state.world, index)
+    if handlers.EVENTS[kind] ~= "waypoint" then ids[#ids + 1] = id end
+  end
+  return ids
+end
+
+---As `world:restore`, without the event.
+---@param world wend.World
+---@param bytes string
+---@return true? ok
+---@return string? message
+function snapshot.load(world, bytes)
+  local state = core.state(world)
+  check.type(bytes, "string", "the snapshot")
+  if state.shared then foreign.catch_up(state) end
+  local undelivered = undelivered_orders(state)
+  local past, message = core.restore(world, bytes, state.track_sets)
+  if not past then return nil, message end
+  state.delivery, state.tick_seconds = events.new_delivery(), 1 / world.tick_rate
+  state.grid = core.grid_of(world, state.grid)
+  state.just_despawned = nil
+  drop_scripts(state)
+  for _, id in ipairs(undelivered) do state.orders[id] = nil end
+  local scratch, gone, come = core.differences(past, world, state.scratch)
+  state.scratch = scratch
+  match_agents(state, past, gone, come)
+  core.close(past)
+  match_orders(state, gone, come)
+  match_zones(state)
+  tracks.match_sets(state)
+  if state.observer then state.observer_due = 0 end
+  return true
+end
+
+---Rolls the world back, or forward, to a snapshot. `data` and handlers stay; timers, behaviours and the handlers of
+---orders go. The event `restore` comes before the next tick.
+---@param world wend.World
+---@param bytes string
+---@return true? ok Nil if the snapshot is refused, which changes nothing.
+---@return string? message
+function snapshot.restore(world, bytes)
+  local ok, message = snapshot.load(world, bytes)
+  if not ok then return nil, message end
+  core.state(world).delivery.restored = true
+  return true
+end
+
+return snapshot

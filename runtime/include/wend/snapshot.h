@@ -1,0 +1,48 @@
+/// Snapshots: all of a world's simulation state as bytes, for saves and rollback. See docs/snapshots.md.
+#ifndef WEND_SNAPSHOT_H
+#define WEND_SNAPSHOT_H
+
+#include "event.h"
+#include "query.h"
+#include "track.h"
+#include "world.h"
+
+#define WEND_SNAPSHOT_VERSION 1
+
+/// Writes a snapshot, and its length to `*size`. WEND_SMALL_BUFFER means that `*size` is more than `capacity`; so
+/// pass NULL and 0 to ask for the length. Changes no state.
+WEND_API wend_status wend_world_snapshot(wend_world *world, void *buffer, size_t capacity, size_t *size);
+
+/// Makes a world from a snapshot, whose tick rate, seed and search budget outrank those of `def`. `def` may be NULL.
+WEND_API wend_status wend_world_create_from(const wend_world_def *def, const void *snapshot, size_t size,
+                                            wend_world **out);
+
+/// Puts a world in a snapshot's state, and clears its last events. Its time scale, threads, statistics and who hears
+/// waypoints stay. So does its grid, with the snapshot's cells, unless the snapshot has none; and so does each track
+/// set whose id is in the snapshot. The other sets are destroyed.
+///
+/// Unless `past` is NULL, it gets a world with the agents as they were just before, to read and then destroy.
+WEND_API wend_status wend_world_restore(wend_world *world, const void *snapshot, size_t size, wend_world **past);
+
+// The rest tell what a restored world holds.
+
+typedef struct wend_holding {
+    wend_agent_id agent;
+    wend_order_id order; ///< 0 stands for the agent itself.
+} wend_holding;
+
+/// Writes up to `most` entries and returns how many there are: each agent by id, followed by its orders with a goal.
+WEND_API size_t wend_world_holdings(const wend_world *world, wend_holding *out, size_t most);
+/// The answers that will come with the next tick's events. Good until the world next changes.
+WEND_API const wend_event *wend_world_waiting_events(const wend_world *world, size_t *count);
+
+/// The first zone whose id is above `after`, or 0. `*tag` is NULL if it has none.
+WEND_API wend_zone_id wend_world_next_zone(const wend_world *world, wend_zone_id after, wend_area *area,
+                                           const char **tag);
+
+/// The world's first track set whose id is above `after`, or NULL.
+WEND_API wend_tracks *wend_world_next_tracks(const wend_world *world, uint64_t after);
+/// From its world's counter, which starts at 1; 0 for a set with no world.
+WEND_API uint64_t wend_tracks_id(const wend_tracks *tracks);
+
+#endif

@@ -1,0 +1,148 @@
+// The agents of a snapshot: a section for each column in use, and what their orders refer to.
+#include "store/schedule.h"
+#include "world/snapshot_parts.h"
+#include "world/snapshot_paths.h"
+
+#include <string.h>
+
+typedef struct column_info {
+    const char *section;
+    size_t size;
+    const void *blank;
+} column_info;
+
+#define COLUMN_INFO(type, name, role, blank) {"agent." #name, sizeof(type), blank},
+static const column_info columns[] = {WD_COLUMNS(COLUMN_INFO)};
+
+/// Of an agent whose order has an `extra` of 1. Its queued orders follow.
+typedef struct extra_head {
+    vec shove;
+    double shove_seconds;
+    uint64_t queued;
+} extra_head;
+
+typedef struct queued_order {
+    wd_order order;
+    wend_order_id id;
+} queued_order;
+
+static wd_order without_pointers(wd_order order, wd_path_numbers *numbers)
+{
+    if (wd_has_path(&order)) order.path_digest = wd_number_path(numbers, order.path);
+    order.extra = order.extra != 0;
+    order.heard &= WD_HEARD_BY_ORDER;
+    return order;
+}
+
+static void write_extra(wd_writer *writer, const wd_store *store, uint32_t slot, wd_path_numbers *numbers)
+{
+    const wd_extra *extra = wd_extra_of(store, slot);
+    extra_head head = {extra->shove, extra->shove_seconds, 0};
+    for (const wd_queued *q = wd_first_queued(store, slot); q; q = wd_next_queued(store, q)) head.queued++;
+    wd_put(writer, &head, sizeof head);
+    for (const wd_queued *q = wd_first_queued(store, slot); q; q = wd_next_queued(store, q))
+        wd_put(writer, &(queued_order){without_pointers(q->order, numbers), q->id}, sizeof(queued_order));
+}
+
+static void write_columns(wd_writer *writer, const wd_store *store, wd_path_numbers *numbers)
+{
+    char *orders = NULL;
+    for (int column = 0; column < WD_COLUMN_COUNT; column++) {
+        if (columns[column].blank && !store->memory[column].block) continue;
+        wd_begin_section(writer, columns[column].section);
+        size_t size = store->count * columns[column].size;
+        if (column == WD_COLUMN_order)
+            orders = wd_make_room(writer, size);
+        else
+            wd_put(writer, wd_aligned_start(&store->memory[column]), size);
+    }
+    wd_begin_section(writer, "extras");
+    for (uint32_t slot = 0; slot < store->count; slot++) {
+        wd_order order = without_pointers(store->order[slot], numbers);
+        if (orders) memcpy(orders + slot * sizeof order, &order, sizeof order);
+        if (order.extra) write_extra(writer, store, slot, numbers);
+    }
+    wd_write_paths(writer, numbers);
+}
+
+wend_status wd_write_agents(wd_writer *writer, wd_store *store)
+{
+    wd_path_numbers numbers;
+    wend_status status = wd_path_numbers_make(&store->heap, &numbers, store->busy + store->queued.records.count);
+    if (status == WEND_OK) write_columns(writer, store, &numbers);
+    wd_path_numbers_free(&store->heap, &numbers);
+    return status;
+}
+
+static wend_status read_columns(wd_reader sections, wd_store *store, uint32_t slots)
+{
+    uint32_t capacity = wd_whole_strides(slots + 1);
+    for (int column = 0; column < WD_COLUMN_COUNT; column++) {
+        wd_reader section = wd_find_section(sections, columns[column].section);
+        if (!section.at && columns[column].blank) continue;
+        const char *cells = wd_take(&section, slots, columns[column].size);
+        if (!cells || section.left > 0) return WEND_UNSOUND_SNAPSHOT;
+        WD_TRY(wd_aligned_grow(&store->heap, &store->memory[column], capacity * columns[column].size));
+        memcpy(wd_aligned_start(&store->memory[column]), cells, slots * columns[column].size);
+    }
+#define POINT(type, name, role, blank) store->name = wd_aligned_start(&store->memory[WD_COLUMN_##name]);
+    WD_COLUMNS(POINT)
+    store->capacity = slots; // The schedule puts to sleep what lies beyond the old capacity.
+    WD_TRY(wd_schedule_grow(store, capacity));
+    store->capacity = capacity;
+    return WEND_OK;
+}
+
+static wend_status read_queued(wd_reader *extras, wd_store *store, wd_extra *extra, wd_path_source *paths)
+{
+    queued_order queued;
+    WD_TRY(wd_get(extras, &queued, sizeof queued));
+    WD_TRY(wd_pool_reserve(&store->heap, &store->queued, sizeof(wd_queued)));
+    if (wd_has_path(&queued.order)) WD_TRY(wd_link_path(paths, &queued.order, NULL));
+    uint32_t index = wd_pool_take(&store->queued, sizeof(wd_queued));
+    *wd_queued_at(store, index) = (wd_queued){queued.order, queued.id, 0};
+    *(extra->last_queued ? &wd_queued_at(store, extra->last_queued)->next : &extra->first_queued) = index;
+    extra->last_queued = index;
+    return WEND_OK;
+}
+
+static wend_status read_extra(wd_reader *extras, wd_store *store, uint32_t slot, wd_path_source *paths)
+{
+    extra_head head;
+    WD_TRY(wd_get(extras, &head, sizeof head));
+    wd_extra *extra = wd_extra_get(store, slot);
+    if (!extra) return WEND_NO_MEMORY;
+    extra->shove = head.shove;
+    extra->shove_seconds = head.shove_seconds;
+    for (uint64_t i = 0; i < head.queued; i++) WD_TRY(read_queued(extras, store, extra, paths));
+    return WEND_OK;
+}
+
+// The count follows the orders that have been linked, so that only real paths are released after a failure.
+static wend_status link_orders(wd_reader extras, wd_store *store, uint32_t slots, wd_path_source *paths,
+                               const wd_store *present)
+{
+    uint32_t twin = 0;
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        while (twin < present->count && present->id[twin] < store->id[slot]) twin++;
+        bool has_twin = twin < present->count && present->id[twin] == store->id[slot];
+        const wd_order *now = has_twin ? &present->order[twin] : &(const wd_order){.kind = WEND_ORDER_IDLE};
+        wd_order *order = &store->order[slot];
+        bool has_extra = order->extra != 0;
+        order->extra = 0;
+        order->heard = (order->heard & WD_HEARD_BY_ORDER) | (now->heard & WD_HEARD_BY_AGENT);
+        if (wd_has_path(order)) WD_TRY(wd_link_path(paths, order, wd_has_path(now) ? now->path : NULL));
+        store->count = slot + 1;
+        if (has_extra) WD_TRY(read_extra(&extras, store, slot, paths));
+    }
+    return wd_sound_if(extras.left == 0 && paths->section.left == 0);
+}
+
+wend_status wd_read_agents(wd_reader sections, wd_store *store, uint32_t slots, const wd_store *present)
+{
+    WD_TRY(read_columns(sections, store, slots));
+    wd_path_source paths = {.section = wd_find_section(sections, "paths"), .heap = &store->heap};
+    wend_status status = link_orders(wd_find_section(sections, "extras"), store, slots, &paths, present);
+    wd_array_free(&store->heap, &paths.paths, sizeof(wend_path *));
+    return status;
+}
