@@ -44,9 +44,19 @@ static int has_agent(lua_State *L)
     return 1;
 }
 
+// (agent) -> whether it is despawned. If so it stays so, even if a restore gives its id to another.
+static int notice_despawn(lua_State *L)
+{
+    agent_box *agent = check_agent_box(L, 1);
+    agent->despawned = is_despawned(agent);
+    lua_pushboolean(L, agent->despawned);
+    return 1;
+}
+
 void add_bridge(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"wrap_agent", wrap_agent}, {"has_agent", has_agent}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"wrap_agent", wrap_agent}, {"has_agent", has_agent}, {"notice_despawn", notice_despawn}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     wend_lua_bridge *bridge = lua_newuserdata(L, sizeof *bridge);
     *bridge = (wend_lua_bridge){WEND_VERSION, share_world, agent_id};

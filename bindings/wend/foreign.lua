@@ -10,7 +10,7 @@ local foreign = {}
 ---@param id integer
 ---@return wend.Agent
 function foreign.agent(state, id)
-  local agent = state.agents[id] or state.departed and state.departed[id]
+  local agent = state.agents[id] or state.just_despawned and state.just_despawned[id]
   if agent then return agent end
   agent = core.wrap_agent(state.world, id, { state = state })
   if core.alive(agent) then state.agents[id] = agent else foreign.depart(state, id, agent) end
@@ -22,8 +22,8 @@ end
 ---@param id integer
 ---@param agent wend.Agent
 function foreign.depart(state, id, agent)
-  state.departed = state.departed or {}
-  state.departed[id] = agent
+  state.just_despawned = state.just_despawned or {}
+  state.just_despawned[id] = agent
 end
 
 ---The one object of an order whose answer has not been delivered. It is made on first use.
@@ -40,22 +40,41 @@ function foreign.order(state, id, agent_id)
   return order
 end
 
+---Does to the objects of agents that the host despawned what `agent:despawn` would have.
+---@param state wend.State
+local function retire_despawned(state)
+  for id, agent in pairs(state.agents) do
+    if core.notice_despawn(agent) then
+      behaviours.set(state, core.record(agent, true), agent, id, nil)
+      foreign.depart(state, id, agent)
+      state.agents[id], state.departed[id] = nil, agent
+    end
+  end
+end
+
+---Makes `state.agents` list the world's agents exactly, as a restore expects.
+---@param state wend.State
+function foreign.catch_up(state)
+  retire_despawned(state)
+  local id = core.next_agent(state.world, 0)
+  while id ~= 0 do
+    foreign.agent(state, id)
+    id = core.next_agent(state.world, id)
+  end
+end
+
 ---Lets go of despawned agents, once a tick's events have their objects. The search for those that the host despawned
 ---waits until there may be enough of them to pay for it.
 ---@param state wend.State
 function foreign.forget_despawned(state)
-  state.departed = nil
   local world = state.world
   local living, _, next_id = core.count(world), core.next_agent(world, 0)
   local despawns = next_id - 1 - living
-  if math.abs(despawns - (state.despawns_seen or 0)) * 4 <= living then return end
-  state.despawns_seen = despawns
-  for id, agent in pairs(state.agents) do
-    if not core.alive(agent) then
-      behaviours.set(state, core.record(agent, true), agent, id, nil)
-      state.agents[id] = nil
-    end
+  if math.abs(despawns - (state.despawns_seen or 0)) * 4 > living then
+    retire_despawned(state)
+    state.despawns_seen = despawns
   end
+  state.just_despawned = nil
 end
 
 return foreign

@@ -114,6 +114,24 @@ cases["leaves no objects behind of the agents that it despawns"] = function()
   assert.is_true(left <= 12, left .. " are left")
 end
 
+cases["has its spawns, orders and despawns undone by a restore"] = function()
+  local kept = world:spawn { x = 7 }
+  kept:behave(function() kept:sleep(100) end)
+  host.follow(world, host.spawn(world, 0, 0), 1, 0)
+  local before = world:snapshot()
+  local dropped = world:agent(host.spawn(world, 5, 5))
+  host.follow(world, host.spawn(world, 6, 6), 1, 0)
+  host.despawn(world, kept.id)
+  host.despawn(world, dropped.id)
+  assert.is_true(world:restore(before))
+  assert.same({ true, 7, 2 }, { kept:alive(), kept:position(), world:count() })
+  assert.equal(kept, world:agent(1))
+  assert.equal(dropped.id, host.spawn(world, 8, 8))
+  assert.same({ false, 8, 8 }, { dropped:alive(), world:agent(dropped.id):position() })
+  assert.is_nil(host.step(600, world))
+  assert.equal("arrive 2", heard[#heard])
+end
+
 cases["gets a script's error as a message, and can go on"] = function()
   world:after(0, function() error "a timer broke" end)
   assert.matches("a timer broke", host.step(5, world))
