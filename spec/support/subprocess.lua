@@ -16,8 +16,8 @@ function subprocess.on_this_vm(code, environment)
   return output_of(("%s %s -e %s"):format(environment or "", quote(lua), quote(code)))
 end
 
-function subprocess.on_other_vm(code)
-  return output_of(("tools/lua %s -e %s"):format(jit and "5.4" or "5.1", quote(code)))
+function subprocess.on_other_vm(code, environment)
+  return output_of(("%s tools/lua %s -e %s"):format(environment or "", jit and "5.4" or "5.1", quote(code)))
 end
 
 return subprocess

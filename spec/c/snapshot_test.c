@@ -1,0 +1,194 @@
+#include "snapshot_trial.h"
+#include "test.h"
+
+#include <stdio.h>
+
+enum { ROOM = 1 << 16, AGENTS = 12, HEADER = 32 };
+
+typedef struct saved {
+    unsigned char bytes[ROOM];
+    size_t size;
+} saved;
+
+static void give_orders(wend_world *world, const wend_tracks *tracks)
+{
+    wend_order_def def = wend_default_order_def();
+    wend_path *path = new_path((const wend_point[]){{2, 2}, {4, 2}, {4, 9}}, 3);
+    wend_flock_def flock = wend_default_flock_def();
+    def.mode = WEND_PINGPONG;
+    OK(wend_agent_follow(world, 1, path, &def, NULL));
+    def.queue = true;
+    OK(wend_agent_follow(world, 2, path, &def, NULL));
+    OK(wend_agent_chase(world, 3, 1, NULL, NULL));
+    OK(wend_agent_flock(world, 4, &flock));
+    OK(wend_agent_mirror(world, 5, tracks, 1));
+    OK(wend_agent_shove(world, 6, 1, 1, 2));
+    wend_path_release(path);
+}
+
+// Caught with a search under way, a crowd between packings, an unnoticed edit and a waiting event.
+static wend_world *busy_world(wend_allocator allocator)
+{
+    wend_world_def def = wend_default_world_def();
+    def.search_budget = 4;
+    def.allocator = allocator;
+    wend_world *world = new_world(&def);
+    wend_grid *grid;
+    OK(wend_grid_create(&(wend_grid_def){12, 12, 1, 0, 0, allocator}, &grid));
+    OK(wend_world_set_grid(world, grid));
+    wend_grid_release(grid);
+    OK(wend_grid_fill(grid, 6, 0, 1, 10, WEND_WALL));
+    wend_tracks_def tracks_def = wend_default_tracks_def();
+    wend_tracks *tracks;
+    OK(wend_world_add_tracks(world, &tracks_def, &tracks));
+    OK(wend_track_add(tracks, (double[]){3, 3}, &(wend_track_id){0}));
+    OK(wend_zone_create(world, &(wend_area){.x = 3, .y = 3, .radius = 2}, "red", NULL));
+    for (int i = 0; i < AGENTS; i++) {
+        wend_agent_id id = spawn_at(world, 1 + i % 4, 1 + 0.4 * i, 3);
+        OK(wend_agent_set(world, id, WEND_AVOID, i > 0 && i < AGENTS - 1));
+        OK(wend_agent_tag(world, id, "red", i % 2));
+        OK(wend_agent_go_to(world, id, 10, 2 + i % 3, NULL, NULL));
+    }
+    give_orders(world, tracks);
+    run_ticks(world, 20);
+    OK(wend_grid_fill(grid, 2, 7, 2, 1, 3));
+    OK(wend_agent_despawn(world, AGENTS));
+    return world;
+}
+
+static wend_world *take(saved *snapshot, wend_allocator allocator)
+{
+    wend_world *world = busy_world(allocator);
+    OK(wend_world_snapshot(world, snapshot->bytes, ROOM, &snapshot->size));
+    return world;
+}
+
+static void a_restored_world_goes_on_alike(void)
+{
+    saved snapshot;
+    wend_world *world = take(&snapshot, (wend_allocator){0}), *copy;
+    size_t size;
+    CHECK_STATUS(WEND_SMALL_BUFFER, wend_world_snapshot(world, NULL, 0, &size));
+    CHECK(size == snapshot.size);
+    wend_world_def def = wend_default_world_def();
+    def.simd = WEND_SIMD_SCALAR;
+    OK(wend_world_create_from(&def, snapshot.bytes, snapshot.size, &copy));
+    run_ticks(world, 600);
+    run_ticks(copy, 600);
+    CHECK(wend_world_hash(world) == wend_world_hash(copy));
+    wend_world_destroy(copy);
+    wend_world_destroy(world);
+}
+
+static void every_truncation_of_a_snapshot_is_refused_or_sound(void)
+{
+    saved snapshot, cut;
+    wend_world_destroy(take(&snapshot, (wend_allocator){0}));
+    for (size_t size = 1; size < snapshot.size; size++) {
+        wend_status status;
+        memcpy(cut.bytes, snapshot.bytes, size);
+        CHECK(!try_snapshot(cut.bytes, size, &status) && status == WEND_CUT_SNAPSHOT);
+        if (size % 8 != 0) continue;
+        seal_snapshot(cut.bytes, size);
+        CHECK(!try_snapshot(cut.bytes, size, &status));
+    }
+}
+
+static void damage(saved *snapshot, uint64_t *dice)
+{
+    static const double extremes[] = {NAN, INFINITY, -INFINITY, 0, -1, 1e-300, 1e-20, 1e9, 1e15, 1e300};
+    unsigned char *at = snapshot->bytes + HEADER + roll(dice, (uint32_t)snapshot->size - HEADER);
+    size_t offset = (size_t)(at - snapshot->bytes);
+    double wide = extremes[roll(dice, COUNT_OF(extremes))];
+    float narrow = wide == 1e300 ? 3e38F : (float)wide;
+    switch (roll(dice, 4)) {
+    case 0: *at ^= (unsigned char)(1U << roll(dice, 8)); break;
+    case 1: *at = (unsigned char)roll(dice, 12); break;
+    case 2: memcpy(at - offset % 8, &wide, sizeof wide); break;
+    default: memcpy(at - offset % 4, &narrow, sizeof narrow); break;
+    }
+}
+
+static void a_damaged_snapshot_is_refused_or_sound(void)
+{
+    saved snapshot, damaged;
+    wend_world_destroy(take(&snapshot, (wend_allocator){0}));
+    uint64_t dice = 1;
+    int loaded = 0, refused = 0;
+    for (int round = 0; round < 3000; round++) {
+        damaged = snapshot;
+        for (int times = round % 3; times >= 0; times--) damage(&damaged, &dice);
+        if (memcmp(damaged.bytes, snapshot.bytes, snapshot.size) == 0) continue;
+        wend_status status;
+        CHECK(!try_snapshot(damaged.bytes, damaged.size, &status) && status == WEND_DAMAGED_SNAPSHOT);
+        seal_snapshot(damaged.bytes, damaged.size);
+        const char *fault = try_snapshot(damaged.bytes, damaged.size, &status);
+        if (fault) printf("round %d: %s\n", round, fault);
+        CHECK(!fault && (status == WEND_OK || status == WEND_UNSOUND_SNAPSHOT));
+        ++*(status == WEND_OK ? &loaded : &refused);
+    }
+    CHECK(loaded > 100 && refused > 100);
+}
+
+static void a_snapshot_may_have_unknown_sections_but_no_newer_version(void)
+{
+    saved snapshot;
+    wend_world *world = take(&snapshot, (wend_allocator){0});
+    uint64_t hash = wend_world_hash(world);
+    unsigned char section[40] = "weather";
+    section[24] = 8;
+    memcpy(snapshot.bytes + snapshot.size, section, sizeof section);
+    seal_snapshot(snapshot.bytes, snapshot.size += sizeof section);
+    run_ticks(world, 9);
+    OK(wend_world_restore(world, snapshot.bytes, snapshot.size, NULL));
+    CHECK(wend_world_hash(world) == hash);
+    snapshot.bytes[8]++;
+    CHECK_STATUS(WEND_NEWER_SNAPSHOT, wend_world_restore(world, snapshot.bytes, snapshot.size, NULL));
+    wend_world_destroy(world);
+}
+
+static void a_snapshot_whose_crowd_has_another_layout_still_runs(void)
+{
+    saved snapshot;
+    wend_world_destroy(take(&snapshot, (wend_allocator){0}));
+    size_t at = HEADER;
+    while (at < snapshot.size && memcmp(snapshot.bytes + at, "crowd", sizeof "crowd") != 0) at += 8;
+    CHECK(at < snapshot.size);
+    snapshot.bytes[at + 32] += 8;
+    seal_snapshot(snapshot.bytes, snapshot.size);
+    wend_status status;
+    CHECK(!try_snapshot(snapshot.bytes, snapshot.size, &status) && status == WEND_OK);
+}
+
+static void restoring_a_snapshot_without_memory_changes_nothing(void)
+{
+    ledger books = {0};
+    saved snapshot, before, after;
+    wend_world *world = take(&snapshot, allocator_of(&books));
+    run_ticks(world, 50);
+    OK(wend_world_set_grid(world, NULL));
+    OK(wend_world_snapshot(world, before.bytes, ROOM, &before.size));
+    size_t refusals = 0;
+    for (;; refusals++) {
+        books.refuse_at = books.requests + refusals + 1;
+        wend_status status = wend_world_restore(world, snapshot.bytes, snapshot.size, NULL);
+        books.refuse_at = 0;
+        if (status == WEND_OK) break;
+        CHECK_STATUS(WEND_NO_MEMORY, status);
+        OK(wend_world_snapshot(world, after.bytes, ROOM, &after.size));
+        CHECK(after.size == before.size && memcmp(after.bytes, before.bytes, after.size) == 0);
+    }
+    CHECK(refusals > 20);
+    wend_world_destroy(world);
+    CHECK(books.bytes == 0);
+}
+
+const test snapshot_tests[] = {
+    TEST(a_restored_world_goes_on_alike),
+    TEST(every_truncation_of_a_snapshot_is_refused_or_sound),
+    TEST(a_damaged_snapshot_is_refused_or_sound),
+    TEST(a_snapshot_may_have_unknown_sections_but_no_newer_version),
+    TEST(a_snapshot_whose_crowd_has_another_layout_still_runs),
+    TEST(restoring_a_snapshot_without_memory_changes_nothing),
+    END_OF_TESTS,
+};
