@@ -74,9 +74,9 @@ static bool is_sound_rail(const wd_store *store, uint32_t slot)
     // It must be looked at again by the time that its piece ends, and keep to its speed and the world until then.
     double seconds = wd_is_frozen(&body) ? 0 : ((double)wd_age(&body) + wd_wait(store, store->wake[slot])) * body.dt;
     double most_speed = LONGEST_STICK * body.drive->speed, burnt = lesser(seconds, piece->burn);
-    return in_range(piece->burn, -body.dt, 1e100) & in_range(piece->span, seconds * (1 - 1e-6) - body.dt, 1e100) &
-           wd_is_within(piece->acceleration, 1e100) & wd_is_within(piece->velocity, most_speed) &
-           wd_is_within(vec_add_scaled(piece->velocity, piece->acceleration, burnt), most_speed) &
+    return in_range(piece->burn, -body.dt, 1e100) && in_range(piece->span, seconds * (1 - 1e-6) - body.dt, 1e100) &&
+           wd_is_within(piece->acceleration, 1e100) && wd_is_within(piece->velocity, most_speed) &&
+           wd_is_within(vec_add_scaled(piece->velocity, piece->acceleration, burnt), most_speed) &&
            wd_is_within(vec_add(piece->origin, wd_piece_offset(piece, seconds)), WD_FURTHEST);
 }
 
@@ -85,12 +85,12 @@ static bool is_sound_body(const wd_store *store, uint32_t slot)
     const wd_drive *drive = &store->drive[slot];
     const wd_piece *piece = &store->piece[slot];
     const wd_look *look = &store->look[slot];
-    bool is_sound = in_range(drive->speed, 0, WEND_MAX_SPEED) & (drive->accel > 0) & is_stick(drive->direction) &
-                    (drive->phase <= WD_THEN_LAND) & (!drive->hindered || store->errand) &
-                    wd_is_within(piece->origin, WD_FURTHEST) & (fabs(store->heading[slot]) <= DBL_MAX) &
-                    in_range(store->radius[slot], 0, WEND_MAX_COORDINATE) &
-                    in_range(wd_time_scale(store, slot), 0, WEND_MAX_TIME_SCALE) &
-                    wd_is_within(vec_widen(look->step), LONGEST_STEP) & is_stick(look->direction_before);
+    bool is_sound = in_range(drive->speed, 0, WEND_MAX_SPEED) && (drive->accel > 0) && is_stick(drive->direction) &&
+                    (drive->phase <= WD_THEN_LAND) && (!drive->hindered || store->errand) &&
+                    wd_is_within(piece->origin, WD_FURTHEST) && (fabs(store->heading[slot]) <= DBL_MAX) &&
+                    in_range(store->radius[slot], 0, WEND_MAX_COORDINATE) &&
+                    in_range(wd_time_scale(store, slot), 0, WEND_MAX_TIME_SCALE) &&
+                    wd_is_within(vec_widen(look->step), LONGEST_STEP) && is_stick(look->direction_before);
     if (!is_sound || (store->cost && !in_range(store->cost[slot], 1, WEND_MAX_COST))) return false;
     if (wd_on_rail(drive)) return is_sound_rail(store, slot);
     return vec_is_zero(piece->velocity) && vec_is_zero(piece->acceleration) && piece->burn == 0 && piece->span == 0;

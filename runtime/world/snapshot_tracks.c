@@ -52,9 +52,10 @@ static bool is_sound_sender(const wd_sender *sender)
 
 static bool is_sound_history(const wend_tracks *tracks, wd_history *history)
 {
-    if (!(history->count > 0 || history->held) || history->count > tracks->most_samples ||
-        !is_time_or_never(history->newest) || !is_time_or_never(history->forgotten) ||
-        !is_time_or_never(history->jumped_at) || !is_number(history->fit) || !is_number(history->fit_scale))
+    if (tracks->mode == WEND_BUFFER && history->count == 0 && !history->held) return false;
+    if (history->count > tracks->most_samples || !is_time_or_never(history->newest) ||
+        !is_time_or_never(history->forgotten) || !is_time_or_never(history->jumped_at) || !is_number(history->fit) ||
+        !is_number(history->fit_scale))
         return false;
     for (int dim = 0; dim < tracks->dims; dim++)
         if (!is_number(history->before[dim])) return false;
