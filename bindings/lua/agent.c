@@ -1,6 +1,8 @@
 // Spawning agents, and their settings and verbs.
 #include "objects.h"
 
+#include <string.h>
+
 wend_world *world_of(lua_State *L, const agent_box *agent)
 {
     wend_world *world = open_world(L, agent->box);
@@ -31,25 +33,56 @@ static size_t check_tags(lua_State *L, int index, const char *names[WEND_MAX_TAG
     return count;
 }
 
-static wend_agent_def check_def(lua_State *L, int options, wend_agent_def def)
+static double *number_in(wend_agent_def *def, const char *name)
 {
-    def.x = number_field(L, options, "x", def.x);
-    def.y = number_field(L, options, "y", def.y);
-    def.speed = number_field(L, options, "speed", def.speed);
-    def.accel = number_field(L, options, "accel", def.accel);
-    def.radius = number_field(L, options, "radius", def.radius);
-    def.time_scale = number_field(L, options, "time_scale", def.time_scale);
-    def.heading = number_field(L, options, "heading", def.heading);
-    def.avoid = boolean_field(L, options, "avoid", def.avoid);
-    def.priority = number_field(L, options, "priority", def.priority);
-    return def;
+    switch (name[0]) {
+    case 'x': return name[1] ? NULL : &def->x;
+    case 'y': return name[1] ? NULL : &def->y;
+    case 's': return strcmp(name, "speed") == 0 ? &def->speed : NULL;
+    case 'a': return strcmp(name, "accel") == 0 ? &def->accel : NULL;
+    case 'r': return strcmp(name, "radius") == 0 ? &def->radius : NULL;
+    case 't': return strcmp(name, "time_scale") == 0 ? &def->time_scale : NULL;
+    case 'h': return strcmp(name, "heading") == 0 ? &def->heading : NULL;
+    case 'p': return strcmp(name, "priority") == 0 ? &def->priority : NULL;
+    default: return NULL;
+    }
+}
+
+// Goes through the few options that are given, rather than asking for all there are. Returns false for an unknown one,
+// which the facade then names.
+static bool read_def(lua_State *L, int options, wend_agent_def *def)
+{
+    if (!lua_istable(L, options)) return lua_isnoneornil(L, options);
+    for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1)) {
+        size_t length = 0;
+        const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tolstring(L, -2, &length) : "";
+        double *number = number_in(def, name);
+        if (strlen(name) != length) return false;
+        if (number)
+            *number = check_number(L, -1, name);
+        else if (strcmp(name, "avoid") == 0)
+            def->avoid = optional_boolean(L, -1, name, false);
+        else if (strcmp(name, "tags") != 0 && strcmp(name, "data") != 0 && strcmp(name, "ignores") != 0)
+            return false;
+    }
+    if (!lua_getmetatable(L, options)) return true;
+    static const char *const inheritable[] = {"x",      "y",          "speed",   "accel",
+                                              "radius", "time_scale", "heading", "priority"};
+    lua_pop(L, 1);
+    for (size_t i = 0; i < sizeof inheritable / sizeof *inheritable; i++) {
+        double *number = number_in(def, inheritable[i]);
+        if (number) *number = number_field(L, options, inheritable[i], *number);
+    }
+    def->avoid = boolean_field(L, options, "avoid", def->avoid);
+    return true;
 }
 
 // (world, options, tags)
 static int set_defaults(lua_State *L)
 {
     world_box *box = check_world_box(L, 1);
-    wend_agent_def def = check_def(L, 2, wend_default_agent_def());
+    wend_agent_def def = wend_default_agent_def();
+    luaL_argcheck(L, read_def(L, 2, &def), 2, "unknown option");
     const char *tags[WEND_MAX_TAGS];
     check_tags(L, 3, tags);
     check_status(L, wend_agent_def_check(&def));
@@ -57,15 +90,18 @@ static int set_defaults(lua_State *L)
     return 0;
 }
 
-// (world, options, tags, record, agents by id) -> agent
+// (world, options, tags, state or record, agents by id, is_record) -> agent, or nothing if an option is unknown
 static int spawn(lua_State *L)
 {
     world_box *box = check_world_box(L, 1);
     luaL_checktype(L, 4, LUA_TTABLE);
     luaL_checktype(L, 5, LUA_TTABLE);
-    wend_agent_def def = check_def(L, 2, box->defaults);
+    lua_settop(L, 6);
+    wend_agent_def def = box->defaults;
+    if (!read_def(L, 2, &def)) return 0;
     agent_box *agent = push_object(L, sizeof *agent, AGENT_TYPE);
     agent->box = box;
+    agent->lacks_record = !lua_toboolean(L, 6);
     agent->last_position = (wend_point){def.x, def.y};
     lua_pushvalue(L, 4);
     lua_setuservalue(L, -2);
@@ -100,7 +136,17 @@ static int despawn(lua_State *L)
 // (agent [, despawned_is_fine]) -> record, id
 static int record_of(lua_State *L)
 {
-    const agent_box *agent = check_agent_box(L, 1);
+    agent_box *agent = check_agent_box(L, 1);
+    if (agent->lacks_record) {
+        lua_createtable(L, 0, 2);
+        lua_getuservalue(L, 1);
+        lua_setfield(L, -2, "state");
+        if (agent->lacks_record) // Unless a finalizer has made one meanwhile.
+            lua_setuservalue(L, 1);
+        else
+            lua_pop(L, 1);
+        agent->lacks_record = false;
+    }
     if (!lua_toboolean(L, 2)) world_of(L, agent);
     lua_getuservalue(L, 1);
     lua_pushinteger(L, (lua_Integer)agent->id);

@@ -214,10 +214,11 @@ function core.set_defaults(world, options, tags) end
 ---@param world wend.World
 ---@param options wend.SpawnOptions?
 ---@param tags string|string[]|nil
----@param state wend.State
+---@param owner wend.State|wend.Record
 ---@param agents table<integer, wend.Agent> The new agent is listed here.
----@return wend.Agent
-function core.spawn(world, options, tags, state, agents) end
+---@param is_record boolean
+---@return wend.Agent agent Nothing if an option is unknown.
+function core.spawn(world, options, tags, owner, agents, is_record) end
 
 ---@param agent wend.Agent
 function core.despawn(agent) end

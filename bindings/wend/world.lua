@@ -128,9 +128,9 @@ function World:spawn(options)
   local ignores = options and options.ignores
   if ignores == nil then ignores = state.default_ignores end
   if ignores ~= nil then core.check_tags(ignores) end
-  local agent = core.spawn(self, options, tags, state, state.agents)
+  local record = data ~= nil and { state = state, data = data } -- Otherwise it is made when first needed.
+  local agent = core.spawn(self, options, tags, record or state, state.agents, record and true)
   if not agent then check.options(options, SPAWN, "spawn") end
-  if data ~= nil then core.record(agent).data = data end
   if ignores == nil then return agent end
   local ok, failure = pcall(core.ignore, agent, ignores)
   if not ok then
