@@ -24,7 +24,8 @@ local function place_of(holder, key)
   while holder do
     steps[#steps + 1] = holder.kind ~= "table" and key or key == describe.KEY and "a key of %s"
       or type(key) == "string" and key:find("^[%a_][%w_]*$") and "%s." .. key or "%s[" .. fault.show(key) .. "]"
-    holder, key = holder.holder, holder.key
+    key = holder.key
+    holder = holder.holder
   end
   local place = key
   for at = #steps, 1, -1 do
