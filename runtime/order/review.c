@@ -174,16 +174,16 @@ void wd_take_wish(wd_store *store, const wd_body *body, wd_steer_batch *batch, w
     member->aim = (vec){0, 0};
     member->carry = 0;
     member->within = -1;
+    double ticks_away = 0;
     uint32_t lane = batch ? --batch->count : 0;
     if (batch && !member->is_settling) {
         vec aim = {batch->aim_x[lane], batch->aim_y[lane]};
         member->carry = batch->carry[lane];
         member->within = batch->within[lane];
+        if (member->within >= 0) ticks_away = vec_length(aim) - member->within;
         member->aim =
             member->within < 0 ? aim : vec_add_scaled(body->piece->origin, aim, body->drive->speed * body->dt);
     }
-    double ticks_away =
-        member->within < 0 ? 0 : vec_length((vec){batch->aim_x[lane], batch->aim_y[lane]}) - member->within;
     double step = body->drive->speed * body->dt;
     member->is_watched = member->within < 0 ? !vec_equal(old_aim, member->aim)
                                             : ticks_away < REVIEW_TICKS + 1 / (body->drive->accel * body->dt) ||
