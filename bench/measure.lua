@@ -59,7 +59,7 @@ function measure.heading(title) print("\n" .. title) end
 ---@param note? string
 function measure.row(label, value, unit, note)
   local digits = value >= 100 and "%12.0f" or value >= 1 and "%12.2f" or "%12.4f"
-  print((("  %-52s" .. digits .. " %-8s%s"):format(label, value, unit, note or ""):gsub("%s+$", "")))
+  print((("  %-52s" .. digits .. " %-9s%s"):format(label, value, unit, note or ""):gsub("%s+$", "")))
   io.stdout:flush()
 end
 
