@@ -4,9 +4,11 @@ local function collect()
   for _ = 1, 3 do collectgarbage() end
 end
 
--- The least of several tries, because stacks grow and LuaJIT compiles traces on the Lua heap at first.
+-- The least of several tries, because stacks grow at first. Interpreted, because LuaJIT keeps its traces on the Lua
+-- heap, and compiles them at moments that differ from run to run.
 local function garbage_of(work)
   local least = math.huge
+  if jit then jit.off() end
   collectgarbage "stop"
   for _ = 1, 5 do
     local before = collectgarbage "count"
@@ -14,6 +16,7 @@ local function garbage_of(work)
     least = math.min(least, collectgarbage "count" - before)
   end
   collectgarbage "restart"
+  if jit then jit.on() end
   return least
 end
 
