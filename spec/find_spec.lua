@@ -1,4 +1,5 @@
 local expect = require "spec.support.expect"
+local garbage_of = require "spec.support.garbage"
 local wend = require "wend"
 
 local function ids(agents)
@@ -58,14 +59,11 @@ describe("world:find", function()
     local query = { x = 0, y = 0, radius = 20, sort = "distance", out = {} }
     assert.equal(query.out, world:find(query))
     query.radius = 1
-    for _ = 1, 2000 do world:find(query) end
+    world:find(query)
     assert.same({ 2, 4 }, ids(query.out))
-    collectgarbage("stop")
-    local before = collectgarbage("count")
-    for _ = 1, 5000 do world:find(query) end
-    local grown = collectgarbage("count") - before
-    collectgarbage("restart")
-    assert.is_true(grown < 20) -- Kilobytes, for the compiler's traces; a table a call would be ten times that.
+    assert.equal(0, garbage_of(function()
+      for _ = 1, 1000 do world:find(query) end
+    end))
   end)
 
   it("names what is wrong with a query", function()

@@ -1,23 +1,8 @@
+local garbage_of = require "spec.support.garbage"
 local wend = require "wend"
 
 local function collect()
   for _ = 1, 3 do collectgarbage() end
-end
-
--- The least of several tries, because stacks grow at first. Interpreted, because LuaJIT keeps its traces on the Lua
--- heap, and compiles them at moments that differ from run to run.
-local function garbage_of(work)
-  local least = math.huge
-  if jit then jit.off() end
-  collectgarbage "stop"
-  for _ = 1, 5 do
-    local before = collectgarbage "count"
-    work()
-    least = math.min(least, collectgarbage "count" - before)
-  end
-  collectgarbage "restart"
-  if jit then jit.on() end
-  return least
 end
 
 describe("C memory", function()
