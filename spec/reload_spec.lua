@@ -226,6 +226,7 @@ describe("a reload", function()
         project:save(("a, %d"):format(n - 1), ("a, %d"):format(n))
         project.world:step()
       end
+      if jit then jit.flush() end -- Traces are the VM's own.
       for _ = 1, 4 do collectgarbage() end
       return collectgarbage "count"
     end

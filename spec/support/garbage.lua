@@ -3,7 +3,10 @@
 -- heap, and compiles them at moments that differ from run to run.
 return function(work)
   local least = math.huge
-  if jit then jit.off() end
+  if jit then
+    jit.off()
+    jit.flush()
+  end
   collectgarbage "stop"
   for _ = 1, 5 do
     local before = collectgarbage "count"
