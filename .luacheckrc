@@ -13,7 +13,7 @@ files["**/*_spec.lua"] = { std = "+busted" }
 files["spec/packaging.lua"] = { std = "+busted" }
 files["*.rockspec"] = { std = "rockspec", globals = { "package" } }
 files["spec/support"] = { std = "+busted" }
-files["bindings/types"] = { unused_args = false }
+files["bindings/types"] = { unused_args = false, ignore = { "241/core" } }
 files["examples/love"] = { globals = { "love" } }
 
 local premake = {

@@ -41,5 +41,5 @@ install:
 	@mkdir -p "$(LIBDIR)/wend" "$(LUADIR)/wend/types"
 	@cp $(FOLDER)/*.so "$(LIBDIR)/wend/"
 	@cp -R bindings/wend "$(LUADIR)/"
-	@cp bindings/types/*.lua "$(LUADIR)/wend/types/"
+	@cp -R bindings/types/* "$(LUADIR)/wend/types/"
 	@mv "$(LUADIR)/wend/init.lua" "$(LUADIR)/wend.lua"

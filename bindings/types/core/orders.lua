@@ -1,0 +1,90 @@
+---@meta _
+-- Giving orders, and asking after them: bindings/lua/orders.c.
+
+---@class wend.core
+local core = {}
+
+---@alias wend.OrderName "idle"|"stop"|"steer"|"move_to"|"follow"|"mirror"
+
+---@param agent wend.Agent
+---@param orders table<integer, wend.Order> `order` is listed here.
+---@param order wend.Order
+---@param options wend.OrderOptions?
+---@param x number
+---@param y number
+---@return integer id
+function core.move_to(agent, orders, order, options, x, y) end
+
+---@param agent wend.Agent
+---@param orders table<integer, wend.Order> `order` is listed here.
+---@param order wend.Order
+---@param options wend.OrderOptions?
+---@param x number
+---@param y number
+---@return integer id
+function core.go_to(agent, orders, order, options, x, y) end
+
+---@param agent wend.Agent
+---@param orders table<integer, wend.Order> `order` is listed here.
+---@param order wend.Order
+---@param options wend.FollowOptions?
+---@param path wend.Points|wend.Path
+---@param mode integer A wend_path_mode.
+---@param corner number?
+---@param waypoints any Whether the order has a handler for them.
+---@return integer id
+function core.follow(agent, orders, order, options, path, mode, corner, waypoints) end
+
+---Joystick input, cut to length 1. It cancels the agent's orders and holds until the next.
+---@param agent wend.Agent
+---@param dx number
+---@param dy number
+function core.steer(agent, dx, dy) end
+
+---Cancels its orders and brakes to rest.
+---@param agent wend.Agent
+function core.stop(agent) end
+
+---@param agent wend.Agent
+---@param id integer
+---@return boolean
+function core.order_active(agent, id) end
+
+---@param agent wend.Agent
+---@param id integer
+function core.cancel_order(agent, id) end
+
+---@param agent wend.Agent
+---@return integer id 0 unless an order with a goal is under way.
+function core.order_id(agent) end
+
+---The name of the order under way, or "idle".
+---@param agent wend.Agent
+---@return wend.OrderName
+function core.order_name(agent) end
+
+---The distance left along its path, to the end of this pass if it repeats. 0 with no goal.
+---@param agent wend.Agent
+---@return number
+function core.remaining(agent) end
+
+---A new list of the points still ahead, as `{x, y}` pairs.
+---@param agent wend.Agent
+---@return number[][]
+function core.points_ahead(agent) end
+
+---@param agent wend.Agent
+---@param orders table<integer, wend.Order> `order` is listed here.
+---@param order wend.Order
+---@param options wend.OrderOptions?
+---@param other wend.Agent
+---@return integer id
+function core.chase(agent, orders, order, options, other) end
+
+---@param agent wend.Agent
+---@param orders table<integer, wend.Order> `order` is listed here.
+---@param order wend.Order
+---@param options wend.OrderOptions?
+---@param other wend.Agent
+---@return integer id
+function core.flee(agent, orders, order, options, other) end

@@ -1,0 +1,82 @@
+---@meta _
+-- Snapshots, and matching objects to a restored world: bindings/lua/snapshot.c.
+
+---@class wend.core
+local core = {}
+
+---@param world wend.World
+---@param scratch? userdata
+---@return string snapshot
+---@return userdata scratch
+function core.snapshot(world, scratch) end
+
+---@param world wend.World
+---@param snapshot string
+---@param sets table<integer, wend.Tracks>
+---@return wend.World? past
+---@return string? message
+function core.restore(world, snapshot, sets) end
+
+---@param past wend.World
+---@param world wend.World
+---@param scratch? userdata
+---@return userdata scratch
+---@return integer[] gone
+---@return integer[] come
+function core.differences(past, world, scratch) end
+
+---@param world wend.World
+---@param id integer
+---@param record wend.Record
+---@param x? number Its last position.
+---@param y? number
+---@return wend.Agent
+function core.new_agent(world, id, record, x, y) end
+
+---@param agent wend.Agent
+function core.revive(agent) end
+
+---@param agent wend.Agent
+---@param past wend.World
+---@return string[] tags
+function core.bury(agent, past) end
+
+---@param world wend.World
+---@param old? wend.Grid
+---@return wend.Grid?
+function core.grid_of(world, old) end
+
+---@param world wend.World
+---@param after integer
+---@return integer? id
+---@return boolean is_box
+---@return number x
+---@return number y
+---@return number radius
+---@return number width
+---@return number height
+---@return string? tag
+function core.next_zone(world, after) end
+
+---@param world wend.World
+---@param zone integer
+---@return integer[] ids
+function core.zone_agents(world, zone) end
+
+---@param world wend.World
+---@param after integer
+---@return integer? id
+---@return integer dims
+---@return integer mode
+---@return integer next_id
+function core.next_tracks(world, after) end
+
+---@param world wend.World
+---@param id integer
+---@param state table
+---@param sets table<integer, wend.Tracks>
+function core.adopt_tracks(world, id, state, sets) end
+
+---@param tracks wend.Tracks
+---@return integer id
+function core.tracks_id(tracks) end
