@@ -5,25 +5,17 @@
 #include "store/path.h"
 #include "store/schedule.h"
 
-typedef struct column_info {
-    size_t size;
-    wd_role role;
-    const void *blank;
-} column_info;
-
-#define COLUMN_INFO(type, name, role, blank) {sizeof(type), role, blank},
-static const column_info columns[] = {WD_COLUMNS(COLUMN_INFO)};
+#define COLUMN_INFO(type, name, role, blank) {"agent." #name, sizeof(type), role, blank},
+const wd_column_info wd_columns[WD_COLUMN_COUNT] = {WD_COLUMNS(COLUMN_INFO)};
 
 static char *cell(const wd_store *store, int column, uint32_t slot)
 {
-    return (char *)wd_aligned_start(&store->memory[column]) + slot * columns[column].size;
+    return (char *)wd_aligned_start(&store->memory[column]) + slot * wd_columns[column].size;
 }
-
-static bool in_use(const wd_store *store, int column) { return !columns[column].blank || store->memory[column].block; }
 
 static wend_status grow_column(wd_store *store, int column, uint32_t capacity)
 {
-    WD_TRY(wd_aligned_grow(&store->heap, &store->memory[column], capacity * columns[column].size));
+    WD_TRY(wd_aligned_grow(&store->heap, &store->memory[column], capacity * wd_columns[column].size));
 #define REPOINT(type, name, role, blank) store->name = wd_aligned_start(&store->memory[WD_COLUMN_##name]);
     WD_COLUMNS(REPOINT)
     return WEND_OK;
@@ -36,7 +28,7 @@ wend_status wd_store_reserve(wd_store *store)
     // Small steps keep the slack, and so the bytes an agent, low. Large blocks grow in place or by remapping.
     uint32_t capacity = wd_whole_strides(store->capacity + store->capacity / 64 + 1);
     for (int column = 0; column < WD_COLUMN_COUNT; column++)
-        if (in_use(store, column)) WD_TRY(grow_column(store, column, capacity));
+        if (wd_is_in_use(store, column)) WD_TRY(grow_column(store, column, capacity));
     WD_TRY(wd_schedule_grow(store, capacity));
     store->capacity = capacity;
     return WEND_OK;
@@ -46,10 +38,10 @@ uint32_t wd_store_append(wd_store *store)
 {
     uint32_t slot = store->count++;
     for (int column = 0; column < WD_COLUMN_COUNT; column++) {
-        if (!columns[column].blank)
-            memset(cell(store, column, slot), 0, columns[column].size);
-        else if (in_use(store, column))
-            memcpy(cell(store, column, slot), columns[column].blank, columns[column].size);
+        if (!wd_columns[column].blank)
+            memset(cell(store, column, slot), 0, wd_columns[column].size);
+        else if (wd_is_in_use(store, column))
+            memcpy(cell(store, column, slot), wd_columns[column].blank, wd_columns[column].size);
     }
     store->members_changed = true;
     store->id[slot] = store->next_id++;
@@ -59,10 +51,10 @@ uint32_t wd_store_append(wd_store *store)
 
 wend_status wd_store_use(wd_store *store, wd_column column)
 {
-    if (in_use(store, (int)column)) return WEND_OK;
+    if (wd_is_in_use(store, (int)column)) return WEND_OK;
     WD_TRY(grow_column(store, (int)column, store->capacity));
     for (uint32_t slot = 0; slot < store->count; slot++)
-        memcpy(cell(store, (int)column, slot), columns[column].blank, columns[column].size);
+        memcpy(cell(store, (int)column, slot), wd_columns[column].blank, wd_columns[column].size);
     return WEND_OK;
 }
 
@@ -72,8 +64,8 @@ static void close_gaps(wd_store *store)
     for (uint32_t begin = 0, end; begin < store->count; begin = end + 1) {
         for (end = begin; end < store->count && !store->drive[end].despawned;) end++;
         for (int column = 0; column < WD_COLUMN_COUNT && end > begin && kept < begin; column++)
-            if (in_use(store, column))
-                memmove(cell(store, column, kept), cell(store, column, begin), (end - begin) * columns[column].size);
+            if (wd_is_in_use(store, column))
+                memmove(cell(store, column, kept), cell(store, column, begin), (end - begin) * wd_columns[column].size);
         kept += end - begin;
     }
     uint32_t old_count = store->count;
@@ -122,15 +114,15 @@ uint64_t wd_store_digest(const wd_store *store, uint64_t digest)
     for (uint32_t slot = 0; slot < store->count; slot++) {
         if (store->drive[slot].despawned) continue;
         for (int column = 0; column < WD_COLUMN_COUNT; column++) {
-            if (columns[column].role != WD_STATE) continue;
+            if (wd_columns[column].role != WD_STATE) continue;
             if (column == WD_COLUMN_intent && !wd_is_steering(&store->order[slot])) continue;
             // A blank cell counts for nothing, so that it does not matter whether its column is in use.
-            const void *value = in_use(store, column) ? cell(store, column, slot) : NULL,
-                       *blank = columns[column].blank;
-            if (!value || (blank && memcmp(value, blank, columns[column].size) == 0)) continue;
+            const void *value = wd_is_in_use(store, column) ? cell(store, column, slot) : NULL,
+                       *blank = wd_columns[column].blank;
+            if (!value || (blank && memcmp(value, blank, wd_columns[column].size) == 0)) continue;
             if (blank) digest = wd_digest_word(digest, (uint64_t)column);
             digest = column == WD_COLUMN_order ? digest_orders(store, slot, digest)
-                                               : wd_digest(digest, value, columns[column].size);
+                                               : wd_digest(digest, value, wd_columns[column].size);
         }
     }
     return digest;

@@ -34,6 +34,15 @@ typedef enum wd_role { WD_STATE, WD_DERIVED, WD_PRESENTATION } wd_role;
 #define WD_COLUMN_POINTER(type, name, role, blank) type *name;
 typedef enum wd_column { WD_COLUMNS(WD_COLUMN_INDEX) WD_COLUMN_COUNT } wd_column;
 
+typedef struct wd_column_info {
+    const char *section; ///< Its name in a snapshot.
+    size_t size;
+    wd_role role;
+    const void *blank;
+} wd_column_info;
+
+extern const wd_column_info wd_columns[WD_COLUMN_COUNT];
+
 typedef struct wd_store {
     WD_COLUMNS(WD_COLUMN_POINTER)
     wd_aligned memory[WD_COLUMN_COUNT];
@@ -70,6 +79,11 @@ typedef struct wd_store {
     wd_events events;
     wd_heap heap;
 } wd_store;
+
+static inline bool wd_is_in_use(const wd_store *store, int column)
+{
+    return !wd_columns[column].blank || store->memory[column].block;
+}
 
 /// After this, one wd_store_append cannot fail.
 wend_status wd_store_reserve(wd_store *store);

@@ -5,15 +5,6 @@
 
 #include <string.h>
 
-typedef struct column_info {
-    const char *section;
-    size_t size;
-    const void *blank;
-} column_info;
-
-#define COLUMN_INFO(type, name, role, blank) {"agent." #name, sizeof(type), blank},
-static const column_info columns[] = {WD_COLUMNS(COLUMN_INFO)};
-
 /// Of an agent whose order has an `extra` of 1. Its queued orders follow.
 typedef struct extra_head {
     vec shove;
@@ -48,9 +39,9 @@ static void write_columns(wd_writer *writer, const wd_store *store, wd_path_numb
 {
     char *orders = NULL;
     for (int column = 0; column < WD_COLUMN_COUNT; column++) {
-        if (columns[column].blank && !store->memory[column].block) continue;
-        wd_begin_section(writer, columns[column].section);
-        size_t size = store->count * columns[column].size;
+        if (!wd_is_in_use(store, column)) continue;
+        wd_begin_section(writer, wd_columns[column].section);
+        size_t size = store->count * wd_columns[column].size;
         if (column == WD_COLUMN_order)
             orders = wd_make_room(writer, size);
         else
@@ -78,12 +69,12 @@ static wend_status read_columns(wd_reader sections, wd_store *store, uint32_t sl
 {
     uint32_t capacity = wd_whole_strides(slots + 1);
     for (int column = 0; column < WD_COLUMN_COUNT; column++) {
-        wd_reader section = wd_find_section(sections, columns[column].section);
-        if (!section.at && columns[column].blank) continue;
-        const char *cells = wd_take(&section, slots, columns[column].size);
+        wd_reader section = wd_find_section(sections, wd_columns[column].section);
+        if (!section.at && wd_columns[column].blank) continue;
+        const char *cells = wd_take(&section, slots, wd_columns[column].size);
         if (!cells || section.left > 0) return WEND_UNSOUND_SNAPSHOT;
-        WD_TRY(wd_aligned_grow(&store->heap, &store->memory[column], capacity * columns[column].size));
-        memcpy(wd_aligned_start(&store->memory[column]), cells, slots * columns[column].size);
+        WD_TRY(wd_aligned_grow(&store->heap, &store->memory[column], capacity * wd_columns[column].size));
+        memcpy(wd_aligned_start(&store->memory[column]), cells, slots * wd_columns[column].size);
     }
 #define POINT(type, name, role, blank) store->name = wd_aligned_start(&store->memory[WD_COLUMN_##name]);
     WD_COLUMNS(POINT)
