@@ -190,7 +190,7 @@ describe("the command", function()
     for _, scale in ipairs { 1, 16, 1000 } do assert.matches(" " .. scale .. "x +[%d.]+ +0 +" .. hash, out) end
   end)
 
-  it("is installed by make, and then needs no environment", function()
+  it("is installed by make, and then needs no environment and blames the script's line", function()
     local out_folder, config = os.getenv "WEND_BUILD":match "^(.*)/(.*)$"
     -- The other VM's suite is using the build, so it is taken as it is.
     local status, _, err = sandbox:run(("env MAKEFLAGS= make -C %s -o build install OUT=%s CONFIG=%s %s %s"):format(
@@ -206,5 +206,7 @@ describe("the command", function()
     local choice = sandbox.lua == "lua5.4" and "" or 'WEND_LUA="$WEND_LUA"'
     local _, out = sandbox:run(("env -i %s ./link run a.lua"):format(choice))
     assert.matches("1 agents, 1 arrivals", out)
+    sandbox:write("b.lua", '\nrequire("wend").tracks { dims = 9 }')
+    assert.matches("^wend: b.lua:2: dims", (select(3, sandbox:run(("env -i %s ./link run b.lua"):format(choice)))))
   end)
 end)
