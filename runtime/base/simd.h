@@ -20,6 +20,7 @@ struct wd_pack;
 
 typedef struct wd_kernels {
     wend_simd simd;
+    void (*stir_lanes)(uint32_t *lanes, const char *bytes, size_t rounds);
     uint32_t (*find_due)(const uint32_t *wakes, uint32_t begin, uint32_t end, uint32_t now, uint32_t *due,
                          uint32_t *least_wait);
     uint32_t (*open_blocks)(const uint32_t *wakes, const uint32_t *blocks, uint32_t count, uint32_t now, uint32_t *due);

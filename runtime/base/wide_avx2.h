@@ -26,6 +26,14 @@ static inline wide wide_max(wide a, wide b) { return _mm256_max_ps(a, b); }
 
 static inline wide_int wide_int_splat(uint32_t a) { return _mm256_set1_epi32((int)a); }
 static inline wide_int wide_int_load(const uint32_t *from) { return _mm256_loadu_si256((const __m256i *)from); }
+static inline wide_int wide_int_load_bytes(const char *from) { return _mm256_loadu_si256((const __m256i *)from); }
+static inline void wide_int_store(uint32_t *to, wide_int a) { _mm256_storeu_si256((__m256i *)to, a); }
+static inline wide_int wide_int_xor(wide_int a, wide_int b) { return _mm256_xor_si256(a, b); }
+static inline wide_int wide_int_mul(wide_int a, wide_int b) { return _mm256_mullo_epi32(a, b); }
+static inline wide_int wide_int_swap_halves(wide_int a)
+{
+    return _mm256_shufflehi_epi16(_mm256_shufflelo_epi16(a, 0xb1), 0xb1);
+}
 static inline wide_int wide_int_sub(wide_int a, wide_int b) { return _mm256_sub_epi32(a, b); }
 static inline wide_int wide_int_min(wide_int a, wide_int b) { return _mm256_min_epu32(a, b); }
 static inline uint32_t wide_int_equal_bits(wide_int a, wide_int b)
@@ -45,9 +53,16 @@ typedef __m256d wide_real;
 static inline wide_real real_splat(double a) { return _mm256_set1_pd(a); }
 static inline wide_real real_load(const double *from) { return _mm256_loadu_pd(from); }
 static inline void real_store(double *to, wide_real a) { _mm256_storeu_pd(to, a); }
+static inline void real_store_pairs(double *pairs, wide_real x, wide_real y)
+{
+    wide_real even = _mm256_unpacklo_pd(x, y), odd = _mm256_unpackhi_pd(x, y);
+    real_store(pairs, _mm256_permute2f128_pd(even, odd, 0x20));
+    real_store(pairs + 4, _mm256_permute2f128_pd(even, odd, 0x31));
+}
 static inline wide_real real_add(wide_real a, wide_real b) { return _mm256_add_pd(a, b); }
 static inline wide_real real_sub(wide_real a, wide_real b) { return _mm256_sub_pd(a, b); }
 static inline wide_real real_mul(wide_real a, wide_real b) { return _mm256_mul_pd(a, b); }
+static inline wide_real real_div(wide_real a, wide_real b) { return _mm256_div_pd(a, b); }
 static inline wide_real real_min(wide_real a, wide_real b) { return _mm256_min_pd(a, b); }
 static inline wide_real real_max(wide_real a, wide_real b) { return _mm256_max_pd(a, b); }
 

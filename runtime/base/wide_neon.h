@@ -27,6 +27,17 @@ static inline wide wide_max(wide a, wide b) { return vbslq_f32(vcgtq_f32(a, b), 
 
 static inline wide_int wide_int_splat(uint32_t a) { return vdupq_n_u32(a); }
 static inline wide_int wide_int_load(const uint32_t *from) { return vld1q_u32(from); }
+static inline wide_int wide_int_load_bytes(const char *from)
+{
+    return vreinterpretq_u32_u8(vld1q_u8((const uint8_t *)from));
+}
+static inline void wide_int_store(uint32_t *to, wide_int a) { vst1q_u32(to, a); }
+static inline wide_int wide_int_xor(wide_int a, wide_int b) { return veorq_u32(a, b); }
+static inline wide_int wide_int_mul(wide_int a, wide_int b) { return vmulq_u32(a, b); }
+static inline wide_int wide_int_swap_halves(wide_int a)
+{
+    return vreinterpretq_u32_u16(vrev32q_u16(vreinterpretq_u16_u32(a)));
+}
 static inline wide_int wide_int_sub(wide_int a, wide_int b) { return vsubq_u32(a, b); }
 static inline wide_int wide_int_min(wide_int a, wide_int b) { return vminq_u32(a, b); }
 static inline uint32_t wide_int_equal_bits(wide_int a, wide_int b)
@@ -42,9 +53,14 @@ typedef float64x2_t wide_real;
 static inline wide_real real_splat(double a) { return vdupq_n_f64(a); }
 static inline wide_real real_load(const double *from) { return vld1q_f64(from); }
 static inline void real_store(double *to, wide_real a) { vst1q_f64(to, a); }
+static inline void real_store_pairs(double *pairs, wide_real x, wide_real y)
+{
+    vst2q_f64(pairs, ((float64x2x2_t){{x, y}}));
+}
 static inline wide_real real_add(wide_real a, wide_real b) { return vaddq_f64(a, b); }
 static inline wide_real real_sub(wide_real a, wide_real b) { return vsubq_f64(a, b); }
 static inline wide_real real_mul(wide_real a, wide_real b) { return vmulq_f64(a, b); }
+static inline wide_real real_div(wide_real a, wide_real b) { return vdivq_f64(a, b); }
 static inline wide_real real_min(wide_real a, wide_real b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
 static inline wide_real real_max(wide_real a, wide_real b) { return vbslq_f64(vcgtq_f64(a, b), a, b); }
 

@@ -4,6 +4,8 @@
 
 #include "base/exact.h"
 
+#include <string.h>
+
 enum { WIDE_LANES = 1 };
 typedef float wide;
 typedef bool wide_mask;
@@ -25,6 +27,16 @@ static inline wide wide_max(wide a, wide b) { return a > b ? a : b; }
 
 static inline wide_int wide_int_splat(uint32_t a) { return a; }
 static inline wide_int wide_int_load(const uint32_t *from) { return *from; }
+static inline wide_int wide_int_load_bytes(const char *from)
+{
+    wide_int a;
+    memcpy(&a, from, sizeof a);
+    return a;
+}
+static inline void wide_int_store(uint32_t *to, wide_int a) { *to = a; }
+static inline wide_int wide_int_xor(wide_int a, wide_int b) { return a ^ b; }
+static inline wide_int wide_int_mul(wide_int a, wide_int b) { return a * b; }
+static inline wide_int wide_int_swap_halves(wide_int a) { return a << 16 | a >> 16; }
 static inline wide_int wide_int_sub(wide_int a, wide_int b) { return a - b; }
 static inline wide_int wide_int_min(wide_int a, wide_int b) { return a < b ? a : b; }
 static inline uint32_t wide_int_equal_bits(wide_int a, wide_int b) { return a == b; }
@@ -36,9 +48,15 @@ typedef double wide_real;
 static inline wide_real real_splat(double a) { return a; }
 static inline wide_real real_load(const double *from) { return *from; }
 static inline void real_store(double *to, wide_real a) { *to = a; }
+static inline void real_store_pairs(double *pairs, wide_real x, wide_real y)
+{
+    pairs[0] = x;
+    pairs[1] = y;
+}
 static inline wide_real real_add(wide_real a, wide_real b) { return a + b; }
 static inline wide_real real_sub(wide_real a, wide_real b) { return a - b; }
 static inline wide_real real_mul(wide_real a, wide_real b) { return a * b; }
+static inline wide_real real_div(wide_real a, wide_real b) { return a / b; }
 static inline wide_real real_min(wide_real a, wide_real b) { return a < b ? a : b; }
 static inline wide_real real_max(wide_real a, wide_real b) { return a > b ? a : b; }
 

@@ -29,6 +29,18 @@ static inline wide wide_max(wide a, wide b) { return _mm_max_ps(a, b); }
 
 static inline wide_int wide_int_splat(uint32_t a) { return _mm_set1_epi32((int)a); }
 static inline wide_int wide_int_load(const uint32_t *from) { return _mm_loadu_si128((const __m128i *)from); }
+static inline wide_int wide_int_load_bytes(const char *from) { return _mm_loadu_si128((const __m128i *)from); }
+static inline void wide_int_store(uint32_t *to, wide_int a) { _mm_storeu_si128((__m128i *)to, a); }
+static inline wide_int wide_int_xor(wide_int a, wide_int b) { return _mm_xor_si128(a, b); }
+static inline wide_int wide_int_mul(wide_int a, wide_int b)
+{
+    __m128i even = _mm_mul_epu32(a, b), odd = _mm_mul_epu32(_mm_srli_epi64(a, 32), _mm_srli_epi64(b, 32));
+    return _mm_unpacklo_epi32(_mm_shuffle_epi32(even, 0x08), _mm_shuffle_epi32(odd, 0x08));
+}
+static inline wide_int wide_int_swap_halves(wide_int a)
+{
+    return _mm_shufflehi_epi16(_mm_shufflelo_epi16(a, 0xb1), 0xb1);
+}
 static inline wide_int wide_int_sub(wide_int a, wide_int b) { return _mm_sub_epi32(a, b); }
 static inline wide_int wide_int_min(wide_int a, wide_int b)
 {
@@ -53,9 +65,15 @@ typedef __m128d wide_real;
 static inline wide_real real_splat(double a) { return _mm_set1_pd(a); }
 static inline wide_real real_load(const double *from) { return _mm_loadu_pd(from); }
 static inline void real_store(double *to, wide_real a) { _mm_storeu_pd(to, a); }
+static inline void real_store_pairs(double *pairs, wide_real x, wide_real y)
+{
+    real_store(pairs, _mm_unpacklo_pd(x, y));
+    real_store(pairs + 2, _mm_unpackhi_pd(x, y));
+}
 static inline wide_real real_add(wide_real a, wide_real b) { return _mm_add_pd(a, b); }
 static inline wide_real real_sub(wide_real a, wide_real b) { return _mm_sub_pd(a, b); }
 static inline wide_real real_mul(wide_real a, wide_real b) { return _mm_mul_pd(a, b); }
+static inline wide_real real_div(wide_real a, wide_real b) { return _mm_div_pd(a, b); }
 static inline wide_real real_min(wide_real a, wide_real b) { return _mm_min_pd(a, b); }
 static inline wide_real real_max(wide_real a, wide_real b) { return _mm_max_pd(a, b); }
 

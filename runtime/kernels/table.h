@@ -1,6 +1,7 @@
 // Every kernel, built against the wide type that the including file chose.
 #pragma once
 
+#include "base/checksum_kernel.h"
 #include "crowd/crowd_kernel.h"
 #include "motion/steer_kernel.h"
 #include "store/schedule_kernel.h"
@@ -8,6 +9,6 @@
 
 #define WD_KERNEL_TABLE(simd)                                                                                          \
     {                                                                                                                  \
-        simd, find_due, open_blocks, close_blocks, steer, show_tracks, find_nearest, steer_pack, separate_pack,        \
-            list_nearest                                                                                               \
+        simd, stir_lanes, find_due, open_blocks, close_blocks, steer, show_tracks, find_nearest, steer_pack,           \
+            separate_pack, list_nearest                                                                                \
     }
