@@ -56,6 +56,17 @@ describe("the save format", function()
     assert.is_true(data.counts.trips >= 2)
   end)
 
+  it("loses its orders' handlers to a restore, as any world does", function()
+    local function events_heard(restores)
+      local scene = assert(load(contents_of "spec/fixtures/version1.save"))
+      scene.script.hero():behave(nil)
+      if restores then assert(scene.world:restore(scene.world:snapshot())) end
+      scene.world:run(10)
+      return scene.world.data.counts.events
+    end
+    assert.equal(events_heard(false) - 1, events_heard(true))
+  end)
+
   it("gives the same bytes for the same state", function() assert.equal(good, assert(load(good)):save()) end)
 
   it("skips a section that it does not know", function()
@@ -63,7 +74,7 @@ describe("the save format", function()
   end)
 
   it("refuses a newer version by number, and what is no save", function()
-    assert.matches("version 2, from a newer wend", refusal(sealed(good:sub(1, 8) .. u32(2) .. good:sub(13))))
+    assert.matches("version 3, from a newer wend", refusal(sealed(good:sub(1, 8) .. u32(3) .. good:sub(13))))
     assert.matches("not a wend save", refusal "return os.exit()")
     assert.matches("not a wend save", refusal(wend.world():snapshot()))
     assert.error_matches(function() load(7) end, "from must be a string")

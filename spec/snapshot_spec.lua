@@ -44,6 +44,28 @@ describe("a snapshot of a world with every feature in use", function()
     end
   end)
 
+  it("opens whole if it is of version 1, and goes on", function()
+    local file = assert(io.open("spec/fixtures/version1.snapshot", "rb"))
+    local old = file:read "*a"
+    file:close()
+    local function total(values)
+      local sum = 0
+      for _, value in ipairs(values) do sum = sum + value end
+      return sum
+    end
+    local world, remaining, shown = assert(wend.restore(old)), {}, {}
+    for agent in world:agents() do table.insert(remaining, agent:remaining()) end
+    for i, set in ipairs(world:track_sets()) do shown[i] = total((set:read())) end
+    assert.same({ 203, 14, 9, 2 }, { world.tick, world:count(), world:count "red", #world:zones() })
+    assert.equal(318.8125595527099, total((world:read { "x", "y", "heading" })))
+    assert.equal(117.8440273046503, total(remaining))
+    assert.same({ 43.865558241608539, 42.828288366049016, 17.797683273249216 }, shown)
+    assert.equal("2d1c50931ee20d25", world:hash())
+    local again = assert(wend.restore(world:snapshot()))
+    assert.equal(everything.play(world, 120), everything.play(again, 120))
+    assert.matches("checksum", select(2, wend.restore(old:sub(1, 32) .. "W" .. old:sub(34))))
+  end)
+
   it("is refused with a message when cut, changed or newer, and the world stays as it was", function()
     local world = everything.new(3, 4)
     everything.play(world, 30)
@@ -59,7 +81,7 @@ describe("a snapshot of a world with every feature in use", function()
     end
     for length = 1, #snapshot - 1, 97 do assert.matches("cut short", refusal(snapshot:sub(1, length))) end
     assert.matches("not a wend snapshot", refusal "a letter to the editor")
-    assert.matches("newer version", refusal(snapshot:sub(1, 8) .. "\2" .. snapshot:sub(10)))
+    assert.matches("newer version", refusal(snapshot:sub(1, 8) .. "\3" .. snapshot:sub(10)))
     assert.matches("checksum", refusal(snapshot:sub(1, 32) .. "W" .. snapshot:sub(34)))
     assert.is_true(before == world:snapshot())
     world:step()
@@ -152,6 +174,18 @@ describe("world:restore", function()
     world:run(3)
     assert.same({ "restore at 0", "waypoint", "waypoint", "arrive", "new timer" }, log)
     assert.equal("arrived", order.status)
+  end)
+
+  it("drops an order's handlers each time, also while it waits in a queue", function()
+    local snapshot, heard = world:snapshot(), 0
+    for _ = 1, 2 do
+      scout:move_to(1, 0)
+      local order = scout:move_to(2, 0, { queue = true, on_arrive = function() heard = heard + 1 end })
+      world:restore(world:snapshot())
+      world:run(3)
+      assert.same({ "arrived", 0 }, { order.status, heard })
+      world:restore(snapshot)
+    end
   end)
 
   it("is an error from a handler, where a snapshot is not", function()

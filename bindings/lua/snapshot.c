@@ -58,48 +58,34 @@ static void append(lua_State *L, int list, wend_holding holding)
     lua_rawseti(L, list, count + 2);
 }
 
-static void append_waiting(lua_State *L, int list, const wend_world *world)
+// (world, other, scratch or nil) -> scratch, what the world has and the other lacks, plus its waiting answers. That
+// list is flat pairs of an agent's id and an order's, or 0 for the agent itself.
+static int holdings_beyond(lua_State *L)
 {
-    size_t count;
-    const wend_event *events = wend_world_waiting_events(world, &count);
-    for (size_t i = 0; i < count; i++) append(L, list, (wend_holding){events[i].agent, events[i].order});
-}
-
-static bool precedes(wend_holding a, wend_holding b)
-{
-    return a.agent != b.agent ? a.agent < b.agent : a.order < b.order;
-}
-
-// (past, world, scratch or nil) -> scratch, gone, come. The lists are flat pairs of an agent's id and an order's, or 0
-// for the agent itself. An order may be in both.
-static int differences(lua_State *L)
-{
-    enum { PAST = 1, WORLD, SCRATCH, GONE, COME };
+    enum { WORLD = 1, OTHER, SCRATCH, LIST };
     lua_settop(L, SCRATCH);
     lua_newtable(L);
-    lua_newtable(L);
-    size_t old_count = 0, new_count = 0, room;
-    wend_holding *old, *new;
+    size_t count = 0, room;
+    wend_holding *holdings;
     do { // Raw accesses run no finalizer, so nothing changes after the last pass.
-        old = check_scratch(L, SCRATCH, (old_count + new_count) * sizeof *old);
-        room = lua_rawlen(L, SCRATCH) / sizeof *old;
-        old_count = wend_world_holdings(check_world(L, PAST), old, room);
-        new = old + (old_count < room ? old_count : room);
-        new_count = wend_world_holdings(check_world(L, WORLD), new, room - (size_t)(new - old));
-    } while (old_count + new_count > room);
-    for (size_t i = 0, j = 0; i < old_count || j < new_count;) {
-        if (j == new_count || (i < old_count && precedes(old[i], new[j]))) {
-            append(L, GONE, old[i++]);
-        } else if (i == old_count || precedes(new[j], old[i])) {
-            append(L, COME, new[j++]);
-        } else {
-            i++;
-            j++;
-        }
-    }
-    append_waiting(L, GONE, check_world(L, PAST));
-    append_waiting(L, COME, check_world(L, WORLD));
-    return 3;
+        holdings = check_scratch(L, SCRATCH, count * sizeof *holdings);
+        room = lua_rawlen(L, SCRATCH) / sizeof *holdings;
+        count = wend_world_holdings_beyond(check_world(L, WORLD), check_world(L, OTHER), holdings, room);
+    } while (count > room);
+    for (size_t i = 0; i < count; i++) append(L, LIST, holdings[i]);
+    const wend_event *events = wend_world_waiting_events(check_world(L, WORLD), &count);
+    for (size_t i = 0; i < count; i++) append(L, LIST, (wend_holding){events[i].agent, events[i].order});
+    return 2;
+}
+
+// (world, past)
+static int recycle(lua_State *L)
+{
+    world_box *past = check_world_box(L, 2);
+    luaL_argcheck(L, past != check_world_box(L, 1) && !past->running, 2, "not a past world");
+    wend_world_recycle(check_world(L, 1), past->world);
+    past->world = NULL;
+    return 0;
 }
 
 // (world, id, record [, x, y]) -> an object for an agent, which counts as despawned
@@ -230,7 +216,8 @@ static int tracks_id(lua_State *L)
 const luaL_Reg snapshot_functions[] = {
     {"snapshot", snapshot},
     {"restore", restore},
-    {"differences", differences},
+    {"holdings_beyond", holdings_beyond},
+    {"recycle", recycle},
     {"new_agent", new_agent},
     {"revive", revive},
     {"bury", bury},

@@ -147,7 +147,7 @@ function behaviours.await(state, order, is_active)
   local behaviour = current(state, "await")
   if not is_active and not behaviour.ended then return end
   behaviour.awaited = not behaviour.ended and order
-  order._waiters = order._waiters or {}
+  order._waiters, state.orders_have_scripts = order._waiters or {}, true
   table.insert(order._waiters, behaviour)
   coroutine.yield()
 end

@@ -113,7 +113,7 @@ end
 local function issue(agent, own_handlers, give, options, ...)
   local state = core.record(agent).state
   local order = orders.stand_for(agent, 0)
-  order._handlers = own_handlers
+  if own_handlers then order._handlers, state.orders_have_scripts = own_handlers, true end
   order._id = give(agent, state.orders, order, options, ...)
   return order
 end

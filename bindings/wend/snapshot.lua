@@ -25,7 +25,10 @@ end
 local function drop_scripts(state)
   for _, timer in ipairs(state.timers) do timer._at = false end
   state.timers, state.tick_hook_due = {}, false
-  for _, order in pairs(state.orders) do order._handlers, order._waiters = false, false end
+  if state.orders_have_scripts then
+    for _, order in pairs(state.orders) do order._handlers, order._waiters = false, false end
+    state.orders_have_scripts = false
+  end
   if not state.has_behaviours then return end
   behaviours.set(state, state, state.world, 0, nil)
   for id, agent in pairs(state.agents) do behaviours.set(state, core.record(agent, true), agent, id, nil) end
@@ -140,10 +143,11 @@ function snapshot.load(world, bytes)
   state.just_despawned = nil
   drop_scripts(state)
   for _, id in ipairs(undelivered) do state.orders[id] = nil end
-  local scratch, gone, come = core.differences(past, world, state.scratch)
-  state.scratch = scratch
+  local gone, come
+  state.scratch, gone = core.holdings_beyond(past, world, state.scratch)
+  state.scratch, come = core.holdings_beyond(world, past, state.scratch)
   match_agents(state, past, gone, come)
-  core.close(past)
+  core.recycle(world, past)
   match_orders(state, gone, come)
   match_zones(state)
   tracks.match_sets(state)

@@ -27,6 +27,7 @@ require "wend.agent"
 ---@field departed table<integer, wend.Agent> Despawned agents that the script still holds, for a restore to revive.
 ---@field departed_zones table<integer, wend.Zone> Likewise. The values of both are weak.
 ---@field has_behaviours? boolean One has been started since the last restore.
+---@field orders_have_scripts? boolean One has got a handler or a waiting behaviour since the last restore.
 ---@field listeners wend.Listeners
 ---@field timers wend.Timer[] A heap.
 ---@field wakeups wend.Behaviour[] A heap.

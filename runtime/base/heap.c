@@ -65,11 +65,13 @@ void *wd_aligned_start(const wd_aligned *memory)
     return memory->block ? (char *)memory->block + padding_of(memory->block) : NULL;
 }
 
+size_t wd_aligned_bytes(const wd_aligned *memory) { return memory->block ? memory->size + CACHE_LINE : 0; }
+
 wend_status wd_aligned_grow(wd_heap *heap, wd_aligned *memory, size_t size)
 {
     if (size <= memory->size) return WEND_OK;
     size_t old_padding = padding_of(memory->block);
-    char *block = wd_resize(heap, memory->block, memory->block ? memory->size + CACHE_LINE : 0, size + CACHE_LINE);
+    char *block = wd_resize(heap, memory->block, wd_aligned_bytes(memory), size + CACHE_LINE);
     if (!block) return WEND_NO_MEMORY;
     if (padding_of(block) != old_padding) memmove(block + padding_of(block), block + old_padding, memory->size);
     *memory = (wd_aligned){block, size};
@@ -78,6 +80,6 @@ wend_status wd_aligned_grow(wd_heap *heap, wd_aligned *memory, size_t size)
 
 void wd_aligned_free(wd_heap *heap, wd_aligned *memory)
 {
-    wd_free(heap, memory->block, memory->size + CACHE_LINE);
+    wd_free(heap, memory->block, wd_aligned_bytes(memory));
     *memory = (wd_aligned){0};
 }

@@ -31,5 +31,7 @@ typedef struct wd_aligned {
 } wd_aligned;
 
 void *wd_aligned_start(const wd_aligned *memory);
+/// As its heap counts it.
+size_t wd_aligned_bytes(const wd_aligned *memory);
 wend_status wd_aligned_grow(wd_heap *heap, wd_aligned *memory, size_t size);
 void wd_aligned_free(wd_heap *heap, wd_aligned *memory);

@@ -131,6 +131,7 @@ uint64_t wd_store_digest(const wd_store *store, uint64_t digest)
 static void visit_paths(const wd_store *store, void (*visit)(wend_path *, void *), void *context)
 {
     for (uint32_t slot = 0; slot < store->count; slot++) {
+        wd_prefetch_path_after(store, slot);
         if (wd_has_path(&store->order[slot])) visit(store->order[slot].path, context);
         for (const wd_queued *queued = wd_first_queued(store, slot); queued; queued = wd_next_queued(store, queued))
             if (wd_has_path(&queued->order)) visit(queued->order.path, context);
@@ -152,10 +153,19 @@ static void release(wend_path *path, void *unused)
     wend_path_release(path);
 }
 
-void wd_store_free(wd_store *store)
+void wd_store_release_paths(wd_store *store)
 {
     visit_paths(store, release, NULL);
-    for (int column = 0; column < WD_COLUMN_COUNT; column++) wd_aligned_free(&store->heap, &store->memory[column]);
+    store->count = 0;
+}
+
+void wd_store_free(wd_store *store)
+{
+    wd_store_release_paths(store);
+    for (int column = 0; column < WD_COLUMN_COUNT; column++) {
+        wd_aligned_free(&store->heap, &store->memory[column]);
+        wd_aligned_free(&store->heap, &store->spare[column]);
+    }
     wd_aligned_free(&store->heap, &store->block_memory);
     wd_array_free(&store->heap, &store->extras.records, sizeof(wd_extra));
     wd_array_free(&store->heap, &store->queued.records, sizeof(wd_queued));

@@ -74,6 +74,7 @@ typedef struct wd_store {
     wd_array track_sets;    ///< Of wend_tracks *. The world makes and frees them.
     uint64_t last_track_set;
 
+    wd_aligned spare[WD_COLUMN_COUNT]; ///< For the next restore: new pages would cost it more than all its work.
     wd_pool extras, queued;
     wd_tags tag_names;
     wd_events events;
@@ -101,7 +102,18 @@ static inline uint32_t wd_store_seek(const wd_store *store, wend_agent_id id)
 uint32_t wd_store_find(const wd_store *store, wend_agent_id id);
 uint64_t wd_store_digest(const wd_store *store, uint64_t digest);
 size_t wd_store_path_bytes(const wd_store *store);
+/// Leaves it with no slots, and fit only to be freed.
+void wd_store_release_paths(wd_store *store);
 void wd_store_free(wd_store *store);
+
+/// For a loop over the slots that looks into their paths, which lie anywhere.
+static inline void wd_prefetch_path_after(const wd_store *store, uint32_t slot)
+{
+    enum { AHEAD = 8, CACHE_LINE = 64, LINES = 3 };
+    if (slot + AHEAD >= store->count || !wd_has_path(&store->order[slot + AHEAD])) return;
+    for (int line = 0; line < LINES; line++)
+        wd_prefetch((const char *)store->order[slot + AHEAD].path + line * CACHE_LINE);
+}
 
 static inline void wd_note_jump(wd_store *store) { store->places_changed = store->members_changed = true; }
 

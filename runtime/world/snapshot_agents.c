@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+// A larger world is loaded now and then rather than rolled back in every frame, and would only waste the memory.
+enum { MOST_SPARE_BYTES = 16 << 20 };
+
 /// Of an agent whose order has an `extra` of 1. Its queued orders follow.
 typedef struct extra_head {
     vec shove;
@@ -17,25 +20,19 @@ typedef struct queued_order {
     wend_order_id id;
 } queued_order;
 
-static wd_order without_pointers(wd_order order, wd_path_numbers *numbers)
+// Patches the copy field by field: to copy an order whose fields were just changed would stall on those stores.
+static inline void write_order(wd_writer *writer, char *room, const wd_order *order, wd_path_numbers *numbers)
 {
-    if (wd_has_path(&order)) order.path_digest = wd_number_path(numbers, order.path);
-    order.extra = order.extra != 0;
-    order.heard &= WD_HEARD_BY_ORDER;
-    return order;
+    uint64_t number = wd_has_path(order) ? wd_number_path(writer, numbers, order->path) : 0;
+    if (!room) return;
+    memcpy(room, order, sizeof *order);
+    if (wd_has_path(order)) memcpy(room + offsetof(wd_order, path_digest), &number, sizeof number);
+    memcpy(room + offsetof(wd_order, extra), &(uint32_t){order->extra != 0}, sizeof order->extra);
+    room[offsetof(wd_order, heard)] = (char)(order->heard & WD_HEARD_BY_ORDER);
 }
 
-static void write_extra(wd_writer *writer, const wd_store *store, uint32_t slot, wd_path_numbers *numbers)
-{
-    const wd_extra *extra = wd_extra_of(store, slot);
-    extra_head head = {extra->shove, extra->shove_seconds, 0};
-    for (const wd_queued *q = wd_first_queued(store, slot); q; q = wd_next_queued(store, q)) head.queued++;
-    wd_put(writer, &head, sizeof head);
-    for (const wd_queued *q = wd_first_queued(store, slot); q; q = wd_next_queued(store, q))
-        wd_put(writer, &(queued_order){without_pointers(q->order, numbers), q->id}, sizeof(queued_order));
-}
-
-static void write_columns(wd_writer *writer, const wd_store *store, wd_path_numbers *numbers)
+// Returns the room that it leaves for the orders.
+static char *write_columns(wd_writer *writer, const wd_store *store)
 {
     char *orders = NULL;
     for (int column = 0; column < WD_COLUMN_COUNT; column++) {
@@ -47,25 +44,70 @@ static void write_columns(wd_writer *writer, const wd_store *store, wd_path_numb
         else
             wd_put(writer, wd_aligned_start(&store->memory[column]), size);
     }
-    wd_begin_section(writer, "extras");
+    return orders;
+}
+
+static void write_orders_and_paths(wd_writer *writer, char *room, const wd_store *store, wd_path_numbers *numbers)
+{
+    wd_begin_section(writer, "paths");
     for (uint32_t slot = 0; slot < store->count; slot++) {
-        wd_order order = without_pointers(store->order[slot], numbers);
-        if (orders) memcpy(orders + slot * sizeof order, &order, sizeof order);
-        if (order.extra) write_extra(writer, store, slot, numbers);
+        wd_prefetch_path_after(store, slot);
+        write_order(writer, room ? room + slot * sizeof(wd_order) : NULL, &store->order[slot], numbers);
+        for (const wd_queued *q = wd_first_queued(store, slot); q; q = wd_next_queued(store, q))
+            if (wd_has_path(&q->order)) wd_number_path(writer, numbers, q->order.path);
     }
-    wd_write_paths(writer, numbers);
+}
+
+static void write_extras(wd_writer *writer, const wd_store *store, wd_path_numbers *numbers)
+{
+    wd_begin_section(writer, "extras");
+    for (uint32_t slot = 0; slot < store->count && store->extras.records.count > 0; slot++) {
+        const wd_extra *extra = wd_extra_of(store, slot);
+        if (!extra) continue;
+        extra_head head = {extra->shove, extra->shove_seconds, 0};
+        for (const wd_queued *q = wd_first_queued(store, slot); q; q = wd_next_queued(store, q)) head.queued++;
+        wd_put(writer, &head, sizeof head);
+        for (const wd_queued *q = wd_first_queued(store, slot); q; q = wd_next_queued(store, q)) {
+            write_order(writer, wd_make_room(writer, sizeof q->order), &q->order, numbers);
+            wd_put(writer, &q->id, sizeof q->id);
+        }
+    }
 }
 
 wend_status wd_write_agents(wd_writer *writer, wd_store *store)
 {
     wd_path_numbers numbers;
     wend_status status = wd_path_numbers_make(&store->heap, &numbers, store->busy + store->queued.records.count);
-    if (status == WEND_OK) write_columns(writer, store, &numbers);
+    if (status == WEND_OK) {
+        write_orders_and_paths(writer, write_columns(writer, store), store, &numbers);
+        write_extras(writer, store, &numbers);
+    }
     wd_path_numbers_free(&store->heap, &numbers);
     return status;
 }
 
-static wend_status read_columns(wd_reader sections, wd_store *store, uint32_t slots)
+static void move_memory(wd_aligned *from, wd_heap *from_heap, wd_aligned *to, wd_heap *to_heap)
+{
+    from_heap->bytes -= wd_aligned_bytes(from);
+    to_heap->bytes += wd_aligned_bytes(from);
+    *to = *from;
+    *from = (wd_aligned){0};
+}
+
+void wd_keep_spare_columns(wd_store *store, wd_store *past)
+{
+    size_t size = 0;
+    for (int column = 0; column < WD_COLUMN_COUNT; column++) {
+        wd_aligned_free(&store->heap, &store->spare[column]);
+        size += past->memory[column].size;
+    }
+    if (size > MOST_SPARE_BYTES) return;
+    wd_store_release_paths(past);
+    for (int column = 0; column < WD_COLUMN_COUNT; column++)
+        move_memory(&past->memory[column], &past->heap, &store->spare[column], &store->heap);
+}
+
+static wend_status read_columns(wd_reader sections, wd_store *store, uint32_t slots, wd_store *present)
 {
     uint32_t capacity = wd_whole_strides(slots + 1);
     for (int column = 0; column < WD_COLUMN_COUNT; column++) {
@@ -73,8 +115,11 @@ static wend_status read_columns(wd_reader sections, wd_store *store, uint32_t sl
         if (!section.at && wd_columns[column].blank) continue;
         const char *cells = wd_take(&section, slots, wd_columns[column].size);
         if (!cells || section.left > 0) return WEND_UNSOUND_SNAPSHOT;
-        WD_TRY(wd_aligned_grow(&store->heap, &store->memory[column], capacity * wd_columns[column].size));
-        memcpy(wd_aligned_start(&store->memory[column]), cells, slots * wd_columns[column].size);
+        size_t size = capacity * wd_columns[column].size;
+        if (present->spare[column].size <= 2 * size)
+            move_memory(&present->spare[column], &present->heap, &store->memory[column], &store->heap);
+        WD_TRY(wd_aligned_grow(&store->heap, &store->memory[column], size));
+        wd_copy(wd_aligned_start(&store->memory[column]), cells, slots * wd_columns[column].size);
     }
 #define POINT(type, name, role, blank) store->name = wd_aligned_start(&store->memory[WD_COLUMN_##name]);
     WD_COLUMNS(POINT)
@@ -118,6 +163,7 @@ static wend_status link_orders(wd_reader extras, wd_store *store, uint32_t slots
         while (twin < present->count && present->id[twin] < store->id[slot]) twin++;
         bool has_twin = twin < present->count && present->id[twin] == store->id[slot];
         const wd_order *now = has_twin ? &present->order[twin] : &(const wd_order){.kind = WEND_ORDER_IDLE};
+        wd_prefetch_path_after(present, twin);
         wd_order *order = &store->order[slot];
         bool has_extra = order->extra != 0;
         order->extra = 0;
@@ -129,9 +175,9 @@ static wend_status link_orders(wd_reader extras, wd_store *store, uint32_t slots
     return wd_sound_if(extras.left == 0 && paths->section.left == 0);
 }
 
-wend_status wd_read_agents(wd_reader sections, wd_store *store, uint32_t slots, const wd_store *present)
+wend_status wd_read_agents(wd_reader sections, wd_store *store, uint32_t slots, wd_store *present)
 {
-    WD_TRY(read_columns(sections, store, slots));
+    WD_TRY(read_columns(sections, store, slots, present));
     wd_path_source paths = {.section = wd_find_section(sections, "paths"), .heap = &store->heap};
     wend_status status = link_orders(wd_find_section(sections, "extras"), store, slots, &paths, present);
     wd_array_free(&store->heap, &paths.paths, sizeof(wend_path *));

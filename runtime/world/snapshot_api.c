@@ -20,8 +20,9 @@ wend_status wend_world_snapshot(wend_world *world, void *buffer, size_t capacity
     wd_write_crowd(&writer, &world->store);
     wd_write_tracks(&writer, &world->store);
     wd_write_grid(&writer, world->store.grid);
+    wend_status status = wd_end_snapshot(&writer, world->kernels);
     *size = writer.size;
-    return wd_end_snapshot(&writer);
+    return status;
 }
 
 // The grid comes last, because it is read in place: that keeps its address, and what it knows for searches.
@@ -77,19 +78,32 @@ wend_status wend_world_restore(wend_world *world, const void *snapshot, size_t s
     if (past) *past = NULL;
     if (!snapshot && size > 0) return WEND_BAD_ARGUMENT;
     wd_reader sections;
-    WD_TRY(wd_open_snapshot(snapshot, size, &sections));
+    WD_TRY(wd_open_snapshot(snapshot, size, world->kernels, &sections));
     wend_world_def def = wend_default_world_def();
     def.simd = world->kernels->simd;
     def.allocator = world->store.heap.allocator;
     wend_world *other;
     WD_TRY(wend_world_create(&def, &other));
     wend_status status = read_all(sections, other, world);
-    if (status == WEND_OK) change_places(world, other);
-    if (status == WEND_OK && past)
+    if (status != WEND_OK) {
+        wend_world_destroy(other);
+        return status;
+    }
+    change_places(world, other);
+    if (past)
         *past = other;
     else
-        wend_world_destroy(other);
-    return status;
+        wend_world_recycle(world, other);
+    return WEND_OK;
+}
+
+void wend_world_recycle(wend_world *world, wend_world *past)
+{
+    if (!past || past == world) return;
+    const wend_allocator *own = &world->store.heap.allocator, *other = &past->store.heap.allocator;
+    if (own->resize == other->resize && own->context == other->context)
+        wd_keep_spare_columns(&world->store, &past->store);
+    wend_world_destroy(past);
 }
 
 wend_status wend_world_create_from(const wend_world_def *def, const void *snapshot, size_t size, wend_world **out)

@@ -141,10 +141,11 @@ typedef struct id_set {
     wend_order_id next;
 } id_set;
 
+// Most ids are recent and so close together: by starting from the id itself, those never collide.
 static bool add_new(const id_set *set, wend_order_id id)
 {
     if (id == 0 || id >= set->next) return false;
-    for (uint64_t probe = id * WD_GOLDEN >> 32;; probe++) {
+    for (uint64_t probe = id;; probe += id * WD_GOLDEN >> 32 | 1) {
         wend_order_id *bucket = &set->buckets[probe & (set->size - 1)];
         if (*bucket == id) return false;
         if (*bucket != 0) continue;

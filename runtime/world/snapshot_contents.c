@@ -2,26 +2,74 @@
 #include "track/set.h"
 #include "world/world.h"
 
-static size_t add(wend_holding *out, size_t most, size_t count, wend_holding holding)
+typedef struct holding_list {
+    wend_holding *out;
+    size_t most, count;
+} holding_list;
+
+static void add(holding_list *list, wend_agent_id agent, wend_order_id order)
 {
-    if (count < most) out[count] = holding;
-    return count + 1;
+    if (list->count < list->most) list->out[list->count] = (wend_holding){agent, order};
+    list->count++;
+}
+
+static bool is_gap(const wd_store *store, uint32_t slot) { return store->gaps > 0 && store->drive[slot].despawned; }
+
+/// Goes through an agent's orders with a goal, whose ids rise.
+typedef struct order_cursor {
+    wend_order_id id; ///< 0 after the last.
+    const wd_queued *next;
+} order_cursor;
+
+static order_cursor first_order(const wd_store *store, uint32_t slot)
+{
+    return (order_cursor){store->order_id[slot], store->queued.records.count ? wd_first_queued(store, slot) : NULL};
+}
+
+static order_cursor next_order(const wd_store *store, order_cursor cursor)
+{
+    return cursor.next ? (order_cursor){cursor.next->id, wd_next_queued(store, cursor.next)} : (order_cursor){0, NULL};
+}
+
+// Most agents have the same order as a few ticks ago. One that has an order is not a gap.
+static bool holds_the_same(const wd_store *store, uint32_t slot, const wd_store *other, uint32_t twin)
+{
+    if (store->id[slot] != other->id[twin] || store->order_id[slot] != other->order_id[twin]) return false;
+    return store->order_id[slot] ? !first_order(store, slot).next : !is_gap(other, twin);
+}
+
+static size_t list_beyond(const wd_store *store, const wd_store *other, holding_list list)
+{
+    for (uint32_t slot = 0, twin = 0; slot < store->count; slot++) {
+        if (twin < other->count && holds_the_same(store, slot, other, twin)) {
+            twin++;
+            continue;
+        }
+        if (is_gap(store, slot)) continue;
+        wend_agent_id id = store->id[slot];
+        while (twin < other->count && other->id[twin] < id) twin++;
+        order_cursor theirs = {0, NULL};
+        if (twin < other->count && other->id[twin] == id && !is_gap(other, twin))
+            theirs = first_order(other, twin++);
+        else
+            add(&list, id, 0);
+        for (order_cursor ours = first_order(store, slot); ours.id; ours = next_order(store, ours)) {
+            while (theirs.id && theirs.id < ours.id) theirs = next_order(other, theirs);
+            if (theirs.id != ours.id) add(&list, id, ours.id);
+        }
+    }
+    return list.count;
 }
 
 size_t wend_world_holdings(const wend_world *world, wend_holding *out, size_t most)
 {
-    const wd_store *store = &world->store;
-    size_t count = 0;
-    for (uint32_t slot = 0; slot < store->count; slot++) {
-        if (store->gaps > 0 && store->drive[slot].despawned) continue;
-        wend_agent_id id = store->id[slot];
-        count = add(out, most, count, (wend_holding){id, 0});
-        if (store->order_id[slot]) count = add(out, most, count, (wend_holding){id, store->order_id[slot]});
-        if (store->queued.records.count == 0) continue;
-        for (const wd_queued *queued = wd_first_queued(store, slot); queued; queued = wd_next_queued(store, queued))
-            count = add(out, most, count, (wend_holding){id, queued->id});
-    }
-    return count;
+    static const wd_store empty;
+    return list_beyond(&world->store, &empty, (holding_list){out, most, 0});
+}
+
+size_t wend_world_holdings_beyond(const wend_world *world, const wend_world *other, wend_holding *out, size_t most)
+{
+    return list_beyond(&world->store, &other->store, (holding_list){out, most, 0});
 }
 
 const wend_event *wend_world_waiting_events(const wend_world *world, size_t *count)

@@ -1,14 +1,16 @@
 #include "world/snapshot_format.h"
 
-#include "base/random.h"
+#include "base/checksum.h"
 #include "wend/snapshot.h"
 
-enum { WORD = 8, LANES = 8 };
+#include <string.h>
+
+enum { WORD = 8 };
 static const char MAGIC[WORD] = {'w', 'e', 'n', 'd', 's', 'n', 'a', 'p'};
 
 typedef struct file_head {
     char magic[WORD];
-    uint64_t version, size, checksum;
+    uint64_t version, size;
 } file_head;
 
 typedef struct section_head {
@@ -18,25 +20,13 @@ typedef struct section_head {
 
 static size_t padded(size_t size) { return (size + WORD - 1) / WORD * WORD; }
 
-static inline uint64_t stir(uint64_t lane, const char *bytes)
+// In pieces: for more, memcpy takes x86's string instruction, which is half as fast unless both ends are aligned alike.
+void wd_copy(void *to, const void *from, size_t size)
 {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    lane ^= word;
-    return (lane << 29 | lane >> 35) * WD_GOLDEN;
-}
-
-// The lanes keep the multiplier busy. Every step can be undone, so damage to one word always shows.
-static uint64_t checksum_of(const char *bytes, size_t size)
-{
-    uint64_t lanes[LANES] = {1, 2, 3, 4, 5, 6, 7, 8};
-    const uint64_t length = size;
-    for (; size >= sizeof lanes; size -= sizeof lanes, bytes += sizeof lanes) {
-#pragma GCC unroll 8
-        for (size_t lane = 0; lane < LANES; lane++) lanes[lane] = stir(lanes[lane], bytes + lane * WORD);
-    }
-    for (size_t lane = 0; lane < size / WORD; lane++) lanes[lane] = stir(lanes[lane], bytes + lane * WORD);
-    return wd_digest(length, lanes, sizeof lanes);
+    enum { PIECE = 128 };
+    size_t done = 0;
+    for (; size - done >= PIECE; done += PIECE) memcpy((char *)to + done, (const char *)from + done, PIECE);
+    if (done < size) memcpy((char *)to + done, (const char *)from + done, size - done);
 }
 
 char *wd_make_room(wd_writer *writer, size_t size)
@@ -51,7 +41,8 @@ char *wd_make_room(wd_writer *writer, size_t size)
 char *wd_put(wd_writer *writer, const void *data, size_t size)
 {
     char *room = wd_make_room(writer, size);
-    return room && size > 0 ? memcpy(room, data, size) : room;
+    if (room) wd_copy(room, data, size);
+    return room;
 }
 
 wd_writer wd_begin_snapshot(void *buffer, size_t capacity)
@@ -75,14 +66,17 @@ void wd_begin_section(wd_writer *writer, const char *name)
     wd_put(writer, &head, sizeof head);
 }
 
-wend_status wd_end_snapshot(wd_writer *writer)
+// The checksum is last because LuaJIT files a string under a few of its bytes, the last among them. If those were alike
+// in all snapshots of a world, it would fall back on hashing every byte, which takes longer than making the snapshot.
+wend_status wd_end_snapshot(wd_writer *writer, const wd_kernels *kernels)
 {
-    if (writer->size > writer->capacity) return WEND_SMALL_BUFFER;
     end_section(writer);
+    char *checksum = wd_make_room(writer, WORD);
+    if (!checksum) return WEND_SMALL_BUFFER;
     file_head head = {.version = WEND_SNAPSHOT_VERSION, .size = writer->size};
     memcpy(head.magic, MAGIC, sizeof MAGIC);
-    head.checksum = checksum_of(writer->bytes + sizeof head, writer->size - sizeof head);
     memcpy(writer->bytes, &head, sizeof head);
+    memcpy(checksum, &(uint64_t){wd_checksum(kernels, writer->bytes, writer->size - WORD)}, WORD);
     return WEND_OK;
 }
 
@@ -109,7 +103,7 @@ wend_status wd_get_array(wd_reader *reader, wd_heap *heap, wd_array *array, uint
     if (!items || count == 0) return wd_sound_if(items != NULL);
     WD_TRY(wd_array_reserve(heap, array, item_size, (size_t)count));
     array->count = (size_t)count;
-    memcpy(array->items, items, array->count * item_size);
+    wd_copy(array->items, items, array->count * item_size);
     return WEND_OK;
 }
 
@@ -118,7 +112,7 @@ wend_status wd_get_aligned(wd_reader *reader, wd_heap *heap, wd_aligned *memory,
     const char *items = wd_take(reader, count, item_size);
     if (!items || count == 0) return wd_sound_if(items != NULL);
     WD_TRY(wd_aligned_grow(heap, memory, (size_t)count * item_size));
-    memcpy(wd_aligned_start(memory), items, (size_t)count * item_size);
+    wd_copy(wd_aligned_start(memory), items, (size_t)count * item_size);
     return WEND_OK;
 }
 
@@ -128,17 +122,28 @@ static wd_reader next_section(wd_reader *sections, section_head *head)
     return (wd_reader){wd_take(sections, head->size, 1), (size_t)head->size};
 }
 
-wend_status wd_open_snapshot(const void *snapshot, size_t size, wd_reader *sections)
+// Version 1 has its checksum before the sections, and differs in nothing else.
+static bool is_intact(const char *snapshot, const file_head *head, const wd_kernels *kernels, wd_reader *sections)
+{
+    uint64_t checksum;
+    size_t size = (size_t)head->size;
+    bool is_first = head->version == 1;
+    memcpy(&checksum, snapshot + (is_first ? sizeof *head : size - WORD), WORD);
+    *sections = (wd_reader){snapshot + sizeof *head + (is_first ? WORD : 0), size - sizeof *head - WORD};
+    return checksum ==
+           (is_first ? wd_first_checksum(sections->at, sections->left) : wd_checksum(kernels, snapshot, size - WORD));
+}
+
+wend_status wd_open_snapshot(const void *snapshot, size_t size, const wd_kernels *kernels, wd_reader *sections)
 {
     file_head head;
     if (size == 0 || memcmp(snapshot, MAGIC, size < WORD ? size : WORD) != 0) return WEND_NOT_A_SNAPSHOT;
-    if (size < sizeof head) return WEND_CUT_SNAPSHOT;
+    if (size < sizeof head + WORD) return WEND_CUT_SNAPSHOT;
     memcpy(&head, snapshot, sizeof head);
     if (head.version > WEND_SNAPSHOT_VERSION) return WEND_NEWER_SNAPSHOT;
     if (head.version == 0) return WEND_NOT_A_SNAPSHOT;
     if (head.size > size) return WEND_CUT_SNAPSHOT;
-    *sections = (wd_reader){(const char *)snapshot + sizeof head, size - sizeof head};
-    if (head.size != size || size % WORD != 0 || head.checksum != checksum_of(sections->at, sections->left))
+    if (head.size != size || size % WORD != 0 || !is_intact(snapshot, &head, kernels, sections))
         return WEND_DAMAGED_SNAPSHOT;
     section_head section;
     for (wd_reader rest = *sections; rest.left > 0;) WD_REQUIRE(next_section(&rest, &section).at != NULL);

@@ -9,9 +9,11 @@
 void wd_write_world(wd_writer *writer, const wend_world *world);
 wend_status wd_read_world(wd_reader sections, wend_world *world, uint32_t *slots);
 
-/// The columns, queued orders and paths. Equal paths of `present` are shared rather than made again.
+/// The columns, queued orders and paths. It shares the equal paths of `present`, and uses up its spare columns.
 wend_status wd_write_agents(wd_writer *writer, wd_store *store);
-wend_status wd_read_agents(wd_reader sections, wd_store *store, uint32_t slots, const wd_store *present);
+wend_status wd_read_agents(wd_reader sections, wd_store *store, uint32_t slots, wd_store *present);
+/// Leaves `past` fit only to be freed.
+void wd_keep_spare_columns(wd_store *store, wd_store *past);
 /// Also works out what follows from the columns: counts, and the wake schedule.
 wend_status wd_check_agents(wd_store *store);
 

@@ -21,31 +21,28 @@ static bool has_points(const wend_path *path, const void *points, uint64_t count
     return path->count == count && memcmp(path->points, points, path->count * sizeof(wend_point)) == 0;
 }
 
-uint32_t wd_number_path(wd_path_numbers *numbers, const wend_path *path)
+static void write_path(wd_writer *writer, const wend_path *path)
+{
+    uint64_t count = path->count;
+    char *room = wd_make_room(writer, sizeof count + path->count * sizeof(wend_point));
+    if (!room) return;
+    memcpy(room, &count, sizeof count);
+    memcpy(room + sizeof count, path->points, path->count * sizeof(wend_point));
+}
+
+uint32_t wd_number_path(wd_writer *writer, wd_path_numbers *numbers, const wend_path *path)
 {
     const wend_path **paths = (const wend_path **)numbers->paths.items;
     for (uint64_t probe = wd_mix(path->digest);; probe++) {
         uint32_t *bucket = &numbers->buckets[probe & (numbers->bucket_count - 1)];
         if (*bucket == 0) {
+            write_path(writer, path);
             paths[numbers->paths.count++] = path;
             *bucket = (uint32_t)numbers->paths.count;
         }
         const wend_path *known = paths[*bucket - 1];
         if (known == path || (known->digest == path->digest && has_points(known, path->points, path->count)))
             return *bucket - 1;
-    }
-}
-
-void wd_write_paths(wd_writer *writer, const wd_path_numbers *numbers)
-{
-    wd_begin_section(writer, "paths");
-    for (size_t i = 0; i < numbers->paths.count; i++) {
-        const wend_path *path = ((const wend_path *const *)numbers->paths.items)[i];
-        uint64_t count = path->count;
-        char *room = wd_make_room(writer, sizeof count + path->count * sizeof(wend_point));
-        if (!room) continue;
-        memcpy(room, &count, sizeof count);
-        memcpy(room + sizeof count, path->points, path->count * sizeof(wend_point));
     }
 }
 
@@ -73,7 +70,8 @@ wend_status wd_link_path(wd_path_source *source, wd_order *order, wend_path *lik
     WD_TRY(wd_get(&source->section, &count, sizeof count));
     const char *points = wd_take(&source->section, count, sizeof(wend_point));
     if (!points) return WEND_UNSOUND_SNAPSHOT;
-    WD_TRY(wd_array_reserve(source->heap, &source->paths, sizeof(wend_path *), 1));
+    if (source->paths.count == source->paths.capacity)
+        WD_TRY(wd_array_reserve(source->heap, &source->paths, sizeof(wend_path *), 1));
     if (likely && has_points(likely, points, count))
         wd_path_retain(order->path = likely);
     else

@@ -13,8 +13,8 @@ typedef struct wd_path_numbers {
 
 /// For up to `most` paths. Free it even after a failure.
 wend_status wd_path_numbers_make(wd_heap *heap, wd_path_numbers *numbers, size_t most);
-uint32_t wd_number_path(wd_path_numbers *numbers, const wend_path *path);
-void wd_write_paths(wd_writer *writer, const wd_path_numbers *numbers);
+/// Writes the path if it is new, so the open section must then be that of the paths.
+uint32_t wd_number_path(wd_writer *writer, wd_path_numbers *numbers, const wend_path *path);
 void wd_path_numbers_free(wd_heap *heap, wd_path_numbers *numbers);
 
 /// Numbers are in order of first use, so paths are read as the orders come.

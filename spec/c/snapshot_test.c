@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-enum { ROOM = 1 << 16, AGENTS = 12, HEADER = 32 };
+enum { ROOM = 1 << 16, AGENTS = 12, HEADER = 24, CHECKSUM = 8 };
 
 typedef struct saved {
     unsigned char bytes[ROOM];
@@ -137,7 +137,7 @@ static void a_snapshot_may_have_unknown_sections_but_no_newer_version(void)
     uint64_t hash = wend_world_hash(world);
     unsigned char section[40] = "weather";
     section[24] = 8;
-    memcpy(snapshot.bytes + snapshot.size, section, sizeof section);
+    memcpy(snapshot.bytes + snapshot.size - CHECKSUM, section, sizeof section);
     seal_snapshot(snapshot.bytes, snapshot.size += sizeof section);
     run_ticks(world, 9);
     OK(wend_world_restore(world, snapshot.bytes, snapshot.size, NULL));
@@ -183,6 +183,86 @@ static void restoring_a_snapshot_without_memory_changes_nothing(void)
     CHECK(books.bytes == 0);
 }
 
+static void every_back_end_writes_the_documented_checksum(void)
+{
+    saved snapshot, again;
+    wend_world_destroy(take(&snapshot, (wend_allocator){0}));
+    memset(snapshot.bytes + snapshot.size - CHECKSUM, 0, CHECKSUM);
+    seal_snapshot(snapshot.bytes, snapshot.size);
+    wend_world_def def = wend_default_world_def();
+    for (def.simd = WEND_SIMD_SCALAR; def.simd <= WEND_SIMD_NEON; def.simd++) {
+        if (!wend_simd_supported(def.simd)) continue;
+        wend_world *world;
+        OK(wend_world_create_from(&def, snapshot.bytes, snapshot.size, &world));
+        OK(wend_world_snapshot(world, again.bytes + 1, ROOM - 1, &again.size));
+        CHECK(again.size == snapshot.size && memcmp(again.bytes + 1, snapshot.bytes, again.size) == 0);
+        OK(wend_world_restore(world, again.bytes + 1, again.size, NULL));
+        wend_world_destroy(world);
+    }
+}
+
+static wend_world *idle_world(ledger *books, int agents)
+{
+    wend_world_def def = wend_default_world_def();
+    def.allocator = allocator_of(books);
+    wend_world *world = new_world(&def);
+    for (int i = 0; i < agents; i++) spawn_at(world, i, 0, 1);
+    return world;
+}
+
+static void a_world_keeps_the_memory_of_its_past_for_the_next_restore(void)
+{
+    ledger books = {0}, other_books = {0};
+    wend_world *world = idle_world(&books, 300), *past;
+    saved snapshot;
+    OK(wend_world_snapshot(world, snapshot.bytes, ROOM, &snapshot.size));
+    uint64_t hash = wend_world_hash(world);
+    size_t requests[3], bytes[3], fresh_bytes = books.bytes;
+    for (int round = 0; round < 3; round++) {
+        OK(wend_agent_steer(world, 7, 1, 0));
+        requests[round] = books.requests;
+        OK(wend_world_restore(world, snapshot.bytes, snapshot.size, round == 1 ? &past : NULL));
+        if (round == 1) wend_world_recycle(world, past);
+        requests[round] = books.requests - requests[round];
+        bytes[round] = books.bytes;
+        CHECK(wend_world_hash(world) == hash && wend_world_stats(world).bytes == books.bytes);
+    }
+    CHECK(requests[1] < requests[0] && requests[2] == requests[1]);
+    CHECK(bytes[0] > fresh_bytes && bytes[2] == bytes[1]);
+    wend_world_recycle(world, idle_world(&other_books, 300));
+    CHECK(other_books.bytes == 0 && wend_world_stats(world).bytes == bytes[2]);
+    wend_world_recycle(world, idle_world(&books, 100000));
+    CHECK(books.bytes <= bytes[2]);
+    wend_world_destroy(world);
+    CHECK(books.bytes == 0);
+}
+
+static void a_world_lists_what_it_holds_beyond_another(void)
+{
+    ledger books = {0};
+    wend_world *world = idle_world(&books, 4), *past;
+    wend_order_def queued = wend_default_order_def();
+    queued.queue = true;
+    for (wend_agent_id id = 1; id <= 2; id++)
+        for (int x = 5; x <= 6; x++) OK(wend_agent_move_to(world, id, x, 0, &queued, NULL));
+    saved snapshot;
+    OK(wend_world_snapshot(world, snapshot.bytes, ROOM, &snapshot.size));
+    OK(wend_agent_move_to(world, 1, 7, 0, &queued, NULL));
+    OK(wend_agent_stop(world, 2));
+    OK(wend_agent_despawn(world, 3));
+    spawn_at(world, 0, 0, 1);
+    OK(wend_world_restore(world, snapshot.bytes, snapshot.size, &past));
+    const wend_holding all[] = {{1, 0}, {1, 1}, {1, 2}, {2, 0}, {2, 3}, {2, 4}, {3, 0}, {4, 0}};
+    const wend_holding come[] = {{2, 3}, {2, 4}, {3, 0}}, gone[] = {{1, 5}, {5, 0}};
+    wend_holding got[COUNT_OF(all)];
+    CHECK(wend_world_holdings(world, got, COUNT_OF(got)) == COUNT_OF(all) && memcmp(got, all, sizeof all) == 0);
+    CHECK(wend_world_holdings_beyond(world, past, NULL, 0) == COUNT_OF(come));
+    CHECK(wend_world_holdings_beyond(world, past, got, 3) == COUNT_OF(come) && memcmp(got, come, sizeof come) == 0);
+    CHECK(wend_world_holdings_beyond(past, world, got, 3) == COUNT_OF(gone) && memcmp(got, gone, sizeof gone) == 0);
+    wend_world_destroy(past);
+    wend_world_destroy(world);
+}
+
 const test snapshot_tests[] = {
     TEST(a_restored_world_goes_on_alike),
     TEST(every_truncation_of_a_snapshot_is_refused_or_sound),
@@ -190,5 +270,8 @@ const test snapshot_tests[] = {
     TEST(a_snapshot_may_have_unknown_sections_but_no_newer_version),
     TEST(a_snapshot_whose_crowd_has_another_layout_still_runs),
     TEST(restoring_a_snapshot_without_memory_changes_nothing),
+    TEST(every_back_end_writes_the_documented_checksum),
+    TEST(a_world_keeps_the_memory_of_its_past_for_the_next_restore),
+    TEST(a_world_lists_what_it_holds_beyond_another),
     END_OF_TESTS,
 };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER = 32, TICKS = 24, MOST_BYTES = 32 << 20 };
+enum { TICKS = 24, MOST_BYTES = 32 << 20 };
 #define GOLDEN UINT64_C(0x9e3779b97f4a7c15)
 
 static uint64_t mix(uint64_t bits)
@@ -14,18 +14,46 @@ static uint64_t mix(uint64_t bits)
     return bits ^ bits >> 31;
 }
 
-void seal_snapshot(unsigned char *bytes, size_t size)
+static uint64_t fold(uint64_t sum, const uint64_t *words, size_t count)
 {
-    if (size < HEADER) return;
-    uint64_t lanes[8] = {1, 2, 3, 4, 5, 6, 7, 8}, ending[2] = {size, size - HEADER};
-    for (size_t i = 0; i < (size - HEADER) / 8; i++) {
+    for (size_t i = 0; i < count; i++) sum = mix(sum + GOLDEN) ^ words[i];
+    return sum;
+}
+
+static uint64_t first_checksum(const unsigned char *bytes, size_t size)
+{
+    uint64_t lanes[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+    for (size_t i = 0; i < size / 8; i++) {
         uint64_t word;
-        memcpy(&word, bytes + HEADER + 8 * i, sizeof word);
+        memcpy(&word, bytes + 8 * i, sizeof word);
         word ^= lanes[i % 8];
         lanes[i % 8] = (word << 29 | word >> 35) * GOLDEN;
     }
-    for (int i = 0; i < 8; i++) ending[1] = mix(ending[1] + GOLDEN) ^ lanes[i];
-    memcpy(bytes + HEADER - sizeof ending, ending, sizeof ending);
+    return fold(size, lanes, 8);
+}
+
+static uint64_t checksum(const unsigned char *bytes, size_t size)
+{
+    uint32_t lanes[64];
+    for (uint32_t i = 0; i < 64; i++) lanes[i] = i + 1;
+    for (size_t i = 0; i < (size / 256 + 1) * 64; i++) {
+        uint32_t word = 0;
+        if (i < size / 4) memcpy(&word, bytes + 4 * i, sizeof word);
+        word ^= lanes[i % 64];
+        lanes[i % 64] = (word << 16 | word >> 16) * 0x9e3779b9U;
+    }
+    uint64_t words[32];
+    return fold(size, memcpy(words, lanes, sizeof words), 32);
+}
+
+void seal_snapshot(unsigned char *bytes, size_t size)
+{
+    if (size < 32) return;
+    memcpy(bytes + 16, &(uint64_t){size}, 8);
+    if (bytes[8] == 1)
+        memcpy(bytes + 24, &(uint64_t){first_checksum(bytes + 32, size - 32)}, 8);
+    else
+        memcpy(bytes + size - 8, &(uint64_t){checksum(bytes, size - 8)}, 8);
 }
 
 static void *capped_resize(void *context, void *block, size_t old_size, size_t new_size)

@@ -3,7 +3,7 @@
 
 #include <wend/wend.h>
 
-/// Makes the header's length and checksum good, as docs/snapshots.md defines them.
+/// Makes the length and the checksum good, as docs/snapshots.md defines them for its version.
 void seal_snapshot(unsigned char *bytes, size_t size);
 
 /// Restores it into a small world under a memory cap, and runs that. Returns what went wrong, or NULL.

@@ -1,10 +1,15 @@
 -- Writes snapshots of small, busy worlds into a folder, for the fuzzer to start from.
 local everything = require "spec.support.everything"
 
+local function write(name, snapshot)
+  local file = assert(io.open(("%s/seed-%s"):format(arg[1], name), "wb"))
+  file:write(snapshot)
+  file:close()
+end
+
 for seed = 1, 24 do
   local world = everything.new(seed, 3 + seed % 10)
   everything.play(world, 11 * seed)
-  local file = assert(io.open(("%s/seed-%d"):format(arg[1], seed), "wb"))
-  file:write(world:snapshot())
-  file:close()
+  write(seed, world:snapshot())
 end
+write("version1", assert(io.open("spec/fixtures/version1.snapshot", "rb")):read "*a")

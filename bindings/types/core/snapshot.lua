@@ -17,13 +17,16 @@ function core.snapshot(world, scratch) end
 ---@return string? message
 function core.restore(world, snapshot, sets) end
 
----@param past wend.World
 ---@param world wend.World
+---@param other wend.World
 ---@param scratch? userdata
 ---@return userdata scratch
----@return integer[] gone
----@return integer[] come
-function core.differences(past, world, scratch) end
+---@return integer[] holdings
+function core.holdings_beyond(world, other, scratch) end
+
+---@param world wend.World
+---@param past wend.World
+function core.recycle(world, past) end
 
 ---@param world wend.World
 ---@param id integer

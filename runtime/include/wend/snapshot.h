@@ -7,7 +7,7 @@
 #include "track.h"
 #include "world.h"
 
-#define WEND_SNAPSHOT_VERSION 1
+#define WEND_SNAPSHOT_VERSION 2
 
 /// Writes a snapshot, and its length to `*size`. WEND_SMALL_BUFFER means that `*size` is more than `capacity`; so
 /// pass NULL and 0 to ask for the length. Changes no state.
@@ -21,8 +21,12 @@ WEND_API wend_status wend_world_create_from(const wend_world_def *def, const voi
 /// waypoints stay. So does its grid, with the snapshot's cells, unless the snapshot has none; and so does each track
 /// set whose id is in the snapshot. The other sets are destroyed.
 ///
-/// Unless `past` is NULL, it gets a world with the agents as they were just before, to read and then destroy.
+/// Unless `past` is NULL, it gets a world with the agents as they were just before, to read and then recycle or
+/// destroy.
 WEND_API wend_status wend_world_restore(wend_world *world, const void *snapshot, size_t size, wend_world **past);
+/// Destroys `past`, but `world` keeps the memory of its agents, if that is at most 16 MiB, to read the next snapshot
+/// into. A restore with no `past` does this itself. NULL is allowed.
+WEND_API void wend_world_recycle(wend_world *world, wend_world *past);
 
 // The rest tell what a restored world holds.
 
@@ -33,6 +37,9 @@ typedef struct wend_holding {
 
 /// Writes up to `most` entries and returns how many there are: each agent by id, followed by its orders with a goal.
 WEND_API size_t wend_world_holdings(const wend_world *world, wend_holding *out, size_t most);
+/// Likewise, but only those that `other` lacks.
+WEND_API size_t wend_world_holdings_beyond(const wend_world *world, const wend_world *other, wend_holding *out,
+                                           size_t most);
 /// The answers that will come with the next tick's events. Good until the world next changes.
 WEND_API const wend_event *wend_world_waiting_events(const wend_world *world, size_t *count);
 

@@ -2,7 +2,7 @@
 local bytes = require "wend.scene.save.bytes"
 local fault = require "wend.map.fault"
 
-local MAGIC, VERSION, HEADER_BYTES, CHECKSUM_BYTES = "WENDSAVE", 1, 16, 4
+local MAGIC, VERSION, HEADER_BYTES, CHECKSUM_BYTES = "WENDSAVE", 2, 16, 4
 local MAX_BYTES, MAX_RECORDS = 2 ^ 30, 2 ^ 24
 local NIL, FALSE, TRUE, SMALL, INTEGER, FLOAT, STRING, REFERENCE = 0, 1, 2, 3, 4, 5, 6, 7
 

@@ -152,13 +152,13 @@ function MAKE.order(load, fields)
   return order
 end
 
-function FILL.order(_, fields, order)
+function FILL.order(load, fields, order)
   local agent = fields:take "agent"
   if order._agent and order._agent.id ~= agent.id then found(nil, "an order") end
   rawset(order, "_agent", agent)
   order._reason = fields:maybe "string" or false
   rawset(order, "_whole", fields:maybe "group_order")
-  order._handlers = order_handlers(fields)
+  order._handlers, load.state.orders_have_scripts = order_handlers(fields), true
 end
 
 function MAKE.group(load, fields) return load.run.world:group(fields:maybe "string" or {}) end
