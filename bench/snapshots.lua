@@ -26,26 +26,46 @@ local function milliseconds(job, before)
   end
 end
 
-for _, case in ipairs {
-  { "each going to a point", travellers(false) },
-  { "each on a path of its own", require("bench.looping")(AGENTS, 100) },
-  { "all avoiding each other", travellers(true) },
-} do
-  local world = case[2]
+local function goal(label, got, copy) measure.goal(label, got, "ms", "at most", math.max(1, 5 * copy)) end
+
+local cases = {
+  { name = "each going to a point", world = travellers(false) },
+  { name = "each on a path of its own", world = require("bench.looping")(AGENTS, 100) },
+  { name = "all avoiding each other", world = travellers(true) },
+}
+
+for _, case in ipairs(cases) do
+  local world = case.world
   world:step(60)
-  local snapshot = world:snapshot()
+  local snapshot, buffer = world:snapshot(), wend.snapshot_buffer()
   local copy = ffi.new("char[?]", #snapshot)
   local function play() world:step(8) end
   local got = measure.interleaved {
+    buffer = milliseconds(function() world:snapshot(buffer) end, play),
     copy = milliseconds(function() ffi.copy(copy, snapshot, #snapshot) end, play),
     restore = milliseconds(function() assert(world:restore(snapshot)) end, play),
     snapshot = milliseconds(function() world:snapshot() end, play),
   }
-  measure.heading("snapshots of 10,000 agents, " .. case[1])
+  measure.heading("snapshots of 10,000 agents, " .. case.name)
   measure.row("size", #snapshot / 2 ^ 20, "MiB")
   measure.row("copying that", got.copy, "ms")
-  for _, name in ipairs { "snapshot", "restore" } do
-    measure.goal(name .. " (1 ms, or 5 copies)", got[name], "ms", "at most", math.max(1, 5 * got.copy))
-  end
+  goal("snapshot (1 ms, or 5 copies)", got.snapshot, got.copy)
+  goal("snapshot into a buffer (likewise)", got.buffer, got.copy)
+  goal("restore (likewise)", got.restore, got.copy)
+  case.copy = got.copy
+end
+
+-- Each round above comes to the same states, so LuaJIT mostly finds that it has the string already. A new one also
+-- costs its pages.
+measure.heading("snapshots as strings that LuaJIT does not have yet")
+for _, case in ipairs(cases) do
+  local world = case.world
+  local got = measure.interleaved {
+    snapshot = milliseconds(function() world:snapshot() end, function()
+      collectgarbage()
+      world:step()
+    end),
+  }
+  goal(case.name, got.snapshot, case.copy)
   world:close()
 end

@@ -1,4 +1,5 @@
 local everything = require "spec.support.everything"
+local garbage_of = require "spec.support.garbage"
 local new_dice = require "spec.support.dice"
 local subprocess = require "spec.support.subprocess"
 local wend = require "wend"
@@ -103,6 +104,40 @@ describe("a snapshot", function()
     assert.same({ 2, 7, 1 }, { world.time_scale, world:spawn().speed, world.data.a })
     assert.error_matches(function() wend.restore(snapshot, { seed = 2 }) end, "seed")
     assert.error_matches(function() wend.restore(42) end, "snapshot must be a string")
+  end)
+end)
+
+describe("a snapshot buffer", function()
+  it("holds the same bytes as a string, as the world grows and shrinks, and serves both restores", function()
+    local buffer = wend.snapshot_buffer()
+    for seed, agents in ipairs { 3, 90, 10 } do
+      local world = everything.new(seed, agents)
+      everything.play(world, 20)
+      assert.equal(buffer, world:snapshot(buffer))
+      local text, expected = world:snapshot(), everything.play(world, 30)
+      assert.is_true(text == buffer:string())
+      assert.equal(#text, buffer.size)
+      assert(world:restore(buffer))
+      assert.equal(expected, everything.play(world, 30))
+      assert.equal(expected, everything.play(assert(wend.restore(buffer)), 30))
+    end
+  end)
+
+  it("is filled again without garbage", function()
+    local world, buffer = everything.new(1), wend.snapshot_buffer()
+    assert.equal(0, garbage_of(function() world:snapshot(buffer) end))
+  end)
+
+  it("is no snapshot while it is empty, and nothing else stands in for one", function()
+    local world, buffer = wend.world(), wend.snapshot_buffer()
+    assert.same({ "", 0 }, { buffer:string(), buffer.size })
+    assert.matches("not a wend snapshot", select(2, world:restore(buffer)))
+    assert.error_matches(function() world:snapshot {} end, "takes a wend.snapshot_buffer")
+    assert.error_matches(function() world:restore {} end, "a string or a snapshot buffer, got a table")
+    assert.error_matches(function() buffer.string() end, "call methods with ':'")
+    assert.error_matches(function() buffer.size = 9 end, "read%-only")
+    world:snapshot(buffer)._size = 1e9
+    assert.error_matches(function() world:restore(buffer) end, "more than there is")
   end)
 end)
 

@@ -1,7 +1,7 @@
 // Snapshots, and what the facade needs to match its objects to a restored world.
 #include "objects.h"
 
-// (world, scratch or nil) -> snapshot, scratch
+// (world, scratch or nil) -> scratch, the size of the snapshot in it
 static int snapshot(lua_State *L)
 {
     enum { SCRATCH = 2 };
@@ -12,10 +12,29 @@ static int snapshot(lua_State *L)
         wend_status status = wend_world_snapshot(check_world(L, 1), buffer, lua_rawlen(L, SCRATCH), &size);
         if (status == WEND_SMALL_BUFFER) continue;
         check_status(L, status);
-        lua_pushlstring(L, buffer, size);
-        lua_pushvalue(L, SCRATCH);
+        lua_pushinteger(L, (lua_Integer)size);
         return 2;
     }
+}
+
+// A string or a scratch at `index`, and after it how many of its bytes count.
+static const char *check_bytes(lua_State *L, int index, size_t *size)
+{
+    const char *bytes =
+        lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : check_object(L, index, SCRATCH_TYPE, "a snapshot");
+    uint64_t claimed = (uint64_t)check_whole(L, index + 1, "size");
+    luaL_argcheck(L, claimed <= lua_rawlen(L, index), index + 1, "more than there is");
+    *size = (size_t)claimed;
+    return bytes;
+}
+
+// (bytes, size) -> string
+static int snapshot_string(lua_State *L)
+{
+    size_t size;
+    const char *bytes = check_bytes(L, 1, &size);
+    lua_pushlstring(L, bytes, size);
+    return 1;
 }
 
 // At once, with no allocation, because the sets that are gone have been freed.
@@ -30,18 +49,18 @@ static void close_lost_tracks(lua_State *L, const wend_world *world, int sets)
     }
 }
 
-// (world, snapshot, track sets by id) -> the world as it was | nil, message
+// (world, bytes, size, track sets by id) -> the world as it was | nil, message
 static int restore(lua_State *L)
 {
     const world_box *box = check_world_box(L, 1);
     size_t size;
-    const char *bytes = luaL_checklstring(L, 2, &size);
-    luaL_checktype(L, 3, LUA_TTABLE);
+    const char *bytes = check_bytes(L, 2, &size);
+    luaL_checktype(L, 4, LUA_TTABLE);
     if (box->running) fail(L, "cannot restore from inside a handler, timer or behaviour");
     world_box *past = push_object(L, sizeof *past, WORLD_TYPE);
     wend_status status = wend_world_restore(open_world(L, box), bytes, size, &past->world);
     if (status == WEND_OK) {
-        close_lost_tracks(L, box->world, 3);
+        close_lost_tracks(L, box->world, 4);
         return 1;
     }
     lua_pushnil(L);
@@ -215,6 +234,7 @@ static int tracks_id(lua_State *L)
 
 const luaL_Reg snapshot_functions[] = {
     {"snapshot", snapshot},
+    {"snapshot_string", snapshot_string},
     {"restore", restore},
     {"holdings_beyond", holdings_beyond},
     {"recycle", recycle},

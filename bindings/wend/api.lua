@@ -2,6 +2,7 @@
 local core = require "wend.core"
 local grid = require "wend.grid"
 local path = require "wend.path"
+local snapshot_buffer = require "wend.snapshot_buffer"
 local tracks = require "wend.tracks"
 local world = require "wend.world"
 
@@ -10,6 +11,7 @@ local wend = {
   version = core.version,
   world = world.new,
   restore = world.restore,
+  snapshot_buffer = snapshot_buffer.new,
   path = path.new,
   grid = grid.new,
   WALL = math.huge,

@@ -1,12 +1,12 @@
 -- Snapshots. C restores the simulation; this matches the world's Lua objects to it.
 local behaviours = require "wend.behaviours"
-local check = require "wend.check"
 local core = require "wend.core"
 local events = require "wend.events"
 local foreign = require "wend.foreign"
 local handlers = require "wend.handlers"
 local orders = require "wend.order"
 local query = require "wend.query"
+local snapshot_buffer = require "wend.snapshot_buffer"
 local tracks = require "wend.tracks"
 
 local snapshot = {}
@@ -14,11 +14,28 @@ local snapshot = {}
 ---All of the simulation state, and nothing of Lua's.
 ---@param world wend.World
 ---@return string
-function snapshot.take(world)
+---@overload fun(world: wend.World, buffer: wend.SnapshotBuffer): wend.SnapshotBuffer
+function snapshot.take(world, buffer)
   local state = core.state(world)
-  local bytes, scratch = core.snapshot(world, state.scratch)
-  state.scratch = scratch
-  return bytes
+  if buffer == nil then
+    local scratch, size = core.snapshot(world, state.scratch)
+    state.scratch = nil -- A finalizer may run while the string is made, and must not write there.
+    local bytes = core.snapshot_string(scratch, size)
+    state.scratch = scratch
+    return bytes
+  end
+  snapshot_buffer.check(buffer, "world:snapshot takes a wend.snapshot_buffer() or nothing, got %s")
+  buffer._memory, buffer._size = core.snapshot(world, buffer._memory)
+  return buffer
+end
+
+---@param source string|wend.SnapshotBuffer
+---@return string|userdata bytes
+---@return integer size
+function snapshot.bytes_of(source)
+  if type(source) == "string" then return source, #source end
+  snapshot_buffer.check(source, "the snapshot must be a string or a snapshot buffer, got %s")
+  return source._memory or "", source._size
 end
 
 ---@param state wend.State
@@ -128,15 +145,15 @@ end
 
 ---As `world:restore`, without the event.
 ---@param world wend.World
----@param bytes string
+---@param source string|wend.SnapshotBuffer
 ---@return true? ok
 ---@return string? message
-function snapshot.load(world, bytes)
+function snapshot.load(world, source)
   local state = core.state(world)
-  check.type(bytes, "string", "the snapshot")
+  local bytes, size = snapshot.bytes_of(source)
   if state.shared then foreign.catch_up(state) end
   local undelivered = undelivered_orders(state)
-  local past, message = core.restore(world, bytes, state.track_sets)
+  local past, message = core.restore(world, bytes, size, state.track_sets)
   if not past then return nil, message end
   state.delivery, state.tick_seconds = events.new_delivery(), 1 / world.tick_rate
   state.grid = core.grid_of(world, state.grid)
@@ -158,11 +175,11 @@ end
 ---Rolls the world back, or forward, to a snapshot. `data` and handlers stay; timers, behaviours and the handlers of
 ---orders go. The event `restore` comes before the next tick.
 ---@param world wend.World
----@param bytes string
+---@param source string|wend.SnapshotBuffer
 ---@return true? ok Nil if the snapshot is refused, which changes nothing.
 ---@return string? message
-function snapshot.restore(world, bytes)
-  local ok, message = snapshot.load(world, bytes)
+function snapshot.restore(world, source)
+  local ok, message = snapshot.load(world, source)
   if not ok then return nil, message end
   core.state(world).delivery.restored = true
   return true

@@ -281,15 +281,15 @@ local function new(options)
 end
 
 ---Makes a world from a snapshot.
----@param bytes string
+---@param source string|wend.SnapshotBuffer
 ---@param options? wend.WorldOptions Only those that a snapshot lacks: time_scale, max_dt, threads, agent and data.
 ---@return wend.World? world
 ---@return string? message
-local function restore(bytes, options)
-  check.type(bytes, "string", "the snapshot")
+local function restore(source, options)
+  snapshot.bytes_of(source) -- Raises before there is a world to close.
   check.options(options, RESTORE, "restore")
   local world = new(options)
-  local ok, message = snapshot.load(world, bytes)
+  local ok, message = snapshot.load(world, source)
   if ok then return world end
   world:close()
   return nil, message

@@ -5,17 +5,23 @@
 local core = {}
 
 ---@param world wend.World
----@param scratch? userdata
----@return string snapshot
+---@param scratch? userdata|false
 ---@return userdata scratch
+---@return integer size
 function core.snapshot(world, scratch) end
 
+---@param bytes string|userdata
+---@param size integer
+---@return string
+function core.snapshot_string(bytes, size) end
+
 ---@param world wend.World
----@param snapshot string
+---@param bytes string|userdata
+---@param size integer
 ---@param sets table<integer, wend.Tracks>
 ---@return wend.World? past
 ---@return string? message
-function core.restore(world, snapshot, sets) end
+function core.restore(world, bytes, size, sets) end
 
 ---@param world wend.World
 ---@param other wend.World
