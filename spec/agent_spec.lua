@@ -48,6 +48,27 @@ describe("an agent", function()
     assert.same({ "guard" }, guard:tags())
   end)
 
+  it("takes inherited options at spawn, and the world's defaults for the rest", function()
+    local defaults = setmetatable({}, { __index = { tags = "red", ignores = "ghost", data = { hp = 3 }, speed = 2 } })
+    world = wend.world { agent = defaults }
+    local function traits(options)
+      local spawned = world:spawn(options)
+      return { spawned:tags(), spawned.ignores, spawned.data, spawned.speed }
+    end
+    assert.same({ { "red" }, { "ghost" }, { hp = 3 }, 2 }, traits { x = 1 })
+    assert.are_not.equal(world:spawn().data, world:spawn().data)
+    local own = { tags = "blue", ignores = {}, data = false, speed = 5 }
+    assert.same({ { "blue" }, {}, false, 5 }, traits(own))
+    assert.same({ { "blue" }, {}, false, 5 }, traits(setmetatable({}, { __index = own })))
+  end)
+
+  it("is not spawned if what it ignores would be one tag too many", function()
+    for i = 1, 64 do agent:tag("tag " .. i) end
+    assert.error_matches(function() world:spawn { ignores = "ghost" } end, "64")
+    assert.equal(1, world:count())
+    assert.is_nil(world:agent(2))
+  end)
+
   it("heads where it moves, and stays so at rest", function()
     expect.arrival(agent:move_to(-3, 3), function() assert.near(0.75 * math.pi, agent.heading, 1e-6) end)
     agent.heading = 1

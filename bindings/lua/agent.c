@@ -1,7 +1,5 @@
-// Spawning agents, and their settings and verbs.
+// Agents' settings and verbs.
 #include "objects.h"
-
-#include <string.h>
 
 wend_world *world_of(lua_State *L, const agent_box *agent)
 {
@@ -11,8 +9,7 @@ wend_world *world_of(lua_State *L, const agent_box *agent)
     return world;
 }
 
-// The names stay alive in the value at `index`.
-static size_t check_tags(lua_State *L, int index, const char *names[WEND_MAX_TAGS])
+size_t check_tags(lua_State *L, int index, const char *names[WEND_MAX_TAGS])
 {
     if (lua_isnoneornil(L, index)) return 0;
     if (lua_type(L, index) == LUA_TSTRING) {
@@ -31,96 +28,6 @@ static size_t check_tags(lua_State *L, int index, const char *names[WEND_MAX_TAG
         lua_pop(L, 1);
     }
     return count;
-}
-
-static double *number_in(wend_agent_def *def, const char *name)
-{
-    switch (name[0]) {
-    case 'x': return name[1] ? NULL : &def->x;
-    case 'y': return name[1] ? NULL : &def->y;
-    case 's': return strcmp(name, "speed") == 0 ? &def->speed : NULL;
-    case 'a': return strcmp(name, "accel") == 0 ? &def->accel : NULL;
-    case 'r': return strcmp(name, "radius") == 0 ? &def->radius : NULL;
-    case 't': return strcmp(name, "time_scale") == 0 ? &def->time_scale : NULL;
-    case 'h': return strcmp(name, "heading") == 0 ? &def->heading : NULL;
-    case 'p': return strcmp(name, "priority") == 0 ? &def->priority : NULL;
-    default: return NULL;
-    }
-}
-
-// Goes through the few options that are given, rather than asking for all there are. Returns false for an unknown one,
-// which the facade then names.
-static bool read_def(lua_State *L, int options, wend_agent_def *def)
-{
-    if (!lua_istable(L, options)) return lua_isnoneornil(L, options);
-    for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1)) {
-        size_t length = 0;
-        const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tolstring(L, -2, &length) : "";
-        double *number = number_in(def, name);
-        if (strlen(name) != length) return false;
-        if (number)
-            *number = check_number(L, -1, name);
-        else if (strcmp(name, "avoid") == 0)
-            def->avoid = optional_boolean(L, -1, name, false);
-        else if (strcmp(name, "tags") != 0 && strcmp(name, "data") != 0 && strcmp(name, "ignores") != 0)
-            return false;
-    }
-    if (!lua_getmetatable(L, options)) return true;
-    static const char *const inheritable[] = {"x",      "y",          "speed",   "accel",
-                                              "radius", "time_scale", "heading", "priority"};
-    lua_pop(L, 1);
-    for (size_t i = 0; i < sizeof inheritable / sizeof *inheritable; i++) {
-        double *number = number_in(def, inheritable[i]);
-        if (number) *number = number_field(L, options, inheritable[i], *number);
-    }
-    def->avoid = boolean_field(L, options, "avoid", def->avoid);
-    return true;
-}
-
-// (world, options, tags)
-static int set_defaults(lua_State *L)
-{
-    world_box *box = check_world_box(L, 1);
-    wend_agent_def def = wend_default_agent_def();
-    luaL_argcheck(L, read_def(L, 2, &def), 2, "unknown option");
-    const char *tags[WEND_MAX_TAGS];
-    check_tags(L, 3, tags);
-    check_status(L, wend_agent_def_check(&def));
-    box->defaults = def;
-    return 0;
-}
-
-// (world, options, tags, state or record, agents by id, is_record) -> agent, or nothing if an option is unknown
-static int spawn(lua_State *L)
-{
-    world_box *box = check_world_box(L, 1);
-    luaL_checktype(L, 4, LUA_TTABLE);
-    luaL_checktype(L, 5, LUA_TTABLE);
-    lua_settop(L, 6);
-    wend_agent_def def = box->defaults;
-    if (!read_def(L, 2, &def)) return 0;
-    agent_box *agent = push_object(L, sizeof *agent, AGENT_TYPE);
-    agent->box = box;
-    agent->lacks_record = !lua_toboolean(L, 6);
-    agent->last_position = (wend_point){def.x, def.y};
-    lua_pushvalue(L, 4);
-    lua_setuservalue(L, -2);
-    const char *tags[WEND_MAX_TAGS];
-    def.tags = tags;
-    def.tag_count = check_tags(L, 3, tags);
-
-    // Listed first, because that may run out of memory, which would orphan an agent made earlier.
-    wend_world *world = open_world(L, box);
-    lua_Integer id = (lua_Integer)wend_world_next_agent_id(world);
-    lua_pushvalue(L, -1);
-    table_set(L, 5, id);
-    wend_status status = wend_agent_spawn(world, &def, &agent->id);
-    if (status != WEND_OK) {
-        lua_pushnil(L);
-        table_set(L, 5, id);
-    }
-    check_status(L, status);
-    return 1;
 }
 
 static int despawn(lua_State *L)
@@ -307,8 +214,6 @@ void add_agent_settings(lua_State *L)
 }
 
 const luaL_Reg agent_functions[] = {
-    {"set_defaults", set_defaults},
-    {"spawn", spawn},
     {"despawn", despawn},
     {"record", record_of},
     {"alive", alive},

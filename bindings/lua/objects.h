@@ -14,6 +14,7 @@
 typedef struct world_box {
     wend_world *world;
     wend_agent_def defaults;
+    bool has_dressed_defaults; ///< The state table may hold default tags, data or ignores.
     bool running;
     bool shared; ///< A host has the pointer, so agents may come and go unseen.
 } world_box;
@@ -75,12 +76,15 @@ static inline bool is_despawned(const agent_box *agent)
 /// Raises if the agent is despawned or its world closed.
 wend_world *world_of(lua_State *L, const agent_box *agent);
 
+/// Reads nil, a name or a list of names. The names stay alive in the value at `index`.
+size_t check_tags(lua_State *L, int index, const char *names[WEND_MAX_TAGS]);
+
 /// Reads the list of points at `index` into `small` if they fit, else into a userdata that it leaves on the stack.
 const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count);
 
 extern const luaL_Reg world_functions[], clock_functions[], agent_functions[], order_functions[], path_functions[],
     read_functions[], track_functions[], grid_functions[], group_functions[], roam_functions[], query_functions[],
-    snapshot_functions[];
+    snapshot_functions[], spawn_functions[];
 /// Adds agent_get and agent_set, a function for each setting, to the table on top of the stack.
 void add_agent_settings(lua_State *L);
 /// Adds what a C host needs to the registry, and the functions for its agents to the table on top of the stack.

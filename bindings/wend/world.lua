@@ -118,28 +118,8 @@ local function shallow_copy(value)
   return setmetatable(copy, getmetatable(value))
 end
 
----@param options? wend.SpawnOptions
----@return wend.Agent
-function World:spawn(options)
-  local state = core.state(self)
-  if type(options) ~= "table" then check.options(options, SPAWN, "spawn") end
-  local tags, data = options and options.tags, options and options.data
-  if tags == nil then tags = state.default_tags end
-  if data == nil and state.default_data ~= nil then data = shallow_copy(state.default_data) end
-  local ignores = options and options.ignores
-  if ignores == nil then ignores = state.default_ignores end
-  if ignores ~= nil then core.check_tags(ignores) end
-  local record = data ~= nil and { state = state, data = data } -- Otherwise it is made when first needed.
-  local agent = core.spawn(self, options, tags, record or state, state.agents, record and true)
-  if not agent then check.options(options, SPAWN, "spawn") end
-  if ignores == nil then return agent end
-  local ok, failure = pcall(core.ignore, agent, ignores)
-  if not ok then
-    agent:despawn()
-    error(failure, 0)
-  end
-  return agent
-end
+---@type fun(self: wend.World, options?: wend.SpawnOptions): wend.Agent
+World.spawn = core.make_spawn(function(options) check.options(options, SPAWN, "spawn") end, shallow_copy)
 
 ---@param id integer
 ---@return wend.Agent? agent Nil if there is none, or it is despawned.

@@ -34,15 +34,19 @@ wend_status wd_store_reserve(wd_store *store)
     return WEND_OK;
 }
 
+static inline void clear_cell(void *column, uint32_t slot, size_t size, const void *blank)
+{
+    if (!blank)
+        memset((char *)column + slot * size, 0, size);
+    else if (column)
+        memcpy((char *)column + slot * size, blank, size);
+}
+
 uint32_t wd_store_append(wd_store *store)
 {
     uint32_t slot = store->count++;
-    for (int column = 0; column < WD_COLUMN_COUNT; column++) {
-        if (!wd_columns[column].blank)
-            memset(cell(store, column, slot), 0, wd_columns[column].size);
-        else if (wd_is_in_use(store, column))
-            memcpy(cell(store, column, slot), wd_columns[column].blank, wd_columns[column].size);
-    }
+#define CLEAR(type, name, role, blank) clear_cell(store->name, slot, sizeof(type), blank);
+    WD_COLUMNS(CLEAR)
     store->members_changed = true;
     store->id[slot] = store->next_id++;
     store->wake[slot] = store->drive[slot].since = (uint32_t)store->tick;

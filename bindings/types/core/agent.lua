@@ -1,22 +1,8 @@
 ---@meta _
--- Spawning agents, and their settings and verbs: bindings/lua/agent.c.
+-- Agents' settings and verbs: bindings/lua/agent.c.
 
 ---@class wend.core
 local core = {}
-
----@param world wend.World
----@param options wend.SpawnOptions?
----@param tags string|string[]|nil
-function core.set_defaults(world, options, tags) end
-
----@param world wend.World
----@param options wend.SpawnOptions?
----@param tags string|string[]|nil
----@param owner wend.State|wend.Record
----@param agents table<integer, wend.Agent> The new agent is listed here.
----@param is_record boolean
----@return wend.Agent agent Nothing if an option is unknown.
-function core.spawn(world, options, tags, owner, agents, is_record) end
 
 ---@param agent wend.Agent
 function core.despawn(agent) end
