@@ -4,13 +4,12 @@
 #include "base/status.h"
 
 static size_t area_of(const wd_cells *cells) { return (size_t)cells->width * (size_t)cells->height; }
-static size_t tiles_of(const wd_cells *cells) { return (size_t)cells->tiles_across * (size_t)cells->tiles_down; }
 
 static void free_cells(wd_heap *heap, wd_cells *cells)
 {
     wd_free(heap, cells->costs, area_of(cells) * sizeof(float));
-    wd_free(heap, cells->rough_counts, tiles_of(cells) * sizeof(uint16_t));
-    wd_free(heap, cells->tile_edits, tiles_of(cells) * sizeof(uint64_t));
+    wd_free(heap, cells->rough_counts, wd_tile_count(cells) * sizeof(uint16_t));
+    wd_free(heap, cells->tile_edits, wd_tile_count(cells) * sizeof(uint64_t));
     wd_bits_free(heap, &cells->walls);
     wd_bits_free(heap, &cells->walls_by_column);
     wd_bits_free(heap, &cells->rough_tiles);
@@ -20,8 +19,8 @@ static void free_cells(wd_heap *heap, wd_cells *cells)
 static wend_status allocate_cells(wd_heap *heap, wd_cells *cells)
 {
     cells->costs = wd_resize(heap, NULL, 0, area_of(cells) * sizeof(float));
-    cells->rough_counts = wd_allocate_zeroed(heap, tiles_of(cells) * sizeof(uint16_t));
-    cells->tile_edits = wd_allocate_zeroed(heap, tiles_of(cells) * sizeof(uint64_t));
+    cells->rough_counts = wd_allocate_zeroed(heap, wd_tile_count(cells) * sizeof(uint16_t));
+    cells->tile_edits = wd_allocate_zeroed(heap, wd_tile_count(cells) * sizeof(uint64_t));
     if (!cells->costs || !cells->rough_counts || !cells->tile_edits) return WEND_NO_MEMORY;
     for (size_t at = 0; at < area_of(cells); at++) cells->costs[at] = 1;
     WD_TRY(wd_bits_make(heap, &cells->walls, cells->width, cells->height, true));

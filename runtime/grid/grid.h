@@ -36,6 +36,11 @@ struct wend_grid {
     wd_heap heap;
 };
 
+static inline size_t wd_tile_count(const wd_cells *cells)
+{
+    return (size_t)cells->tiles_across * (size_t)cells->tiles_down;
+}
+
 static inline vec wd_to_cells(const wd_cells *cells, vec point)
 {
     return vec_scale(vec_sub(point, cells->origin), cells->per_cell);

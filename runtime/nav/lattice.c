@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-static size_t tiles_of(const wd_cells *cells) { return (size_t)cells->tiles_across * (size_t)cells->tiles_down; }
-
 int wd_lattice_size(const wd_cells *cells, double radius)
 {
     double size = greater(1, ceil(2 * (radius * cells->per_cell - cells->tolerance)));
@@ -14,7 +12,7 @@ int wd_lattice_size(const wd_cells *cells, double radius)
 static void free_lattice(wd_heap *heap, wd_lattice *lattice)
 {
     if (!lattice->size) return;
-    size_t tiles = tiles_of(lattice->cells);
+    size_t tiles = wd_tile_count(lattice->cells);
     wd_bits_free(heap, &lattice->blocked);
     wd_bits_free(heap, &lattice->blocked_by_column);
     wd_free(heap, lattice->pieces, tiles * WD_TILE * WD_TILE);
@@ -90,9 +88,9 @@ static void catch_up(wd_lattice *lattice, bool is_new)
 static wend_status make_lattice(wd_heap *heap, wd_lattice *lattice)
 {
     const wd_cells *cells = lattice->cells;
-    lattice->pieces = wd_resize(heap, NULL, 0, tiles_of(cells) * WD_TILE * WD_TILE);
-    lattice->piece_counts = wd_resize(heap, NULL, 0, tiles_of(cells));
-    lattice->first_piece = wd_resize(heap, NULL, 0, tiles_of(cells) * sizeof(uint32_t));
+    lattice->pieces = wd_resize(heap, NULL, 0, wd_tile_count(cells) * WD_TILE * WD_TILE);
+    lattice->piece_counts = wd_resize(heap, NULL, 0, wd_tile_count(cells));
+    lattice->first_piece = wd_resize(heap, NULL, 0, wd_tile_count(cells) * sizeof(uint32_t));
     if (!lattice->pieces || !lattice->piece_counts || !lattice->first_piece) return WEND_NO_MEMORY;
     WD_TRY(wd_bits_make(heap, &lattice->blocked, cells->width, cells->height, true));
     WD_TRY(wd_bits_make(heap, &lattice->blocked_by_column, cells->height, cells->width, true));
