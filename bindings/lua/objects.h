@@ -81,6 +81,8 @@ size_t check_tags(lua_State *L, int index, const char *names[WEND_MAX_TAGS]);
 
 /// Reads the list of points at `index` into `small` if they fit, else into a userdata that it leaves on the stack.
 const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count);
+/// Raises, naming the point, if wend_path_create has refused one.
+void check_point_status(lua_State *L, wend_status status, const wend_point *points, size_t bad_point);
 
 extern const luaL_Reg world_functions[], clock_functions[], agent_functions[], order_functions[], path_functions[],
     read_functions[], track_functions[], grid_functions[], group_functions[], roam_functions[], query_functions[],

@@ -23,12 +23,15 @@ static wend_world *begin_order(lua_State *L, const agent_box *agent, wend_order_
     return world;
 }
 
+static void unlist_order(lua_State *L, wend_order_id id)
+{
+    lua_pushnil(L);
+    table_set(L, ORDERS_BY_ID, (lua_Integer)id);
+}
+
 static int end_order(lua_State *L, wend_order_id id, wend_status status)
 {
-    if (status != WEND_OK) {
-        lua_pushnil(L);
-        table_set(L, ORDERS_BY_ID, (lua_Integer)id);
-    }
+    if (status != WEND_OK) unlist_order(L, id);
     check_status(L, status);
     lua_pushinteger(L, (lua_Integer)id);
     return 1;
@@ -61,12 +64,16 @@ static int follow(lua_State *L)
 
     const path_box *shared = luaL_testudata(L, GOAL, PATH_TYPE);
     wend_point small[32];
-    size_t count = 0;
+    size_t count = 0, bad_point = 0;
     const wend_point *points = shared ? NULL : check_points(L, GOAL, small, sizeof small / sizeof *small, &count);
     wend_order_id id;
     wend_world *world = begin_order(L, agent, &id);
     wend_path *own = NULL;
-    wend_status status = shared ? WEND_OK : wend_path_create(points, count, NULL, &own, NULL);
+    wend_status status = shared ? WEND_OK : wend_path_create(points, count, NULL, &own, &bad_point);
+    if (status != WEND_OK) {
+        unlist_order(L, id);
+        check_point_status(L, status, points, bad_point);
+    }
     if (status == WEND_OK) status = wend_agent_follow(world, agent->id, shared ? shared->path : own, &def, NULL);
     wend_path_release(own);
     return end_order(L, id, status);

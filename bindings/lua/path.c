@@ -1,17 +1,12 @@
 // Lists of points, in the three forms that scripts write them, and wend.path.
 #include "objects.h"
 
-#include <math.h>
-
 // Pops the number on top of the stack.
 static double take_coordinate(lua_State *L, int point, const char *name)
 {
     if (lua_type(L, -1) != LUA_TNUMBER)
         fail(L, "path point %d: %s must be a number, got %s", point, name, describe(L, -1));
     double value = lua_tonumber(L, -1) + 0.0;
-    if (!(fabs(value) <= WEND_MAX_COORDINATE))
-        fail(L, "path point %d: %s, got %s", point, wend_status_text(*name == 'x' ? WEND_BAD_X : WEND_BAD_Y),
-             describe(L, -1));
     lua_pop(L, 1);
     return value;
 }
@@ -59,14 +54,23 @@ const wend_point *check_points(lua_State *L, int index, wend_point *small, size_
     return points;
 }
 
+void check_point_status(lua_State *L, wend_status status, const wend_point *points, size_t bad_point)
+{
+    if (status != WEND_BAD_X && status != WEND_BAD_Y) return;
+    lua_pushnumber(L, status == WEND_BAD_X ? points[bad_point].x : points[bad_point].y);
+    fail(L, "path point %d: %s, got %s", (int)bad_point + 1, wend_status_text(status), describe(L, -1));
+}
+
 static int new_path(lua_State *L)
 {
     lua_settop(L, 1);
     if (luaL_testudata(L, 1, PATH_TYPE)) return 1;
-    size_t count;
+    size_t count, bad_point = 0;
     const wend_point *points = check_points(L, 1, NULL, 0, &count);
     path_box *box = push_object(L, sizeof *box, PATH_TYPE);
-    check_status(L, wend_path_create(points, count, NULL, &box->path, NULL));
+    wend_status status = wend_path_create(points, count, NULL, &box->path, &bad_point);
+    check_point_status(L, status, points, bad_point);
+    check_status(L, status);
     return 1;
 }
 
