@@ -134,6 +134,31 @@ describe("--save and --load", function()
     assert.not_matches("%.new", (select(2, sandbox:run "ls")))
   end)
 
+  it("warn of the options that a load leaves unused", function()
+    run "game.lua --ticks 1 --save a.save"
+    for words, warns in pairs { ["--seed 2"] = true, ["--set a=1"] = true, ["--threads 1"] = false } do
+      local status, _, errors = run("game.lua --ticks 2 --load a.save " .. words)
+      assert.same({ 0, warns }, { status, errors:find "warning: %-%-seed and %-%-set" ~= nil })
+    end
+  end)
+
+  it("put the new save on the disk before it takes the old one's place, or else keep the old", function()
+    local save_file, system = require "wend.cli.save_file", require "wend.system"
+    local path, sync, seen = sandbox:write("a.save", "old"), system.sync, {}
+    finally(function() system.sync = sync end)
+    function system.sync(name)
+      seen[#seen + 1] = { name:find "%.new$" and contents_of(name) or name, contents_of(path), sync(name) }
+      return true
+    end
+    assert(save_file.replace(path, "new"))
+    assert.same({ { "new", "old", true }, { sandbox:path ".", "new", true } }, seen)
+
+    function system.sync(name) return sync(name .. ".missing") end
+    assert.same({ nil, path .. ": cannot write it: No such file or directory" }, { save_file.replace(path, "newer") })
+    assert.equal("new", contents_of(path))
+    assert.not_matches("%.new", (select(2, sandbox:run "ls")))
+  end)
+
   it("say what is wrong, and leave the old save", function()
     sandbox:write("a.save", "old")
     sandbox:write("bad.lua", "return { setup = function(world) world.data.out = io.stdout end }")
@@ -144,6 +169,8 @@ describe("--save and --load", function()
       ["game.lua --save no/a.save"] = { 2, "no/a.save: cannot write it" },
       ["game.lua --save ."] = { 2, "it is not a file" },
       ["game.lua --save game.lua"] = { 2, "refusing to write over the scenario" },
+      ["game.lua --load a.save --trace ./a.save"] = { 2, "refusing to write over the save" },
+      ["game.lua --load a.save --screenshot a.save"] = { 2, "refusing to write over the save" },
     } do
       local status, _, errors = run(words .. " --ticks 1")
       assert.equal(expected[1], status)

@@ -3,6 +3,8 @@
 #define _POSIX_C_SOURCE 200809L
 #include "../lua/blame.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
 #include <time.h>
@@ -74,6 +76,21 @@ static int stderr_is_terminal(lua_State *L)
     return 1;
 }
 
+// (path) -> true | nil, message. EINVAL comes from a file system that has no way to do it.
+static int sync_to_disk(lua_State *L)
+{
+    int file = open(luaL_checkstring(L, 1), O_RDONLY | O_CLOEXEC);
+    int error = file >= 0 && (fsync(file) == 0 || errno == EINVAL) ? 0 : errno;
+    if (file >= 0) close(file);
+    if (!error) {
+        lua_pushboolean(L, true);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushstring(L, strerror(error));
+    return 2;
+}
+
 // Processor time, so that neither Ctrl-Z nor a busy machine looks like an endless loop.
 static double now(void)
 {
@@ -137,6 +154,7 @@ MODULE_ENTRY int luaopen_wend_system(lua_State *L)
         {"release_interrupts", release_interrupts},
         {"interrupted", was_interrupted},
         {"stderr_is_terminal", stderr_is_terminal},
+        {"sync", sync_to_disk},
         {"sleep", sleep_for},
         {"watch_scripts", watch_scripts},
         {"set_deadline", set_deadline},

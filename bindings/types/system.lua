@@ -16,6 +16,12 @@ function system.interrupted() end
 ---@return boolean
 function system.stderr_is_terminal() end
 
+---Waits until a file's contents, or a folder's names, are on the disk.
+---@param path string
+---@return true? ok
+---@return string? message
+function system.sync(path) end
+
 ---@param seconds number Real seconds, below 1.
 function system.sleep(seconds) end
 

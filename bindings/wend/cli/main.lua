@@ -39,11 +39,22 @@ end
 
 ---Goes by contents, because one file has many paths.
 ---@param output string
----@param scenario string
+---@param input string
 ---@return boolean
-local function is_scenario(output, scenario)
-  return output == scenario or output:match("[^/]*$") == scenario:match("[^/]*$")
-    and files.read(output) == files.read(scenario)
+local function is_same_file(output, input)
+  return output == input or output:match("[^/]*$") == input:match("[^/]*$") and files.read(output) == files.read(input)
+end
+
+---@param arguments wend.Arguments
+---@return string? message
+local function find_overwritten_input(arguments)
+  for _, option in ipairs { "trace", "screenshot", "save" } do
+    local output = arguments[option]
+    if output and is_same_file(output, arguments.file) then return "refusing to write over the scenario " .. output end
+    if output and option ~= "save" and arguments.load and is_same_file(output, arguments.load) then
+      return "refusing to write over the save " .. output
+    end
+  end
 end
 
 ---@class wend.Needs
@@ -61,12 +72,14 @@ local function prepare(arguments)
   local usable, message = pcall(wend.world) ---@type any, any
   if usable then usable, message = files.read(arguments.file) end
   if not usable then return nil, message end
-  for _, output in pairs { arguments.trace, arguments.screenshot, arguments.save } do
-    if is_scenario(output, arguments.file) then return nil, "refusing to write over the scenario " .. output end
-  end
+  message = find_overwritten_input(arguments)
+  if message then return nil, message end
   if arguments.load then
     needs.from, message = files.read(arguments.load)
     if not needs.from then return nil, message end
+    if arguments.seed or arguments.set[1] then
+      io.stderr:write("wend: warning: --seed and --set are for `setup`, which --load does not run\n")
+    end
   end
   if arguments.save then
     usable, message = save_file.check(arguments.save)

@@ -1,5 +1,7 @@
 -- Writes the file of --save, so that its path holds the old save or the new one and never a part of either.
 local core = require "wend.core"
+local files = require "wend.files"
+local system = require "wend.system"
 
 local save_file = {}
 
@@ -53,10 +55,14 @@ end
 function save_file.replace(path, text)
   local draft, message = write_draft(path, text)
   if not draft then return nil, message end
-  local renamed, failure = os.rename(draft, path)
-  if renamed then return true end
-  os.remove(draft)
-  return cannot_write(path, failure)
+  local ok, failure = system.sync(draft) ---@type any, any
+  if ok then ok, failure = os.rename(draft, path) end
+  if not ok then
+    os.remove(draft)
+    return cannot_write(path, failure)
+  end
+  system.sync(files.folder_of(path) .. ".") -- If this fails, a power cut brings back the old save, which is whole.
+  return true
 end
 
 return save_file
