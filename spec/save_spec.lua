@@ -214,6 +214,22 @@ describe("a save", function()
     assert.same({ 5, wend.WALL }, { copy.world.grid:get(0, 0), copy.world.grid:get(2, 0) })
   end)
 
+  it("keeps a link, which goes on to deliver the same packets at the same times", function()
+    local project = new_project [[
+      function S.setup(w)
+        local new_link = require "wend.link"
+        w.data.link = new_link { latency = 0.2, jitter = 0.1, loss = 0.1, duplication = 0.2, reordering = 0.4 }
+      end
+      function S.tick(w, dt)
+        w.data.link:send(nil, w.tick)
+        w.data.link:update(dt, function(_, sent) log(w, sent .. "@" .. w.tick) end)
+      end]]
+    project:run(1)
+    local copy, delivered = copy_of(project), project:run(2)
+    assert.matches("^%d%d@6%d ", delivered)
+    assert.equal(delivered, copy:run(2))
+  end)
+
   it("names the place of what cannot be saved", function()
     for body, words in pairs {
       ["w.data.x = { 1, coroutine.create(log) }"] = "world.data.x[2] is a coroutine",

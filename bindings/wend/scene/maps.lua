@@ -70,6 +70,15 @@ function SceneMaps:forget_unused()
   self.loaded = in_use
 end
 
+---@param loaded table A wend.LoadedMap but for its `weak`.
+---@param grid wend.Grid
+function SceneMaps:add(loaded, grid)
+  self:watch(loaded.texts, loaded.options.read)
+  self:forget_unused()
+  self.newest[loaded.path], loaded.weak = grid, setmetatable({ grid = grid }, { __mode = "v" })
+  table.insert(self.loaded, loaded)
+end
+
 ---@param a wend.MapOptions
 ---@param b wend.MapOptions
 ---@return boolean
@@ -119,15 +128,14 @@ function SceneMaps:load(path, options, unit)
     end
   end
   local reading, message, texts = maps.read(path, options)
-  self:watch(texts, options.read)
-  if not reading then return nil, message end
+  if not reading then
+    self:watch(texts, options.read)
+    return nil, message
+  end
   local map = maps.wrap(reading.contents, reading.grid)
-  self:forget_unused()
-  self.newest[path] = reading.grid
-  table.insert(self.loaded, {
-    path = path, options = options, texts = texts, contents = reading.contents,
-    weak = setmetatable({ grid = reading.grid }, { __mode = "v" }), unit = unit, map = unit and map,
-  })
+  self:add({
+    path = path, options = options, texts = texts, contents = reading.contents, unit = unit, map = unit and map,
+  }, reading.grid)
   return map
 end
 
@@ -204,6 +212,16 @@ local function locate(path, folder, read)
   return beside
 end
 
+---@param program wend.Program
+---@return wend.SceneMaps
+local function maps_of(program)
+  if not program.maps then
+    program.maps = setmetatable({ loaded = {}, newest = {}, watched = {} }, SceneMaps)
+    if program.on_require then program.maps:begin() end
+  end
+  return program.maps
+end
+
 ---The `load_map` that a scenario's code sees.
 ---@param program wend.Program
 ---@param from string|table
@@ -215,12 +233,8 @@ local function load_for(program, from, options)
   local has_own_reader = options.read ~= nil
   options.read = options.read or program.read
   if type(from) == "table" then return maps.load(from, options) end
-  if not program.maps then
-    program.maps = setmetatable({ loaded = {}, newest = {}, watched = {} }, SceneMaps)
-    if program.on_require then program.maps:begin() end
-  end
   local path = has_own_reader and from or locate(from, program.folder, program.read)
-  return program.maps:load(path, options, program.loading[#program.loading])
+  return maps_of(program):load(path, options, program.loading[#program.loading])
 end
 
-return { load = load_for }
+return { load = load_for, of = maps_of }

@@ -2,6 +2,7 @@
 local core = require "wend.core"
 local group_orders = require "wend.group_order"
 local handlers = require "wend.handlers"
+local map_files = require "wend.scene.save.map_files"
 local names = require "wend.scene.save.names"
 local worlds = require "wend.world"
 
@@ -142,6 +143,15 @@ end
 
 function KINDS.map(save, record, map)
   put_all(save, record, save.map_names[map], map._grid, not save.map_names[map] and map._contents() or nil)
+end
+
+KINDS.map_file = map_files.describe
+
+function KINDS.link(save, record, link)
+  put_all(save, record, link.latency, link.jitter, link.loss, link.duplication, link.reordering)
+  put_all(save, record, link._random, link._time, link._serial)
+  save:put(record, link._flying, "the packets of %s")
+  save:put(record, link._held, "the packets of %s")
 end
 
 function KINDS.tracks(save, record, tracks)

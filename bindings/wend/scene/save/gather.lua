@@ -3,6 +3,7 @@ local check = require "wend.check"
 local core = require "wend.core"
 local describe = require "wend.scene.save.describe"
 local fault = require "wend.map.fault"
+local map_files = require "wend.scene.save.map_files"
 local names = require "wend.scene.save.names"
 
 ---@class wend.Gatherer
@@ -74,20 +75,36 @@ function Gatherer:finish()
   return true
 end
 
+---Adds an object and all that it holds, or none of it.
+---@param value any
+---@param place string
+---@param kind string
+---@return string? message What cannot be saved.
+function Gatherer:try(value, place, kind)
+  local count = #self.records
+  self:refer(value, nil, place, kind)
+  local _, message = fault.catch(self.finish, self)
+  if not message then return nil end
+  while #self.records > count do self.record_of[table.remove(self.records).object] = nil end
+  self.done = count
+  return message
+end
+
+---@param note string For `scene.warnings`, at the load.
+function Gatherer:warn(note)
+  self:refer({ note }, nil, "a warning", "warning")
+  self:finish()
+end
+
 ---A variable may well hold a font or a socket, so one that cannot be saved is left out, with a note for the load.
 ---@param kind "local"|"field"
 ---@param unit wend.Unit
 ---@param name string
 ---@param value any
 function Gatherer:try_variable(kind, unit, name, value)
-  local count, place = #self.records, ("%s: the %s %s"):format(unit.path, kind, name)
-  self:refer({ module = unit.module or "", name = name, value = value }, nil, place, kind)
-  local _, message = fault.catch(self.finish, self)
-  if not message then return end
-  while #self.records > count do self.record_of[table.remove(self.records).object] = nil end
-  self.done = count
-  self:refer({ ("%s, so the %s was not saved"):format(message, kind) }, nil, place, "warning")
-  self:finish()
+  local place = ("%s: the %s %s"):format(unit.path, kind, name)
+  local message = self:try({ module = unit.module or "", name = name, value = value }, place, kind)
+  if message then self:warn(("%s, so the %s was not saved"):format(message, kind)) end
 end
 
 ---What `setup` has left outside the world, which running the file again would not bring back.
@@ -129,5 +146,9 @@ return function(run)
   end
   self:finish()
   for _, module in ipairs(check.sorted_keys(self.names.units)) do self:add_variables(self.names.units[module]) end
+  for _, file in ipairs(map_files.list(self, run.program)) do
+    local message = self:try(file, file.loaded.path, "map_file")
+    if message then self:warn(message .. ", so that map is no longer watched") end
+  end
   return self.records
 end

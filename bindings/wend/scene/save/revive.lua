@@ -7,8 +7,10 @@ local fields_of = require "wend.scene.save.fields"
 local group_orders = require "wend.group_order"
 local handlers = require "wend.handlers"
 local heap = require "wend.heap"
+local map_files = require "wend.scene.save.map_files"
 local maps = require "wend.map"
 local names = require "wend.scene.save.names"
+local new_link = require "wend.link"
 local orders = require "wend.order"
 local query = require "wend.query"
 local timers = require "wend.timers"
@@ -219,6 +221,17 @@ function FILL.map(load, fields, map)
     map._grid, map._contents = made._grid, made._contents
     setmetatable(map, getmetatable(made))
   end
+end
+
+MAKE.map_file, ATTACH.map_file = MAKE.behaviour, map_files.watch_again
+
+function MAKE.link() return new_link() end
+
+function FILL.link(_, fields, link)
+  link.latency, link.jitter, link.loss = fields:take "number", fields:take "number", fields:take "number"
+  link.duplication, link.reordering = fields:take "number", fields:take "number"
+  link._random, link._time, link._serial = fields:take "whole", fields:take "number", fields:take "whole"
+  link._flying, link._held = fields:take "table", fields:take "table"
 end
 
 function MAKE.tracks(load, fields) return found(load.state.track_sets[fields:take "whole"], "a set of tracks") end
