@@ -6,7 +6,8 @@ if not has_socket then
   os.exit(2)
 end
 if not tonumber(arg[1] or "") then
-  io.stderr:write("usage: udp_client.lua PORT [predict|buffer|linear], with the port that udp_server.lua printed\n")
+  io.stderr:write("usage: lua udp_client.lua PORT [predict|buffer|linear], with the port that udp_server.lua printed;",
+    " it is a program of its own, not a scenario\n")
   os.exit(2)
 end
 local wend = require "wend"

@@ -6,6 +6,10 @@ if not has_socket then
   io.stderr:write("udp_server.lua needs LuaSocket: install the package lua-socket, or the rock luasocket\n")
   os.exit(2)
 end
+if arg[1] and not tonumber(arg[1]) then
+  io.stderr:write("usage: lua udp_server.lua [PORT]; it is a program of its own, not a scenario\n")
+  os.exit(2)
+end
 local wend = require "wend"
 
 local PATIENCE = 30 -- Seconds, for the client to come and again for it to finish.

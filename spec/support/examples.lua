@@ -1,0 +1,2 @@
+-- The scenarios in scripts/.
+return { "boids", "colony", "evacuation", "fast_forward", "guards", "keyboard", "patrol", "rts", "smoothing", "towers" }
