@@ -84,7 +84,17 @@ links { "m" }
 
 target("c-tests", "ConsoleApp", "bin", { "spec/c/*.c" })
 links { "runtime", "m" }
-if os.getenv "WEND_PROGRAM_SUFFIX" then targetextension(os.getenv "WEND_PROGRAM_SUFFIX") end -- For tools/windows.
+
+-- Set by tools/windows. premake names files for the system that it runs on, not for the compiler's.
+if os.getenv "WEND_MINGW" then
+  targetextension ".exe"
+  lua_module("core", "5.1", { "bindings/lua/*.c", "bindings/windows/*.c" }, package_flags("--cflags", LUAS["5.1"]))
+  targetextension ".dll"
+  libdirs { out }
+  links { "runtime", "lua51" }
+  linkoptions { "-static", "-s" }
+  return
+end
 
 for _, version in ipairs { "5.4", "5.1" } do
   local flags = package_flags("--cflags", LUAS[version])

@@ -50,7 +50,7 @@ function source.resolve(folder, path)
   local joined, parts = folder .. path, {}
   for part in joined:gmatch("[^/\\]+") do
     if part == ".." and parts[1] and parts[#parts] ~= ".." then
-      parts[#parts] = nil
+      if not (#parts == 1 and joined:find("^%a:[/\\]")) then parts[#parts] = nil end -- Nothing is above a drive.
     elseif part ~= "." then
       parts[#parts + 1] = part
     end
