@@ -1,12 +1,12 @@
+local manual = require "spec.support.manual"
 local new_sandbox = require "spec.support.sandbox"
 
 describe("the tutorial", function()
   it("does what it says, block by block", function()
     local sandbox, blocks = new_sandbox(), { lua = {}, text = {} }
     finally(function() sandbox:remove() end)
-    local page = assert(io.open "docs/tutorial.md")
-    for language, block in page:read "*a":gmatch "```(%a+)\n(.-)```" do table.insert(blocks[language], block) end
-    page:close()
+    local page = manual.pages["docs/tutorial.md"]
+    for language, block in page:gmatch "```(%a*)\n(.-)```" do table.insert(blocks[language], block) end
     assert.same({ 4, 3 }, { #blocks.lua, #blocks.text })
     local woodcutter, edit, spec = blocks.lua[2], blocks.lua[3], blocks.lua[4]
 
@@ -29,7 +29,7 @@ describe("the tutorial", function()
     assert.equal(blocks.text[2] .. blocks.text[3], table.concat(printed))
 
     sandbox:write("wood_spec.lua", spec)
-    local _, out = sandbox:run '"$WEND_LUA" "$(command -v busted)" wood_spec.lua'
+    local _, out = sandbox:run('"$WEND_LUA" ' .. page:match "`lua5.4 (.-)`")
     assert.matches("1 success / 0 failures / 0 errors", out)
   end)
 end)
