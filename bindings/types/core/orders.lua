@@ -4,7 +4,7 @@
 ---@class wend.core
 local core = {}
 
----@alias wend.OrderName "idle"|"stop"|"steer"|"move_to"|"follow"|"mirror"
+---@alias wend.OrderName "idle"|"stop"|"steer"|"move_to"|"follow"|"mirror"|"go_to"|"chase"|"flee"|"wander"|"flock"
 
 ---@param agent wend.Agent
 ---@param orders table<integer, wend.Order> `order` is listed here.

@@ -14,7 +14,8 @@ local core = {}
 ---@field path_bytes integer The world's share of the paths in use.
 ---@field arrivals integer
 ---@field decisions integer Agent-ticks that needed any work.
----@field phases { move: number, settle: number } Real seconds spent moving agents, and ending orders.
+---@field searches integer For routes.
+---@field phases { plan: number, move: number, crowd: number, settle: number } Real seconds spent in each.
 
 ---@param options wend.WorldOptions
 ---@param state table
