@@ -21,7 +21,7 @@ local unpack = table.unpack or unpack
 ---@field _random integer
 ---@field _time number
 ---@field _serial integer
----@field _flying table[] A heap.
+---@field _flying wend.Heap
 ---@field _held table[]
 local Link = {}
 
@@ -112,7 +112,8 @@ return function(options)
   -- A world's generator spreads the seed, since neighbouring Lehmer seeds give related numbers.
   local seeder = core.new_world({ seed = options.seed }, {})
   local link = setmetatable({
-    _settings = {}, _random = core.random(seeder, 2147483646), _time = 0, _serial = 0, _flying = {}, _held = {},
+    _settings = {}, _random = core.random(seeder, 2147483646), _time = 0, _serial = 0,
+    _flying = heap.new(), _held = {},
   }, metatable)
   core.close(seeder)
   for name in pairs(MOST) do set[name](link, options[name] == nil and 0 or options[name]) end

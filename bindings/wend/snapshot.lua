@@ -4,6 +4,7 @@ local core = require "wend.core"
 local events = require "wend.events"
 local foreign = require "wend.foreign"
 local handlers = require "wend.handlers"
+local heap = require "wend.heap"
 local orders = require "wend.order"
 local query = require "wend.query"
 local snapshot_buffer = require "wend.snapshot_buffer"
@@ -41,7 +42,7 @@ end
 ---@param state wend.State
 local function drop_scripts(state)
   for _, timer in ipairs(state.timers) do timer._at = false end
-  state.timers, state.tick_hook_due = {}, false
+  state.timers, state.tick_hook_due = heap.new(), false
   if state.orders_have_scripts then
     for _, order in pairs(state.orders) do order._handlers, order._waiters = false, false end
     state.orders_have_scripts = false

@@ -7,6 +7,7 @@ local events = require "wend.events"
 local foreign = require "wend.foreign"
 local group = require "wend.group"
 local handlers = require "wend.handlers"
+local heap = require "wend.heap"
 local loop = require "wend.loop"
 local query = require "wend.query"
 local read = require "wend.read"
@@ -29,8 +30,8 @@ require "wend.agent"
 ---@field has_behaviours? boolean One has been started since the last restore.
 ---@field orders_have_scripts? boolean One has got a handler or a waiting behaviour since the last restore.
 ---@field listeners wend.Listeners
----@field timers wend.Timer[] A heap.
----@field wakeups wend.Behaviour[] A heap.
+---@field timers wend.Heap Of wend.Timer.
+---@field wakeups wend.Heap Of wend.Behaviour.
 ---@field behaviour? wend.Behaviour The world's own.
 ---@field running wend.Behaviour|false
 ---@field observer? fun(world: wend.World): number The command's: called after a tick, it returns when next to be.
@@ -245,8 +246,9 @@ local function new(options)
   check.options(defaults, SPAWN, "agent")
   local state = {
     data = options.data == nil and {} or options.data,
-    agents = {}, orders = {}, timers = {}, serial = 0, delivery = events.new_delivery(), tick_hook_due = false,
-    zones = {}, wakeups = {}, running = false, observer_due = math.huge, last_tick = math.huge, before_script = false,
+    agents = {}, orders = {}, zones = {}, timers = heap.new(), wakeups = heap.new(), serial = 0,
+    delivery = events.new_delivery(), tick_hook_due = false, running = false, before_script = false,
+    observer_due = math.huge, last_tick = math.huge,
     track_sets = {}, departed = setmetatable({}, WEAK_VALUES), departed_zones = setmetatable({}, WEAK_VALUES),
     default_tags = defaults and shallow_copy(defaults.tags), default_data = defaults and defaults.data,
   }
