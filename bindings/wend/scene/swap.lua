@@ -1,9 +1,8 @@
 -- Puts new functions and tables in the place of old ones, wherever they are held.
 local core = require "wend.core"
 
-local getinfo, getlocal, get_metatable, next, type = debug.getinfo, debug.getlocal, debug.getmetatable, next, type
+local getinfo, getlocal, type = debug.getinfo, debug.getlocal, type
 
-local NONE = {}
 local MAY_HOLD_CODE = { table = true, ["function"] = true, thread = true, userdata = true }
 
 ---@class wend.Swap
@@ -14,76 +13,52 @@ local MAY_HOLD_CODE = { table = true, ["function"] = true, thread = true, userda
 ---@field threads thread[] The coroutines met so far.
 ---@field running table<function, true> The functions that those are in the middle of.
 
+---@param holder table
+---@param replacement table<any, any>
+local function move_keys(holder, replacement)
+  local moved = {}
+  for key in next, holder do moved[key] = replacement[key] end
+  for old, new in next, moved do
+    rawset(holder, new, rawget(holder, old))
+    rawset(holder, old, nil)
+  end
+end
+
+---@param swap wend.Swap
+---@param fn function
+---@param held any[] Gets its upvalues that stay.
+---@param on_function? fun(fn: function, source: string)
+local function walk_function(swap, fn, held, on_function)
+  local info = getinfo(fn, "Su")
+  if not swap.sources[info.source] then return end
+  if on_function then on_function(fn, info.source) end
+  for at = 1, info.nups do
+    local _, value = debug.getupvalue(fn, at)
+    if MAY_HOLD_CODE[type(value)] then
+      local new = swap.replacement[value]
+      if new then debug.setupvalue(fn, at, new) else held[#held + 1] = value end
+    end
+  end
+end
+
 ---Walks all that can be reached from `root`.
 ---@param swap wend.Swap
 ---@param root table
 ---@param on_function? fun(fn: function, source: string) Told of each of the program's functions that stays.
 local function walk(swap, root, on_function)
-  local replacement, visited = swap.replacement, swap.visited
-  local stack, top = { root }, 1
-
-  local function reach(value)
-    if visited[value] then return end
-    visited[value] = true
-    local kind = type(value)
-    if kind == "thread" then
-      swap.threads[#swap.threads + 1] = value
-    elseif kind ~= "userdata" then
-      top = top + 1
-      stack[top] = value
-    elseif getmetatable(value) == "wend.agent" then
-      reach((core.record(value, true)))
-    end
-  end
-
-  local function walk_table(holder)
-    local moved_keys
-    -- This runs for each field of each agent, so the common cases come first and call little.
-    for key, value in next, holder do
-      if value and not visited[value] and MAY_HOLD_CODE[type(value)] then
-        local new = replacement[value]
-        if new then rawset(holder, key, new) else reach(value) end
-      end
-      if not visited[key] then
-        local kind = type(key)
-        if kind == "string" then
-          visited[key] = true
-        elseif replacement[key] then
-          moved_keys = moved_keys or {}
-          moved_keys[key] = replacement[key]
-        elseif MAY_HOLD_CODE[kind] then
-          reach(key)
-        end
+  repeat
+    local held = {}
+    for _, value in ipairs(core.reach(root, swap.visited, swap.replacement, swap.metatables)) do
+      if type(value) == "thread" then
+        swap.threads[#swap.threads + 1] = value
+      elseif type(value) == "table" then
+        move_keys(value, swap.replacement)
+      else
+        walk_function(swap, value, held, on_function)
       end
     end
-    for old, new in next, moved_keys or NONE do
-      rawset(holder, new, rawget(holder, old))
-      rawset(holder, old, nil)
-    end
-    local metatable = get_metatable(holder)
-    if not metatable then return end
-    local new = swap.metatables[metatable] or metatable
-    new = replacement[new] or new
-    if rawequal(new, metatable) then reach(metatable) else debug.setmetatable(holder, new) end
-  end
-
-  local function walk_function(fn)
-    local info = getinfo(fn, "Su")
-    if not swap.sources[info.source] then return end
-    if on_function then on_function(fn, info.source) end
-    for at = 1, info.nups do
-      local _, value = debug.getupvalue(fn, at)
-      if MAY_HOLD_CODE[type(value)] then
-        if replacement[value] then debug.setupvalue(fn, at, replacement[value]) else reach(value) end
-      end
-    end
-  end
-
-  while top > 0 do
-    local value = stack[top]
-    top = top - 1
-    if type(value) == "table" then walk_table(value) else walk_function(value) end
-  end
+    root = held
+  until #held == 0
 end
 
 ---@param swap wend.Swap
