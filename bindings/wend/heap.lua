@@ -17,29 +17,22 @@ local floor = math.floor
 ---@return wend.Heap
 function heap.new() return { dues = {}, serials = {} } end
 
----Puts an entry in the hole at `at`, or as far above as it belongs.
+---Gives the list `count` places, and puts the entry where it belongs, starting from the hole at `at`. The hole sinks to
+---the bottom and the entry rises from there: most belong low, so that takes half the comparisons of sinking the entry.
 ---@param list wend.Heap
 ---@param entry wend.Due
 ---@param at integer
-local function rise(list, entry, at)
-  local dues, serials, due, serial = list.dues, list.serials, entry._due, entry._serial
-  while at > 1 do
-    local up = floor(at / 2)
-    local parent, parent_due = list[up], dues[up]
-    if parent_due < due or (parent_due == due and serials[up] <= serial) then break end
-    list[at], dues[at], serials[at], parent._at = parent, parent_due, serials[up], at
-    at = up
+---@param count integer
+local function place(list, entry, at, count)
+  local dues, serials = list.dues, list.serials
+  -- All that may run out of memory comes before any change. That includes the frame for the calls of `floor`.
+  local down, old_count = floor(at) * 2, #list
+  if count > old_count then
+    dues[count], serials[count] = 0, 0
+    list[count] = entry
+  elseif count < old_count then
+    list[old_count] = nil
   end
-  list[at], dues[at], serials[at], entry._at = entry, due, serial, at
-end
-
----Fills the hole at `at` from below, all the way down, and lets the entry rise from there. Most belong near the bottom,
----so that takes half as many comparisons as sinking it.
----@param list wend.Heap
----@param entry wend.Due
----@param at integer
-local function place(list, entry, at)
-  local dues, serials, count, down = list.dues, list.serials, #list, at * 2
   while down <= count do
     local due = dues[down]
     if down < count then
@@ -50,20 +43,23 @@ local function place(list, entry, at)
     list[at], dues[at], serials[at], child._at = child, due, serials[down], at
     at, down = down, down * 2
   end
-  rise(list, entry, at)
+  local due, serial = entry._due, entry._serial
+  while at > 1 do
+    local up = floor(at / 2)
+    local parent, parent_due = list[up], dues[up]
+    if parent_due < due or (parent_due == due and serials[up] <= serial) then break end
+    list[at], dues[at], serials[at], parent._at = parent, parent_due, serials[up], at
+    at = up
+  end
+  list[at], dues[at], serials[at], entry._at = entry, due, serial, at
 end
 
 ---Adds an entry, or moves one whose due tick has changed.
 ---@param list wend.Heap
 ---@param entry wend.Due
 function heap.put(list, entry)
-  local at = entry._at
-  if not at then
-    at = #list + 1
-    list.dues[at], list.serials[at] = 0, 0 -- First, because that may run out of memory.
-    list[at] = entry
-  end
-  place(list, entry, at)
+  local at, count = entry._at, #list
+  place(list, entry, at or count + 1, at and count or count + 1)
 end
 
 ---@param list wend.Heap
@@ -71,9 +67,8 @@ end
 function heap.remove(list, entry)
   local at, count = entry._at, #list
   if not at then return end
-  local last = list[count]
-  list[count], entry._at = nil, false
-  if last ~= entry then place(list, last, at) end
+  if at == count then list[count] = nil else place(list, list[count], at, count - 1) end
+  entry._at = false
 end
 
 return heap
