@@ -103,6 +103,21 @@ for _, scale in ipairs { 1, 32 } do
       end
     end)
 
+    it("comes wholly to rest in a large cluster, in the open and pressed into a corner", function()
+      for _, has_walls in ipairs { false, true } do
+        crowd = scenes.empty { scale = scale }
+        world = crowd.world
+        if has_walls then add_grid(40, 40) end
+        for at = 0, 149 do scenes.send(crowd, 10 + at % 15 * 1.4, 11 + math.floor(at / 15) * 1.4, 2, 2) end
+        assert.is_true(world:run(120, function() return not world:busy() end))
+        world:run(10)
+        expect_at_rest()
+        local asleep = world:stats().phases.crowd
+        world:run(1)
+        assert.equal(asleep, world:stats().phases.crowd)
+      end
+    end)
+
     it("lets one through a resting block, which makes way and comes to rest again", function()
       for at = 0, 24 do place((at % 5 - 2) * 0.9, (math.floor(at / 5) - 2) * 0.9) end
       local walker = place(-8, 0)

@@ -15,8 +15,7 @@ enum { WD_MAX_LANES = 8 };
 struct wd_steer_batch;
 struct wd_show_job;
 struct wd_nearest_job;
-struct wd_pack_job;
-struct wd_pack;
+struct wd_crowd;
 
 typedef struct wd_kernels {
     wend_simd simd;
@@ -28,10 +27,13 @@ typedef struct wd_kernels {
                              uint32_t *block_wakes);
     void (*steer)(struct wd_steer_batch *batch);
     uint32_t (*show_tracks)(const struct wd_show_job *job, uint32_t begin, uint32_t end);
+    void (*move_lanes)(const struct wd_crowd *crowd, uint32_t pack, const uint32_t *from);
     void (*find_nearest)(struct wd_nearest_job *job);
-    void (*steer_pack)(const struct wd_pack_job *job);
-    bool (*separate_pack)(const struct wd_pack_job *job);
-    bool (*list_nearest)(const struct wd_nearest_job *job, struct wd_pack *pack, float closing, float *ranks);
+    bool (*rank_nearest)(const struct wd_nearest_job *job, const struct wd_crowd *crowd, uint32_t pack);
+    void (*choose_sticks)(const struct wd_crowd *crowd, const uint32_t *packs, uint32_t count, bool decides);
+    void (*steer_packs)(const struct wd_crowd *crowd, uint32_t begin, uint32_t end);
+    uint32_t (*separate_packs)(const struct wd_crowd *crowd, uint32_t begin, uint32_t end);
+    void (*finish_packs)(const struct wd_crowd *crowd, uint32_t begin, uint32_t end);
 } wd_kernels;
 
 extern const wd_kernels wd_kernels_scalar, wd_kernels_sse2, wd_kernels_avx2, wd_kernels_neon;

@@ -20,6 +20,7 @@ static inline wide wide_div(wide a, wide b) { return _mm256_div_ps(a, b); }
 static inline wide wide_sqrt(wide a) { return _mm256_sqrt_ps(a); }
 static inline wide_mask wide_greater(wide a, wide b) { return _mm256_cmp_ps(a, b, _CMP_GT_OQ); }
 static inline bool wide_any(wide_mask mask) { return _mm256_movemask_ps(mask) != 0; }
+static inline uint32_t wide_bits(wide_mask mask) { return (uint32_t)_mm256_movemask_ps(mask); }
 static inline wide wide_select(wide_mask mask, wide yes, wide no) { return _mm256_blendv_ps(no, yes, mask); }
 static inline wide wide_min(wide a, wide b) { return _mm256_min_ps(a, b); }
 static inline wide wide_max(wide a, wide b) { return _mm256_max_ps(a, b); }
@@ -46,6 +47,25 @@ static inline uint32_t wide_int_least(wide_int a)
     half = _mm_min_epu32(half, _mm_shuffle_epi32(half, 0x4e));
     return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(half, _mm_shuffle_epi32(half, 0xb1)));
 }
+static inline wide_int wide_int_add(wide_int a, wide_int b) { return _mm256_add_epi32(a, b); }
+static inline wide_int wide_int_times_256(wide_int a) { return _mm256_slli_epi32(a, 8); }
+static inline wide_int wide_int_low_byte(wide_int a) { return _mm256_and_si256(a, wide_int_splat(0xff)); }
+static inline wide_int wide_int_select(wide_mask mask, wide_int yes, wide_int no)
+{
+    return _mm256_castps_si256(wide_select(mask, _mm256_castsi256_ps(yes), _mm256_castsi256_ps(no)));
+}
+static inline wide_mask wide_int_greater(wide_int a, wide_int b)
+{
+    return _mm256_castsi256_ps(_mm256_cmpgt_epi32(a, b));
+}
+static inline wide wide_from_int(wide_int a) { return _mm256_cvtepi32_ps(a); }
+static inline wide_int wide_key_min(wide_int a, wide_int b) { return _mm256_min_epi32(a, b); }
+static inline wide_int wide_key_max(wide_int a, wide_int b) { return _mm256_max_epi32(a, b); }
+static inline wide_int wide_square_of_halves(wide_int a, wide_int b)
+{
+    wide_int way = _mm256_sub_epi16(a, b);
+    return _mm256_madd_epi16(way, way);
+}
 
 enum { REAL_LANES = 4 };
 typedef __m256d wide_real;
@@ -66,12 +86,11 @@ static inline wide_real real_div(wide_real a, wide_real b) { return _mm256_div_p
 static inline wide_real real_min(wide_real a, wide_real b) { return _mm256_min_pd(a, b); }
 static inline wide_real real_max(wide_real a, wide_real b) { return _mm256_max_pd(a, b); }
 
-static inline wide wide_with_low_byte(wide a, uint32_t byte)
+static inline wide wide_gather(const float *const *lanes, size_t at)
 {
-    return _mm256_or_ps(_mm256_and_ps(a, _mm256_castsi256_ps(wide_int_splat(~0xffU))),
-                        _mm256_castsi256_ps(wide_int_splat(byte)));
+    return _mm256_setr_ps(lanes[0][at], lanes[1][at], lanes[2][at], lanes[3][at], lanes[4][at], lanes[5][at],
+                          lanes[6][at], lanes[7][at]);
 }
-static inline void wide_store_bits(uint32_t *to, wide a) { _mm256_storeu_si256((__m256i *)to, _mm256_castps_si256(a)); }
 
 static inline __m128 two_pairs(const float *pairs, size_t first, size_t second)
 {
@@ -99,4 +118,17 @@ static inline void wide_store_pairs(float *pairs, wide x, wide y)
     wide low = _mm256_unpacklo_ps(x, y), high = _mm256_unpackhi_ps(x, y);
     wide_store(pairs, _mm256_permute2f128_ps(low, high, 0x20));
     wide_store(pairs + 8, _mm256_permute2f128_ps(low, high, 0x31));
+}
+
+static inline void wide_gather_quads(const void *quads, const uint32_t *at, wide_int *a, wide_int *b, wide *c, wide *d)
+{
+    const float *all = quads;
+    wide rows[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) rows[i] = _mm256_loadu2_m128(all + 4 * (size_t)at[i + 4], all + 4 * (size_t)at[i]);
+    wide x, y;
+    split_pairs(_mm256_shuffle_ps(rows[0], rows[1], 0x44), _mm256_shuffle_ps(rows[2], rows[3], 0x44), &x, &y);
+    split_pairs(_mm256_shuffle_ps(rows[0], rows[1], 0xee), _mm256_shuffle_ps(rows[2], rows[3], 0xee), c, d);
+    *a = _mm256_castps_si256(x);
+    *b = _mm256_castps_si256(y);
 }

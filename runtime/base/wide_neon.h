@@ -21,6 +21,11 @@ static inline wide wide_div(wide a, wide b) { return vdivq_f32(a, b); }
 static inline wide wide_sqrt(wide a) { return vsqrtq_f32(a); }
 static inline wide_mask wide_greater(wide a, wide b) { return vcgtq_f32(a, b); }
 static inline bool wide_any(wide_mask mask) { return vmaxvq_u32(mask) != 0; }
+static inline uint32_t wide_bits(wide_mask mask)
+{
+    static const uint32_t lane_bits[] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32(lane_bits)));
+}
 static inline wide wide_select(wide_mask mask, wide yes, wide no) { return vbslq_f32(mask, yes, no); }
 static inline wide wide_min(wide a, wide b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 static inline wide wide_max(wide a, wide b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
@@ -40,12 +45,25 @@ static inline wide_int wide_int_swap_halves(wide_int a)
 }
 static inline wide_int wide_int_sub(wide_int a, wide_int b) { return vsubq_u32(a, b); }
 static inline wide_int wide_int_min(wide_int a, wide_int b) { return vminq_u32(a, b); }
-static inline uint32_t wide_int_equal_bits(wide_int a, wide_int b)
-{
-    static const uint32_t lane_bits[] = {1, 2, 4, 8};
-    return vaddvq_u32(vandq_u32(vceqq_u32(a, b), vld1q_u32(lane_bits)));
-}
+static inline uint32_t wide_int_equal_bits(wide_int a, wide_int b) { return wide_bits(vceqq_u32(a, b)); }
 static inline uint32_t wide_int_least(wide_int a) { return vminvq_u32(a); }
+static inline wide_int wide_int_add(wide_int a, wide_int b) { return vaddq_u32(a, b); }
+static inline wide_int wide_int_times_256(wide_int a) { return vshlq_n_u32(a, 8); }
+static inline wide_int wide_int_low_byte(wide_int a) { return vandq_u32(a, vdupq_n_u32(0xff)); }
+static inline wide_int wide_int_select(wide_mask mask, wide_int yes, wide_int no) { return vbslq_u32(mask, yes, no); }
+static inline wide_mask wide_int_greater(wide_int a, wide_int b)
+{
+    return vcgtq_s32(vreinterpretq_s32_u32(a), vreinterpretq_s32_u32(b));
+}
+static inline wide wide_from_int(wide_int a) { return vcvtq_f32_s32(vreinterpretq_s32_u32(a)); }
+static inline wide_int wide_key_min(wide_int a, wide_int b) { return vminq_u32(a, b); }
+static inline wide_int wide_key_max(wide_int a, wide_int b) { return vmaxq_u32(a, b); }
+static inline wide_int wide_square_of_halves(wide_int a, wide_int b)
+{
+    int16x8_t way = vreinterpretq_s16_u16(vsubq_u16(vreinterpretq_u16_u32(a), vreinterpretq_u16_u32(b)));
+    return vpaddq_u32(vreinterpretq_u32_s32(vmull_s16(vget_low_s16(way), vget_low_s16(way))),
+                      vreinterpretq_u32_s32(vmull_high_s16(way, way)));
+}
 
 enum { REAL_LANES = 2 };
 typedef float64x2_t wide_real;
@@ -64,11 +82,6 @@ static inline wide_real real_div(wide_real a, wide_real b) { return vdivq_f64(a,
 static inline wide_real real_min(wide_real a, wide_real b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
 static inline wide_real real_max(wide_real a, wide_real b) { return vbslq_f64(vcgtq_f64(a, b), a, b); }
 
-static inline wide wide_with_low_byte(wide a, uint32_t byte)
-{
-    return vreinterpretq_f32_u32(vbslq_u32(vdupq_n_u32(0xff), vdupq_n_u32(byte), vreinterpretq_u32_f32(a)));
-}
-static inline void wide_store_bits(uint32_t *to, wide a) { vst1q_u32(to, vreinterpretq_u32_f32(a)); }
 static inline wide two_pairs(const float *pairs, size_t first, size_t second)
 {
     return vcombine_f32(vld1_f32(pairs + 2 * first), vld1_f32(pairs + 2 * second));
@@ -78,16 +91,22 @@ static inline void split_pairs(wide low, wide high, wide *x, wide *y)
     *x = vuzp1q_f32(low, high);
     *y = vuzp2q_f32(low, high);
 }
-static inline void wide_gather_pairs(const float *pairs, const uint32_t *at, wide *x, wide *y)
-{
-    split_pairs(two_pairs(pairs, at[0], at[1]), two_pairs(pairs, at[2], at[3]), x, y);
-}
-static inline void wide_load_pairs(const float *pairs, wide *x, wide *y)
-{
-    split_pairs(wide_load(pairs), wide_load(pairs + 4), x, y);
-}
 static inline void wide_store_pairs(float *pairs, wide x, wide y)
 {
     wide_store(pairs, vzip1q_f32(x, y));
     wide_store(pairs + 4, vzip2q_f32(x, y));
 }
+
+static inline void wide_gather_quads(const void *quads, const uint32_t *at, wide_int *a, wide_int *b, wide *c, wide *d)
+{
+    wide rows[4], x, y;
+    for (int i = 0; i < 4; i++) rows[i] = vreinterpretq_f32_u8(vld1q_u8((const uint8_t *)quads + 16 * (size_t)at[i]));
+    split_pairs(vcombine_f32(vget_low_f32(rows[0]), vget_low_f32(rows[1])),
+                vcombine_f32(vget_low_f32(rows[2]), vget_low_f32(rows[3])), &x, &y);
+    split_pairs(vcombine_f32(vget_high_f32(rows[0]), vget_high_f32(rows[1])),
+                vcombine_f32(vget_high_f32(rows[2]), vget_high_f32(rows[3])), c, d);
+    *a = vreinterpretq_u32_f32(x);
+    *b = vreinterpretq_u32_f32(y);
+}
+
+#include "base/wide_four.h"

@@ -21,6 +21,7 @@ static inline wide wide_div(wide a, wide b) { return a / b; }
 static inline wide wide_sqrt(wide a) { return sqrtf(a); }
 static inline wide_mask wide_greater(wide a, wide b) { return a > b; }
 static inline bool wide_any(wide_mask mask) { return mask; }
+static inline uint32_t wide_bits(wide_mask mask) { return mask; }
 static inline wide wide_select(wide_mask mask, wide yes, wide no) { return mask ? yes : no; }
 static inline wide wide_min(wide a, wide b) { return a < b ? a : b; }
 static inline wide wide_max(wide a, wide b) { return a > b ? a : b; }
@@ -41,6 +42,23 @@ static inline wide_int wide_int_sub(wide_int a, wide_int b) { return a - b; }
 static inline wide_int wide_int_min(wide_int a, wide_int b) { return a < b ? a : b; }
 static inline uint32_t wide_int_equal_bits(wide_int a, wide_int b) { return a == b; }
 static inline uint32_t wide_int_least(wide_int a) { return a; }
+static inline wide_int wide_int_add(wide_int a, wide_int b) { return a + b; }
+static inline wide_int wide_int_times_256(wide_int a) { return a << 8; }
+static inline wide_int wide_int_low_byte(wide_int a) { return a & 0xff; }
+static inline wide_int wide_int_select(wide_mask mask, wide_int yes, wide_int no) { return mask ? yes : no; }
+/// These two take their numbers as signed.
+static inline wide_mask wide_int_greater(wide_int a, wide_int b) { return (int32_t)a > (int32_t)b; }
+static inline wide wide_from_int(wide_int a) { return (float)(int32_t)a; }
+/// For numbers that are also the bits of positive, normal floats.
+static inline wide_int wide_key_min(wide_int a, wide_int b) { return a < b ? a : b; }
+static inline wide_int wide_key_max(wide_int a, wide_int b) { return a > b ? a : b; }
+
+/// The squared distance between points of two 16-bit coordinates, which wrap.
+static inline wide_int wide_square_of_halves(wide_int a, wide_int b)
+{
+    int32_t x = (int16_t)(uint16_t)(a - b), y = (int16_t)(uint16_t)((a >> 16) - (b >> 16));
+    return (uint32_t)(x * x) + (uint32_t)(y * y);
+}
 
 enum { REAL_LANES = 1 };
 typedef double wide_real;
@@ -60,25 +78,7 @@ static inline wide_real real_div(wide_real a, wide_real b) { return a / b; }
 static inline wide_real real_min(wide_real a, wide_real b) { return a < b ? a : b; }
 static inline wide_real real_max(wide_real a, wide_real b) { return a > b ? a : b; }
 
-/// These look at a float's bits.
-static inline wide wide_with_low_byte(wide a, uint32_t byte)
-{
-    union {
-        float value;
-        uint32_t bits;
-    } both = {a};
-    both.bits = (both.bits & ~0xffU) | byte;
-    return both.value;
-}
-
-static inline void wide_store_bits(uint32_t *to, wide a)
-{
-    *to = (union {
-              float value;
-              uint32_t bits;
-          }){a}
-              .bits;
-}
+static inline wide wide_gather(const float *const *lanes, size_t at) { return lanes[0][at]; }
 
 /// These take pairs of floats apart, and put them together.
 static inline void wide_gather_pairs(const float *pairs, const uint32_t *at, wide *x, wide *y)
@@ -96,4 +96,14 @@ static inline void wide_store_pairs(float *pairs, wide x, wide y)
 {
     pairs[0] = x;
     pairs[1] = y;
+}
+
+/// From records of two integers and two floats.
+static inline void wide_gather_quads(const void *quads, const uint32_t *at, wide_int *a, wide_int *b, wide *c, wide *d)
+{
+    const char *quad = (const char *)quads + 16 * (size_t)*at;
+    memcpy(a, quad, 4);
+    memcpy(b, quad + 4, 4);
+    memcpy(c, quad + 8, 4);
+    memcpy(d, quad + 12, 4);
 }

@@ -20,6 +20,7 @@ static inline wide wide_div(wide a, wide b) { return _mm_div_ps(a, b); }
 static inline wide wide_sqrt(wide a) { return _mm_sqrt_ps(a); }
 static inline wide_mask wide_greater(wide a, wide b) { return _mm_cmpgt_ps(a, b); }
 static inline bool wide_any(wide_mask mask) { return _mm_movemask_ps(mask) != 0; }
+static inline uint32_t wide_bits(wide_mask mask) { return (uint32_t)_mm_movemask_ps(mask); }
 static inline wide wide_select(wide_mask mask, wide yes, wide no)
 {
     return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no));
@@ -58,6 +59,28 @@ static inline uint32_t wide_int_least(wide_int a)
     a = wide_int_min(a, _mm_shuffle_epi32(a, 0x4e));
     return (uint32_t)_mm_cvtsi128_si32(wide_int_min(a, _mm_shuffle_epi32(a, 0xb1)));
 }
+static inline wide_int wide_int_add(wide_int a, wide_int b) { return _mm_add_epi32(a, b); }
+static inline wide_int wide_int_times_256(wide_int a) { return _mm_slli_epi32(a, 8); }
+static inline wide_int wide_int_low_byte(wide_int a) { return _mm_and_si128(a, wide_int_splat(0xff)); }
+static inline wide_int wide_int_select(wide_mask mask, wide_int yes, wide_int no)
+{
+    return _mm_castps_si128(wide_select(mask, _mm_castsi128_ps(yes), _mm_castsi128_ps(no)));
+}
+static inline wide_mask wide_int_greater(wide_int a, wide_int b) { return _mm_castsi128_ps(_mm_cmpgt_epi32(a, b)); }
+static inline wide wide_from_int(wide_int a) { return _mm_cvtepi32_ps(a); }
+static inline wide_int wide_key_min(wide_int a, wide_int b)
+{
+    return _mm_castps_si128(_mm_min_ps(_mm_castsi128_ps(a), _mm_castsi128_ps(b)));
+}
+static inline wide_int wide_key_max(wide_int a, wide_int b)
+{
+    return _mm_castps_si128(_mm_max_ps(_mm_castsi128_ps(a), _mm_castsi128_ps(b)));
+}
+static inline wide_int wide_square_of_halves(wide_int a, wide_int b)
+{
+    wide_int way = _mm_sub_epi16(a, b);
+    return _mm_madd_epi16(way, way);
+}
 
 enum { REAL_LANES = 2 };
 typedef __m128d wide_real;
@@ -77,12 +100,6 @@ static inline wide_real real_div(wide_real a, wide_real b) { return _mm_div_pd(a
 static inline wide_real real_min(wide_real a, wide_real b) { return _mm_min_pd(a, b); }
 static inline wide_real real_max(wide_real a, wide_real b) { return _mm_max_pd(a, b); }
 
-static inline wide wide_with_low_byte(wide a, uint32_t byte)
-{
-    return _mm_or_ps(_mm_and_ps(a, _mm_castsi128_ps(wide_int_splat(~0xffU))), _mm_castsi128_ps(wide_int_splat(byte)));
-}
-static inline void wide_store_bits(uint32_t *to, wide a) { _mm_storeu_si128((__m128i *)to, _mm_castps_si128(a)); }
-
 static inline __m128 two_pairs(const float *pairs, size_t first, size_t second)
 {
     __m128 low = _mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)(pairs + 2 * first)));
@@ -94,16 +111,23 @@ static inline void split_pairs(wide low, wide high, wide *x, wide *y)
     *x = _mm_shuffle_ps(low, high, 0x88);
     *y = _mm_shuffle_ps(low, high, 0xdd);
 }
-static inline void wide_gather_pairs(const float *pairs, const uint32_t *at, wide *x, wide *y)
-{
-    split_pairs(two_pairs(pairs, at[0], at[1]), two_pairs(pairs, at[2], at[3]), x, y);
-}
-static inline void wide_load_pairs(const float *pairs, wide *x, wide *y)
-{
-    split_pairs(wide_load(pairs), wide_load(pairs + 4), x, y);
-}
 static inline void wide_store_pairs(float *pairs, wide x, wide y)
 {
     wide_store(pairs, _mm_unpacklo_ps(x, y));
     wide_store(pairs + 4, _mm_unpackhi_ps(x, y));
 }
+
+static inline void wide_gather_quads(const void *quads, const uint32_t *at, wide_int *a, wide_int *b, wide *c, wide *d)
+{
+    const float *all = quads;
+    wide rows[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) rows[i] = wide_load(all + 4 * (size_t)at[i]);
+    wide x, y;
+    split_pairs(_mm_shuffle_ps(rows[0], rows[1], 0x44), _mm_shuffle_ps(rows[2], rows[3], 0x44), &x, &y);
+    split_pairs(_mm_shuffle_ps(rows[0], rows[1], 0xee), _mm_shuffle_ps(rows[2], rows[3], 0xee), c, d);
+    *a = _mm_castps_si128(x);
+    *b = _mm_castps_si128(y);
+}
+
+#include "base/wide_four.h"

@@ -27,6 +27,12 @@ static inline wide_vec wide_vec_scale(wide_vec a, wide k) { return (wide_vec){wi
 static inline wide wide_vec_dot(wide_vec a, wide_vec b) { return wide_add(wide_mul(a.x, b.x), wide_mul(a.y, b.y)); }
 static inline wide wide_vec_length(wide_vec a) { return wide_sqrt(wide_vec_dot(a, a)); }
 
+/// The largest coordinate, whatever its sign. Unlike a square it cannot underflow.
+static inline wide wide_vec_extent(wide_vec a)
+{
+    return wide_max(wide_max(a.x, a.y), wide_sub(wide_splat(0), wide_min(a.x, a.y)));
+}
+
 static inline wide_vec wide_vec_select(wide_mask mask, wide_vec yes, wide_vec no)
 {
     return (wide_vec){wide_select(mask, yes.x, no.x), wide_select(mask, yes.y, no.y)};

@@ -1,227 +1,149 @@
-// Avoidance for one pack; see crowd.h. Needs a wide type.
+// Moving the packs and pushing them apart; see crowd.h. Needs a wide type.
 #pragma once
 
 #include "base/wide_vec.h"
 #include "crowd/crowd.h"
 
-#define TINY 1e-18f
-#define HORIZON_TICKS 60.0f
-#define COMFORT 1.1f // Avoiders steer as if this much larger.
-#define VEER 0.85f   // The tangent of the turn to the right when wholly held up.
-#define SLOP 0.004f  // Overlap that is left alone, as a share of the two radii, so that pushing comes to an end.
+#define SLOP 0.004f // Overlap that is left alone, as a share of the two radii, so that pushing comes to an end.
 
-// Each candidate sinks through a sorted list by min and max. Its number rides in the low bits of its distance.
-static void find_nearest(wd_nearest_job *job)
+// Smooths and integrates, into the first pass.
+static void steer_packs(const wd_crowd *crowd, uint32_t begin, uint32_t end)
 {
-    for (uint32_t i = 0; i < WD_PACK; i += WIDE_LANES) {
-        const wide_vec own = wide_vec_load(job->own_x + i, job->own_y + i);
-        wide best[WD_NEIGHBOURS + 1];
-        for (int rank = 0; rank <= WD_NEIGHBOURS; rank++) best[rank] = wide_splat(1e30f);
-        for (uint32_t c = 0; c < job->count; c++) {
-            wide square;
-            if (c < job->plain) {
-                wide_vec way =
-                    wide_vec_sub((wide_vec){wide_splat(job->points[c].x), wide_splat(job->points[c].y)}, own);
-                square = wide_vec_dot(way, way);
-            } else {
-                square = wide_load(job->given[c] + i);
-            }
-            wide key = wide_with_low_byte(wide_add(square, wide_splat(1)), c);
-            for (int rank = 0; rank <= WD_NEIGHBOURS; rank++) {
-                wide nearer = wide_min(best[rank], key);
-                key = wide_max(best[rank], key);
-                best[rank] = nearer;
-            }
+    const wd_packing now = crowd->now;
+    vec32 *to = crowd->survey.passes[0];
+    for (size_t at = begin; at < end; at++) {
+        const wd_pack *pack = &now.packs[at];
+        const wd_choice *choice = &now.choices[at];
+        wd_gait *gait = &now.gaits[at];
+        for (size_t i = 0, place = at * WD_PACK; i < WD_PACK; i += WIDE_LANES, place += WIDE_LANES) {
+            wide_vec before = wide_vec_load(gait->direction_x + i, gait->direction_y + i);
+            wide_vec direction =
+                wide_move_towards(before, wide_vec_load(choice->x + i, choice->y + i), wide_load(pack->accel + i));
+            wide_vec step = wide_vec_scale(direction, wide_load(pack->full_step + i));
+            wide_vec_store(gait->before_x + i, gait->before_y + i, before);
+            wide_vec_store(gait->direction_x + i, gait->direction_y + i, direction);
+            wide_vec_store_pairs(to + place, wide_vec_add(wide_vec_load_pairs(now.offsets + place), step));
         }
-        for (int rank = 0; rank <= WD_NEIGHBOURS; rank++) wide_store_bits(job->nearest[rank] + i, best[rank]);
     }
 }
 
-static inline wide_vec way_to_neighbour(const wd_pack_job *job, uint32_t rank, uint32_t i, wide_vec own)
+typedef struct contacts {
+    const wd_rank *ranks; ///< The pack's nearest. The next is a whole crowd further on.
+    size_t stride, count;
+    const vec32 *from;
+} contacts;
+
+static inline wide_vec way_to(const contacts *near, const wd_rank *rank, size_t i, wide_vec own)
 {
-    const wd_pack *pack = job->pack;
-    wide_vec moved = wide_vec_sub(wide_vec_gather(job->from, pack->neighbour[rank] + i), own);
-    return wide_vec_add(wide_vec_load(pack->apart_x[rank] + i, pack->apart_y[rank] + i), moved);
+    wide_vec moved = wide_vec_sub(wide_vec_gather(near->from, rank->neighbour + i), own);
+    return wide_vec_add(wide_vec_load(rank->apart_x + i, rank->apart_y + i), moved);
 }
 
-// The edge of the velocity obstacle nearest to the relative velocity, as in ORCA (van den Berg and others, 2011): its
-// outward normal, and how far inside it that velocity is.
-static inline wide obstacle_edge(wide_vec way, wide_vec closing, wide reach, wide_vec *normal)
+// The sum of the pushes on some lanes. Returns false, having skipped the slow operations, if none of them overlaps.
+static inline bool sum_overlaps(const contacts *near, size_t i, wide_vec own, wide_vec *push)
 {
-    const wide zero = wide_splat(0), per_tick = wide_splat(1 / HORIZON_TICKS);
-    wide square = wide_max(wide_vec_dot(way, way), wide_splat(TINY));
-    wide reach_square = wide_min(wide_mul(reach, reach), wide_mul(square, wide_splat(0.998f)));
-    reach = wide_sqrt(reach_square);
-    wide_vec from_cap = wide_vec_sub(closing, wide_vec_scale(way, per_tick));
-    wide cap_square = wide_max(wide_vec_dot(from_cap, from_cap), wide_splat(TINY)),
-         cap_distance = wide_sqrt(cap_square);
-    wide_mask at_cap = wide_greater(wide_sub(zero, wide_vec_dot(from_cap, way)), wide_mul(reach, cap_distance));
-
-    wide leg = wide_sqrt(wide_sub(square, reach_square));
-    wide side = wide_select(wide_greater(wide_vec_cross(way, from_cap), zero), leg, wide_sub(zero, leg));
-    wide_vec leg_normal = {wide_sub(wide_sub(zero, wide_mul(way.y, side)), wide_mul(way.x, reach)),
-                           wide_sub(wide_mul(way.x, side), wide_mul(way.y, reach))};
-    wide scale = wide_div(wide_splat(1), wide_select(at_cap, cap_distance, square));
-    *normal = wide_vec_scale(wide_vec_select(at_cap, from_cap, leg_normal), scale);
-    return wide_select(at_cap, wide_sub(wide_mul(reach, per_tick), cap_distance),
-                       wide_sub(zero, wide_vec_dot(closing, *normal)));
-}
-
-// Projects the wish once onto each neighbour's half-plane, the nearest last, instead of solving for all at once.
-static inline void decide(const wd_pack_job *job, uint32_t i, wide_vec own, wide_vec wish, wide veer)
-{
-    const wd_pack *pack = job->pack;
-    const wide zero = wide_splat(0), one = wide_splat(1),
-               full = wide_max(wide_load(pack->full_step + i), wide_splat(TINY));
-    wide_vec step = wide_vec_load_pairs(job->steps + job->place + i);
-    veer = wide_mul(veer, wide_load(job->choice->held + i));
-    wide_vec veered = {wide_add(wish.x, wide_mul(wish.y, veer)), wide_sub(wish.y, wide_mul(wish.x, veer))};
-    wide_vec chosen = wide_vec_scale(veered, wide_div(full, wide_sqrt(wide_add(one, wide_mul(veer, veer)))));
-    wide changed = zero;
-    for (uint32_t rank = pack->neighbours; rank-- > 0;) {
-        wide_vec normal, closing = wide_vec_sub(step, wide_vec_gather(job->steps, pack->neighbour[rank] + i));
-        wide share = wide_load(pack->share[rank] + i),
-             reach = wide_mul(wide_load(pack->reach[rank] + i), wide_splat(COMFORT));
-        wide depth = obstacle_edge(way_to_neighbour(job, rank, i, own), closing, reach, &normal);
-        wide short_by = wide_sub(wide_mul(depth, share), wide_vec_dot(wide_vec_sub(chosen, step), normal));
-        // A mover gives a resting avoider only a little room, since it can push that one aside.
-        short_by = wide_mul(wide_max(short_by, zero), wide_min(wide_mul(share, wide_splat(2.5f)), one));
-        chosen = wide_vec_add(chosen, wide_vec_scale(normal, short_by));
-        changed = wide_add(changed, short_by);
-    }
-    wide wished = wide_max(wide_vec_length(wish), wide_splat(TINY)),
-         length = wide_max(wide_vec_length(chosen), wide_splat(TINY));
-    chosen = wide_vec_scale(chosen, wide_min(wide_div(one, full), wide_div(wished, length)));
-    wide progress = wide_div(wide_div(wide_vec_dot(chosen, wish), wished), wished);
-    wide held = wide_min(wide_max(wide_sub(one, progress), wide_splat(1e-3f)), one);
-    wide_vec_store(job->choice->x + i, job->choice->y + i, chosen);
-    wide_store(job->choice->held + i, wide_select(wide_greater(changed, zero), held, zero));
-}
-
-// Works out the wish, and from it the stick to steer for.
-static void choose_for_pack(const wd_pack_job *job, uint32_t i, wide_vec own, wide_vec direction)
-{
-    const wd_pack *pack = job->pack;
-    const wide zero = wide_splat(0);
-    wide_vec aim = wide_vec_load(pack->aim_x + i, pack->aim_y + i), way = wide_vec_sub(aim, own);
-    wide within = wide_load(pack->within + i);
-    wide_mask is_stick = wide_greater(zero, within);
-    wide_vec wish = stick_towards(wide_vec_scale(way, wide_load(pack->per_unit + i)), direction,
-                                  wide_load(pack->accel + i), wide_load(pack->carry + i), within);
-    wish = wide_vec_select(is_stick, aim, wish);
-    if (job->decides) {
-        wide radius = wide_load(pack->radius + i); // Veering at the goal would circle it.
-        wide_mask is_far = wide_greater(wide_vec_dot(way, way), wide_mul(wide_mul(radius, radius), wide_splat(9)));
-        decide(job, i, own, wish, wide_select(is_stick, wide_splat(VEER), wide_select(is_far, wide_splat(VEER), zero)));
-    }
-    wide_vec chosen = wide_vec_load(job->choice->x + i, job->choice->y + i);
-    wide chosen_square = wide_max(wide_vec_dot(chosen, chosen), wide_splat(TINY));
-    chosen =
-        wide_vec_scale(chosen, wide_sqrt(wide_min(wide_div(wide_vec_dot(wish, wish), chosen_square), wide_splat(1))));
-    wide_vec_store(job->choice->x + i, job->choice->y + i,
-                   wide_vec_select(wide_greater(wide_load(job->choice->held + i), zero), chosen, wish));
-}
-
-// Smooths and integrates. Between decisions the stick stays as it is, unless some lane is braking or has a new wish.
-static void steer_pack(const wd_pack_job *job)
-{
-    wd_pack *pack = job->pack;
-    uint8_t is_watched = 0;
-    for (uint32_t lane = 0; lane < WD_PACK; lane++) is_watched |= pack->is_watched[lane];
-    for (uint32_t i = 0; i < WD_PACK; i += WIDE_LANES) {
-        wide_vec own = wide_vec_load_pairs(job->from + job->place + i);
-        wide_vec direction = wide_vec_load(pack->direction_x + i, pack->direction_y + i);
-        if (job->decides || is_watched) choose_for_pack(job, i, own, direction);
-        direction = wide_move_towards(direction, wide_vec_load(job->choice->x + i, job->choice->y + i),
-                                      wide_load(pack->accel + i));
-        wide_vec_store(pack->direction_x + i, pack->direction_y + i, direction);
-        wide_vec_store_pairs(job->to + job->place + i,
-                             wide_vec_add(own, wide_vec_scale(direction, wide_load(pack->full_step + i))));
-    }
-}
-
-// The sum of the pushes on some lanes. Returns false, and skips the slow operations, if none of them overlaps.
-static inline bool sum_overlaps(const wd_pack_job *job, uint32_t i, wide_vec own, wide_vec *push)
-{
-    const wd_pack *pack = job->pack;
     const wide zero = wide_splat(0);
     wide_vec ways[WD_NEIGHBOURS];
-    wide squares[WD_NEIGHBOURS], reaches[WD_NEIGHBOURS], deepest = zero;
-    for (uint32_t rank = 0; rank < pack->near; rank++) {
-        ways[rank] = way_to_neighbour(job, rank, i, own);
-        squares[rank] = wide_vec_dot(ways[rank], ways[rank]);
-        reaches[rank] = wide_mul(wide_load(pack->reach[rank] + i), wide_splat(1 - SLOP));
-        deepest = wide_max(deepest, wide_sub(wide_mul(reaches[rank], reaches[rank]), squares[rank]));
+    wide deepest = zero;
+    for (size_t at = 0; at < near->count; at++) {
+        const wd_rank *rank = near->ranks + at * near->stride;
+        wide_vec way = ways[at] = way_to(near, rank, i, own);
+        wide reach = wide_mul(wide_load(rank->reach + i), wide_splat(1 - SLOP));
+        deepest = wide_max(deepest, wide_sub(wide_mul(reach, reach), wide_vec_dot(way, way)));
     }
     wide_mask overlaps = wide_greater(deepest, zero);
     if (!wide_any(overlaps)) return false;
-    *push = (wide_vec){zero, zero};
-    for (uint32_t rank = 0; rank < pack->near; rank++) {
-        wide distance = wide_max(wide_sqrt(squares[rank]), wide_splat(TINY));
-        wide owed = wide_mul(wide_max(wide_sub(reaches[rank], distance), zero), wide_load(pack->share[rank] + i));
-        *push = wide_vec_sub(*push, wide_vec_scale(ways[rank], wide_div(owed, distance)));
+    wide_vec sum = {zero, zero};
+    for (size_t at = 0; at < near->count; at++) {
+        const wd_rank *rank = near->ranks + at * near->stride;
+        wide distance = wide_max(wide_vec_length(ways[at]), wide_splat(WD_TINY));
+        wide reach = wide_mul(wide_load(rank->reach + i), wide_splat(1 - SLOP));
+        wide owed = wide_mul(wide_max(wide_sub(reach, distance), zero), wide_load(rank->share + i));
+        sum = wide_vec_sub(sum, wide_vec_scale(ways[at], wide_div(owed, distance)));
     }
-    *push = wide_vec_select(overlaps, *push, (wide_vec){zero, zero}); // Or a lane would depend on those beside it.
+    *push = wide_vec_select(overlaps, sum, (wide_vec){zero, zero}); // Or a lane would depend on those beside it.
     return true;
 }
 
-// One Jacobi pass over the overlaps. What runs into a contact is also taken out of the direction. Returns whether it
-// pushed any lane.
-static bool separate_pack(const wd_pack_job *job)
+// What runs into a contact is also taken out of the direction. Returns whether it moved any lane.
+static bool apply_push(const wd_pack *pack, wd_gait *gait, size_t i, wide_vec push, wide_vec *own)
 {
-    wd_pack *pack = job->pack;
-    const wide zero = wide_splat(0), tiny = wide_splat(TINY);
-    bool has_pushed = false;
-    for (uint32_t i = 0; i < WD_PACK; i += WIDE_LANES) {
-        wide_vec own = wide_vec_load_pairs(job->from + job->place + i), push;
-        if (sum_overlaps(job, i, own, &push)) {
-            wide radius = wide_load(pack->radius + i), full = wide_max(wide_load(pack->full_step + i), tiny);
-            wide length = wide_max(wide_vec_length(push), tiny);
-            wide_mask matters = wide_greater(length, wide_max(wide_mul(radius, wide_splat(SLOP / 8)), tiny));
-            wide kept = wide_min(length, wide_add(wide_mul(radius, wide_splat(0.25f)), full));
-            wide_vec away = wide_vec_scale(push, wide_div(wide_splat(1), length));
-            wide_vec direction = wide_vec_load(pack->direction_x + i, pack->direction_y + i);
-            wide against = wide_min(wide_max(wide_sub(zero, wide_vec_dot(direction, away)), zero),
-                                    wide_div(wide_add(kept, kept), full));
-            direction = wide_vec_select(matters, wide_vec_add(direction, wide_vec_scale(away, against)), direction);
-            wide_vec_store(pack->direction_x + i, pack->direction_y + i, direction);
-            own = wide_vec_select(matters, wide_vec_add(own, wide_vec_scale(away, kept)), own);
-            has_pushed |= wide_any(matters);
-        }
-        wide_vec_store_pairs(job->to + job->place + i, own);
-    }
-    return has_pushed;
+    const wide zero = wide_splat(0), tiny = wide_splat(WD_TINY);
+    wide radius = wide_load(pack->radius + i), full = wide_max(wide_load(pack->full_step + i), tiny);
+    wide length = wide_max(wide_vec_length(push), tiny);
+    wide_mask matters = wide_greater(length, wide_max(wide_mul(radius, wide_splat(SLOP / 8)), tiny));
+    wide kept = wide_min(length, wide_add(wide_mul(radius, wide_splat(0.25f)), full));
+    wide_vec away = wide_vec_scale(push, wide_div(wide_splat(1), length));
+    wide_vec direction = wide_vec_load(gait->direction_x + i, gait->direction_y + i);
+    wide against =
+        wide_min(wide_max(wide_sub(zero, wide_vec_dot(direction, away)), zero), wide_div(wide_add(kept, kept), full));
+    direction = wide_vec_select(matters, wide_vec_add(direction, wide_vec_scale(away, against)), direction);
+    wide_vec_store(gait->direction_x + i, gait->direction_y + i, direction);
+    *own = wide_vec_select(matters, wide_vec_add(*own, wide_vec_scale(away, kept)), *own);
+    return wide_any(matters);
 }
 
-// Turns the nearest candidates into the pack's lists, for a pack where all avoid each other alike. Returns false if
-// two stand on one spot, which is left to slower code.
-static bool list_nearest(const wd_nearest_job *job, wd_pack *pack, float closing, float *ranks)
+// One Jacobi pass over the overlaps, from the first pass into the second. Returns how many packs it pushed.
+static uint32_t separate_packs(const wd_crowd *crowd, uint32_t begin, uint32_t end)
 {
-    const wide zero = wide_splat(0), one = wide_splat(1), range = wide_splat(job->range);
-    bool has_twins = false;
-    for (uint32_t i = 0; i < WD_PACK; i += WIDE_LANES) {
-        const wide_vec own = wide_vec_load(job->own_x + i, job->own_y + i);
-        const wide radius = wide_load(pack->radius + i), lightness = wide_load(job->own_lightness + i);
-        wide found = zero, near = zero;
-        for (uint32_t rank = 0; rank < WD_NEIGHBOURS; rank++) {
-            const uint32_t *chosen = job->nearest[rank + 1] + i;
-            wide_vec build = wide_vec_gather(job->builds, chosen);
-            wide_vec apart = wide_vec_scale(wide_vec_sub(wide_vec_gather(job->points, chosen), own), range);
-            wide_mask is_there = wide_greater(build.x, wide_splat(-1));
-            wide reach = wide_select(is_there, wide_add(radius, build.x), zero), square = wide_vec_dot(apart, apart);
-            wide_vec_store(pack->apart_x[rank] + i, pack->apart_y[rank] + i,
-                           wide_vec_select(is_there, apart, (wide_vec){range, zero}));
-            wide_store(pack->reach[rank] + i, reach);
-            wide_store(pack->share[rank] + i,
-                       wide_select(is_there, wide_div(lightness, wide_add(lightness, build.y)), zero));
-            wide touching =
-                wide_select(is_there, wide_add(wide_mul(reach, wide_splat(1.1f)), wide_splat(closing)), zero);
-            found = wide_select(is_there, wide_add(found, one), found);
-            near = wide_select(wide_greater(wide_mul(touching, touching), square), found, near);
-            has_twins |= wide_any(wide_greater(wide_mul(wide_mul(reach, reach), wide_splat(1e-4f)), square));
+    const wd_packing now = crowd->now;
+    const wd_survey survey = crowd->survey;
+    uint32_t pushed = 0;
+    for (size_t at = begin; at < end; at++) {
+        wd_pack *pack = &now.packs[at];
+        const contacts near = {survey.ranks + at, now.count, pack->near, survey.passes[0]};
+        bool was_pushed = false;
+        for (size_t i = 0, place = at * WD_PACK; i < WD_PACK; i += WIDE_LANES, place += WIDE_LANES) {
+            wide_vec own = wide_vec_load_pairs(near.from + place), push;
+            if (sum_overlaps(&near, i, own, &push)) was_pushed |= apply_push(pack, &now.gaits[at], i, push, &own);
+            wide_vec_store_pairs(survey.passes[1] + place, own);
         }
-        wide_store(ranks + i, found);
-        wide_store(ranks + WD_PACK + i, near);
+        pack->was_pushed = was_pushed;
+        pushed += was_pushed;
     }
-    return !has_twins;
+    return pushed;
+}
+
+// In a tight cluster the second pass can undo the first, all but the rounding, and the cluster would never come to
+// rest.
+static inline wide_vec without_tremor(const wd_pack *pack, const wd_gait *gait, size_t i, wide_vec before,
+                                      wide_vec after)
+{
+    wide_mask steers =
+        wide_greater(wide_vec_extent(wide_vec_load(gait->direction_x + i, gait->direction_y + i)), wide_splat(0));
+    wide least = wide_select(steers, wide_splat(0), wide_mul(wide_load(pack->radius + i), wide_splat(WD_TREMOR)));
+    return wide_vec_select(wide_greater(least, wide_vec_extent(wide_vec_sub(after, before))), before, after);
+}
+
+// A second pass for the packs that the first pushed, and the end of the tick. The old offsets go to the first pass.
+static void finish_packs(const wd_crowd *crowd, uint32_t begin, uint32_t end)
+{
+    const wd_packing now = crowd->now;
+    const wd_survey survey = crowd->survey;
+    const wide zero = wide_splat(0);
+    for (size_t at = begin; at < end; at++) {
+        wd_pack *pack = &now.packs[at];
+        wd_gait *gait = &now.gaits[at];
+        const contacts near = {survey.ranks + at, now.count, pack->near, survey.passes[1]};
+        uint32_t steering = 0, displaced = 0;
+        for (size_t i = 0, place = at * WD_PACK; i < WD_PACK; i += WIDE_LANES, place += WIDE_LANES) {
+            wide_vec own = wide_vec_load_pairs(near.from + place), before = wide_vec_load_pairs(now.offsets + place),
+                     push;
+            if (pack->was_pushed) {
+                if (sum_overlaps(&near, i, own, &push)) apply_push(pack, gait, i, push, &own);
+                own = without_tremor(pack, gait, i, before, own);
+            }
+            wide_vec step = wide_vec_sub(own, before);
+            wide_vec direction = wide_vec_load(gait->direction_x + i, gait->direction_y + i);
+            wide_vec meant = wide_vec_scale(direction, wide_load(pack->full_step + i));
+            wide_vec_store_pairs(survey.passes[0] + place, before);
+            wide_vec_store_pairs(now.offsets + place, own);
+            wide_vec_store_pairs(now.steps + place, meant);
+            wide_vec_store(gait->step_x + i, gait->step_y + i, step);
+            steering |= wide_bits(wide_greater(wide_vec_extent(direction), zero)) << i;
+            displaced |= wide_bits(wide_greater(wide_vec_extent(step), zero)) << i;
+        }
+        pack->steering = (uint8_t)steering;
+        pack->displaced = (uint8_t)displaced;
+    }
 }

@@ -4,50 +4,87 @@
 
 #include <string.h>
 
-enum { MOST_DIGIT_BITS = 11 };
+enum { MOST_DIGIT_BITS = 11, GROUP = 4 };
+
+typedef struct digit {
+    bool of_row;
+    uint32_t shift, mask;
+} digit;
+
+// Both loops read a group before they write any of it, since a processor may hold back reads until it knows where the
+// writes before them go.
+static inline void read_digits(const wd_index_entry *from, digit by, uint32_t *digits)
+{
+    for (size_t i = 0; i < GROUP; i++) digits[i] = (by.of_row ? from[i].row : from[i].column) >> by.shift & by.mask;
+}
+
+// The count is whole groups.
+static inline void sort_by_digit(const wd_index_entry *from, wd_index_entry *to, size_t count, digit by)
+{
+    uint32_t starts[1 << MOST_DIGIT_BITS], digits[GROUP], places[GROUP];
+    memset(starts, 0, (by.mask + 1) * sizeof *starts);
+    for (size_t at = 0; at < count; at += GROUP) {
+        read_digits(from + at, by, digits);
+        for (size_t i = 0; i < GROUP; i++) starts[digits[i]]++;
+    }
+    for (uint32_t value = 0, sum = 0; value <= by.mask; value++) {
+        sum += starts[value];
+        starts[value] = sum - starts[value];
+    }
+    for (size_t at = 0; at < count; at += GROUP) {
+        wd_index_entry group[GROUP];
+        for (size_t i = 0; i < GROUP; i++) group[i] = from[at + i];
+        read_digits(group, by, digits);
+        for (size_t i = 0; i < GROUP; i++) places[i] = starts[digits[i]]++;
+        for (size_t i = 0; i < GROUP; i++) to[places[i]] = group[i];
+    }
+}
 
 // A stable radix sort by the row or the column, in as few passes as its largest value needs.
-static void sort_by(wd_index *index, bool by_row, uint32_t largest)
+static inline void sort_by(wd_index *index, size_t count, bool by_row, uint32_t largest)
 {
     uint32_t bits = largest ? wd_highest_bit(largest) + 1 : 0, passes = (bits + MOST_DIGIT_BITS - 1) / MOST_DIGIT_BITS;
     for (uint32_t pass = 0; pass < passes; pass++) {
-        uint32_t width = (bits + passes - 1) / passes, shift = pass * width, mask = (1U << width) - 1;
-        uint32_t starts[1 << MOST_DIGIT_BITS];
-        memset(starts, 0, (mask + 1) * sizeof *starts);
-        const wd_index_entry *from = index->entries.items;
-        wd_index_entry *to = index->spare.items;
-        size_t count = index->entries.count;
-        for (size_t i = 0; i < count; i++) starts[(by_row ? from[i].row : from[i].column) >> shift & mask]++;
-        for (uint32_t digit = 0, sum = 0; digit <= mask; digit++) {
-            sum += starts[digit];
-            starts[digit] = sum - starts[digit];
-        }
-        for (size_t i = 0; i < count; i++)
-            to[starts[(by_row ? from[i].row : from[i].column) >> shift & mask]++] = from[i];
-        wd_array sorted = {to, count, index->spare.capacity};
-        index->spare = (wd_array){index->entries.items, 0, index->entries.capacity};
+        uint32_t width = (bits + passes - 1) / passes;
+        sort_by_digit(index->entries.items, index->spare.items, count,
+                      (digit){by_row, pass * width, (1U << width) - 1});
+        wd_array sorted = index->spare;
+        index->spare = index->entries;
         index->entries = sorted;
     }
+}
+
+static void find_bounds(const vec *points, uint32_t count, vec *low, vec *high)
+{
+    vec lows[2] = {points[0], points[count - 1]}, highs[2] = {lows[0], lows[1]}; // Two, so that neither waits.
+    for (uint32_t at = 0; at + 1 < count; at += 2) {
+        for (uint32_t i = 0; i < 2; i++) {
+            lows[i] = (vec){lesser(lows[i].x, points[at + i].x), lesser(lows[i].y, points[at + i].y)};
+            highs[i] = (vec){greater(highs[i].x, points[at + i].x), greater(highs[i].y, points[at + i].y)};
+        }
+    }
+    *low = (vec){lesser(lows[0].x, lows[1].x), lesser(lows[0].y, lows[1].y)};
+    *high = (vec){greater(highs[0].x, highs[1].x), greater(highs[0].y, highs[1].y)};
 }
 
 wend_status wd_index_build(wd_heap *heap, wd_index *index, const vec *points, uint32_t count, double row_height)
 {
     index->entries.count = 0;
-    WD_TRY(wd_array_reserve(heap, &index->entries, sizeof(wd_index_entry), count));
-    WD_TRY(wd_array_reserve(heap, &index->spare, sizeof(wd_index_entry), count));
-    vec low = count ? points[0] : (vec){0, 0}, high = low;
-    for (uint32_t i = 1; i < count; i++) {
-        low = (vec){lesser(low.x, points[i].x), lesser(low.y, points[i].y)};
-        high = (vec){greater(high.x, points[i].x), greater(high.y, points[i].y)};
-    }
+    size_t padded = ((size_t)count + GROUP - 1) / GROUP * GROUP;
+    WD_TRY(wd_array_reserve(heap, &index->entries, sizeof(wd_index_entry), padded));
+    WD_TRY(wd_array_reserve(heap, &index->spare, sizeof(wd_index_entry), padded));
+    vec low = {0, 0}, high = low;
+    if (count > 0) find_bounds(points, count, &low, &high);
     index->origin = low;
     index->per_row = 1 / row_height;
+    const wd_index_entry last = {wd_index_column(index, high.x), wd_index_row(index, high.y), 0};
     wd_index_entry *entries = index->entries.items;
     for (uint32_t i = 0; i < count; i++)
         entries[i] = (wd_index_entry){wd_index_column(index, points[i].x), wd_index_row(index, points[i].y), i};
+    for (size_t i = count; i < padded; i++) entries[i] = last; // They stay at the end.
+    sort_by(index, padded, false, last.column);
+    sort_by(index, padded, true, last.row);
     index->entries.count = count;
-    sort_by(index, false, wd_index_column(index, high.x));
-    sort_by(index, true, wd_index_row(index, high.y));
     return WEND_OK;
 }
 

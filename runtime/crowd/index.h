@@ -5,7 +5,8 @@
 #include "base/heap.h"
 #include "base/vec.h"
 
-enum { WD_COLUMNS_A_ROW = 4 }; ///< A column is this much narrower than a row is high.
+enum { WD_COLUMNS_A_ROW = 4 };        ///< A column is this much narrower than a row is high.
+#define WD_LAST_CELL (UINT32_MAX - 2) ///< The row or column of all that lies beyond.
 
 typedef struct wd_index_entry {
     uint32_t column, row;
@@ -23,12 +24,12 @@ void wd_index_free(wd_heap *heap, wd_index *index);
 
 static inline uint32_t wd_index_row(const wd_index *index, double y)
 {
-    return (uint32_t)clamp((y - index->origin.y) * index->per_row, 0, UINT32_MAX - 2);
+    return (uint32_t)clamp((y - index->origin.y) * index->per_row, 0, WD_LAST_CELL);
 }
 
 static inline uint32_t wd_index_column(const wd_index *index, double x)
 {
-    return (uint32_t)clamp((x - index->origin.x) * index->per_row * WD_COLUMNS_A_ROW, 0, UINT32_MAX - 2);
+    return (uint32_t)clamp((x - index->origin.x) * index->per_row * WD_COLUMNS_A_ROW, 0, WD_LAST_CELL);
 }
 
 static inline uint64_t wd_index_key(uint32_t row, uint32_t column) { return (uint64_t)row << 32 | column; }

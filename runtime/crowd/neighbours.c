@@ -1,19 +1,95 @@
 // Picking each avoider's nearest neighbours.
 #include "base/random.h"
-#include "crowd/crowd.h"
+#include "crowd/nearest.h"
 
-enum { MOST_A_ROW = (WD_MOST_CANDIDATES - WD_MOST_GIANTS) / 3 };
-#define OUT_OF_RANGE 4.0f
-#define TWO_AS_BITS 0x40000000U // A key of 1 + distance below this is in range.
+enum { MOST_A_ROW = (WD_MOST_CANDIDATES - WD_MOST_GIANTS) / 3, COPIED_AT_ONCE = WD_END_KEYS };
+enum { COLUMN_SHIFT = WD_OUTLINE_BITS - 2, SPOT_SHIFT = WD_OUTLINE_BITS - WD_SPOT_BITS };
+_Static_assert(WD_COLUMNS_A_ROW == 4 && MOST_A_ROW % COPIED_AT_ONCE == 0, "the shifts and copies assume it");
+
+void wd_survey_pack(const wd_crowd *crowd, uint32_t at)
+{
+    const wd_survey *survey = &crowd->survey;
+    wd_pack *pack = &crowd->now.packs[at];
+    const vec *bases = crowd->now.bases + (size_t)at * WD_PACK, origin = crowd->origin;
+    const wd_avoider *avoiders = crowd->now.avoiders + (size_t)at * WD_PACK;
+    const double scale = 1 / crowd->range * (1 << WD_OUTLINE_BITS);
+    const double last_x = (double)WD_LAST_CELL * (1 << COLUMN_SHIFT), last_y = last_x * WD_COLUMNS_A_ROW;
+    float largest = 0;
+    for (uint32_t lane = 0, place = at * WD_PACK; lane < WD_PACK; lane++, place++) {
+        uint64_t x = (uint64_t)(int64_t)clamp((bases[lane].x - origin.x) * scale, 0, last_x);
+        uint64_t y = (uint64_t)(int64_t)clamp((bases[lane].y - origin.y) * scale, 0, last_y);
+        survey->outlines[place] =
+            (wd_outline){(uint32_t)x, (uint32_t)y, avoiders[lane].radius, avoiders[lane].seen.lightness};
+        if (lane >= pack->count) continue;
+        largest = avoiders[lane].radius > largest ? avoiders[lane].radius : largest;
+        uint32_t entry = pack->first + lane;
+        survey->keys[entry] = wd_index_key((uint32_t)(y >> WD_OUTLINE_BITS), (uint32_t)(x >> COLUMN_SHIFT));
+        survey->places[entry] = place;
+        survey->spots[entry] = (uint32_t)(x >> SPOT_SHIFT & 0xffff) | (uint32_t)(y >> SPOT_SHIFT) << 16;
+    }
+    double furthest = greater(fabs(bases->x), fabs(bases->y)) + 256 * crowd->range + 8 * largest;
+    pack->is_inland = furthest < WEND_MAX_COORDINATE;
+}
 
 typedef struct pack_search {
     const wd_crowd *crowd;
     wd_pack *pack;
-    uint32_t place;
+    uint32_t at, place;
     uint32_t hints[3][2];
-    uint32_t candidates[WD_MOST_CANDIDATES + 1];
     wd_nearest_job job;
 } pack_search;
+
+// The first entry whose key is at least this. From one pack to the next that is seldom far from the hint.
+static inline uint32_t seek(const wd_crowd *crowd, uint64_t key, uint32_t hint)
+{
+    const uint64_t *keys = crowd->survey.keys;
+    uint32_t low = hint, span = WD_END_KEYS;
+    if (hint > 0 && keys[hint - 1] >= key) low = 0;
+    if (keys[low + span - 1] < key) {
+        for (; span <= crowd->count - low && keys[low + span - 1] < key; span *= 2) low += span;
+        while ((span /= 2) >= WD_END_KEYS)
+            if (span <= crowd->count - low && keys[low + span - 1] < key) low += span;
+    }
+#pragma GCC unroll 4
+    for (span = WD_END_KEYS / 2; span > 0; span /= 2) low += span * (keys[low + span - 1] < key); // With no branch.
+    return low;
+}
+
+static void add_row(pack_search *search, uint32_t begin, uint32_t end)
+{
+    if (end <= begin) return;
+    if (end - begin > MOST_A_ROW) { // In a heap of avoiders, any few of them will do to push it apart.
+        uint32_t first = search->pack->first,
+                 middle = first >= begin && first < end ? first : begin + (end - begin) / 2;
+        begin = (uint32_t)clamp(middle - 0.5 * MOST_A_ROW, begin, end - MOST_A_ROW);
+        end = begin + MOST_A_ROW;
+    }
+    const wd_survey *survey = &search->crowd->survey;
+    wd_nearest_job *job = &search->job;
+    for (uint32_t at = begin, to = job->count; at < end; at += COPIED_AT_ONCE, to += COPIED_AT_ONCE) {
+        memcpy(job->places + to, survey->places + at, COPIED_AT_ONCE * sizeof(uint32_t));
+        memcpy(job->spots + to, survey->spots + at, COPIED_AT_ONCE * sizeof(uint32_t));
+    }
+    job->count += end - begin;
+}
+
+// Returns false for a pack at the last row or column, into which all beyond is squeezed, so that spots mean nothing.
+static bool add_rows(pack_search *search)
+{
+    const wd_crowd *crowd = search->crowd;
+    const uint64_t *keys = crowd->survey.keys + search->pack->first;
+    uint32_t row = (uint32_t)(keys[0] >> 32), first = (uint32_t)keys[0], last = (uint32_t)keys[search->pack->count - 1];
+    uint32_t low = first > WD_COLUMNS_A_ROW ? first - WD_COLUMNS_A_ROW : 0;
+    uint32_t high = last < WD_LAST_CELL - WD_COLUMNS_A_ROW ? last + WD_COLUMNS_A_ROW : WD_LAST_CELL;
+    for (uint32_t side = row == 0; side < 3; side++) {
+        uint32_t *run = search->hints[side];
+        run[0] = seek(crowd, wd_index_key(row + side - 1, low), run[0]);
+        run[1] = seek(crowd, wd_index_key(row + side - 1, high + 1), run[1]);
+    }
+    search->job.count = 0;
+    for (uint32_t side = row == 0; side < 3; side++) add_row(search, search->hints[side][0], search->hints[side][1]);
+    return high < WD_LAST_CELL && row + 1 < WD_LAST_CELL;
+}
 
 static bool passes_through(const wd_manners *a, const wd_manners *b)
 {
@@ -23,79 +99,107 @@ static bool passes_through(const wd_manners *a, const wd_manners *b)
 // How much of the giving way falls to the first of two avoiders; negative if that is none.
 static float share_by_manners(const wd_crowd *crowd, uint32_t place, uint32_t other, float share)
 {
-    const wd_manners *own = (const wd_manners *)crowd->manners.items + place, *its = own - place + other;
+    const wd_manners *own = &crowd->survey.manners[place], *its = &crowd->survey.manners[other];
     if (passes_through(own, its)) return -1;
-    if (own->priority == its->priority || wd_avoider_at(crowd, other)->lightness == 0) return share;
+    if (own->priority == its->priority || crowd->survey.outlines[other].lightness == 0) return share;
     return own->priority < its->priority ? 1 : -1;
 }
 
-static void add_row(pack_search *search, uint32_t row, uint32_t low, uint32_t high, uint32_t *hints)
+static bool manners_matter(const pack_search *search)
 {
-    const wd_crowd *crowd = search->crowd;
-    uint32_t begin = hints[0] = wd_index_seek(&crowd->index, wd_index_key(row, low), hints[0]);
-    uint32_t end = hints[1] = wd_index_seek(&crowd->index, wd_index_key(row, high + 1), hints[1]);
-    if (end - begin > MOST_A_ROW) { // In a heap of avoiders, any few of them will do to push it apart.
-        uint32_t first = search->pack->first,
-                 middle = first >= begin && first < end ? first : begin + (end - begin) / 2;
-        begin = (uint32_t)clamp(middle - 0.5 * MOST_A_ROW, begin, end - MOST_A_ROW);
-        end = begin + MOST_A_ROW;
+    if (!search->crowd->has_manners) return false;
+    const wd_manners *manners = search->crowd->survey.manners;
+    wd_manners all = manners[search->place];
+    bool differ = false;
+    for (uint32_t i = 0; i < search->job.count; i++) {
+        const wd_manners *one = &manners[search->job.places[i]];
+        differ |= one->priority != all.priority;
+        all.tags |= one->tags;
+        all.ignores |= one->ignores;
     }
-    const uint32_t *places = crowd->places.items;
-    const vec origin = wd_avoider_at(crowd, search->place)->base;
-    const double per_range = crowd->index.per_row;
-    const float usual_radius = (float)crowd->usual_radius;
-    uint32_t count = search->job.count;
-    for (uint32_t at = begin; at < end; at++) {
-        const wd_avoider *other = wd_avoider_at(crowd, places[at]);
-        search->candidates[count] = places[at];
-        search->job.points[count] =
-            (vec32){(float)((other->base.x - origin.x) * per_range), (float)((other->base.y - origin.y) * per_range)};
-        search->job.builds[count] = (vec32){other->radius, other->lightness};
-        count += other->radius <= usual_radius;
-    }
-    search->job.count = count;
+    return differ || (all.tags & all.ignores);
+}
+
+static double excess_of(const wd_crowd *crowd, uint32_t place)
+{
+    return greater(0, crowd->survey.outlines[place].radius - crowd->usual_radius);
 }
 
 // Works out a candidate's distances lane by lane. A giant counts as one of the usual size at the nearest part of it.
 static bool give_distances(pack_search *search, uint32_t candidate)
 {
     const wd_crowd *crowd = search->crowd;
-    uint32_t place = search->candidates[candidate];
-    const wd_avoider *other = wd_avoider_at(crowd, place);
+    uint32_t other = search->job.places[candidate], *squares = search->job.given[candidate];
+    const double per_range = 1 / crowd->range, others_excess = excess_of(crowd, other);
     bool is_in_range = false;
-    for (uint32_t lane = 0; lane < WD_PACK; lane++) {
-        const wd_avoider *own = wd_avoider_at(crowd, search->place + lane);
-        double excess = greater(0, other->radius - crowd->usual_radius) + greater(0, own->radius - crowd->usual_radius);
-        double distance = greater(0, vec_distance(own->base, other->base) - excess) * crowd->index.per_row;
-        bool counts = lane < search->pack->count && distance < 1 &&
-                      !(crowd->has_manners && share_by_manners(crowd, search->place + lane, place, 1) < 0);
-        search->job.given[candidate][lane] = counts ? (float)(distance * distance) : OUT_OF_RANGE;
+    for (uint32_t lane = 0, place = search->place; lane < WD_PACK; lane++, place++) {
+        vec way = vec_scale(vec_sub(crowd->now.bases[other], crowd->now.bases[place]), per_range);
+        double square = vec_dot(way, way), excess = others_excess + excess_of(crowd, place);
+        if (excess > 0) {
+            double distance = greater(0, sqrt(square) - excess * per_range);
+            square = distance * distance;
+        }
+        bool counts = square < 1 && lane < search->pack->count &&
+                      !(crowd->has_manners && share_by_manners(crowd, place, other, 1) < 0);
+        squares[lane] = counts ? (uint32_t)(square * WD_SQUARE_RANGE) : WD_SQUARE_RANGE;
         is_in_range |= counts;
     }
     return is_in_range;
 }
 
-static void list_candidates(pack_search *search)
+static void drop_giants(pack_search *search)
+{
+    wd_nearest_job *job = &search->job;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < job->count; i++) {
+        job->places[kept] = job->places[i];
+        job->spots[kept] = job->spots[i];
+        kept += excess_of(search->crowd, job->places[i]) == 0;
+    }
+    job->count = kept;
+}
+
+static void add_giants(pack_search *search)
 {
     const wd_crowd *crowd = search->crowd;
-    wd_nearest_job *job = &search->job;
-    const wd_index_entry *first = (const wd_index_entry *)crowd->index.entries.items + search->pack->first;
-    uint32_t low = first->column > WD_COLUMNS_A_ROW ? first->column - WD_COLUMNS_A_ROW : 0;
-    uint32_t high = (uint32_t)lesser(first[search->pack->count - 1].column + (double)WD_COLUMNS_A_ROW, UINT32_MAX - 2);
-    job->count = 0;
-    for (uint32_t side = first->row == 0; side < 3; side++)
-        add_row(search, first->row + side - 1, low, high, search->hints[side]);
-    job->plain = crowd->has_manners ? 0 : job->count;
-    for (uint32_t i = job->plain; i < job->count; i++) give_distances(search, i);
+    const vec *bases = crowd->now.bases, first = bases[search->place];
+    double reach = 0;
+    for (uint32_t place = search->place; place < search->place + search->pack->count; place++)
+        reach = greater(reach, fabs(bases[place].x - first.x) + excess_of(crowd, place));
     for (uint32_t i = 0; i < crowd->giant_count; i++) {
-        search->candidates[job->count] = crowd->giants[i];
-        job->count += give_distances(search, job->count);
+        uint32_t giant = crowd->giants[i];
+        double most = reach + 2 * crowd->range + excess_of(crowd, giant);
+        if (fabs(bases[giant].x - first.x) > most || fabs(bases[giant].y - first.y) > most) continue;
+        search->job.places[search->job.count] = giant;
+        search->job.count += give_distances(search, search->job.count);
     }
-    const wd_avoider *own = wd_avoider_at(crowd, search->place);
+}
+
+// Returns how many there are, without the fillers.
+static uint32_t list_candidates(pack_search *search)
+{
+    const wd_crowd *crowd = search->crowd;
+    const wd_pack *pack = search->pack;
+    wd_nearest_job *job = &search->job;
+    bool are_plain = add_rows(search) && !manners_matter(search);
+    if (crowd->giant_count > 0) drop_giants(search);
+    const uint32_t *spots = crowd->survey.spots + pack->first, count = job->count;
     for (uint32_t lane = 0; lane < WD_PACK; lane++) {
-        job->own_x[lane] = (float)((own[lane].base.x - own->base.x) * crowd->index.per_row);
-        job->own_y[lane] = (float)((own[lane].base.y - own->base.y) * crowd->index.per_row);
+        job->own_spots[lane] = spots[lane < pack->count ? lane : 0];
+        job->places[WD_MOST_CANDIDATES + lane] = search->place + lane;
     }
+    if (are_plain) {
+        const uint32_t far_off = spots[0] + (4U << (WD_SPOT_BITS + 16));
+        for (uint32_t filler = 0; filler < WD_CANDIDATE_BATCH; filler++) {
+            job->spots[count + filler] = far_off;
+            job->places[count + filler] = search->place;
+        }
+        job->count = (count + WD_CANDIDATE_BATCH - 1) / WD_CANDIDATE_BATCH * WD_CANDIDATE_BATCH;
+    }
+    job->plain = are_plain ? job->count : 0;
+    for (uint32_t i = job->plain; i < job->count; i++) give_distances(search, i);
+    if (crowd->giant_count > 0) add_giants(search);
+    return count;
 }
 
 // Two on one spot are taken to be a hair apart, in a direction that both agree on.
@@ -106,99 +210,59 @@ static vec hair_apart(uint32_t place, uint32_t other, double reach)
     return vec_scale(way, (place < other ? 1e-7 : -1e-7) * reach);
 }
 
-static void list_neighbours(pack_search *search, uint32_t lane, float closing)
+static void set_lane(wd_rank *rank, uint32_t lane, uint32_t neighbour, vec apart, float reach, float share)
+{
+    rank->neighbour[lane] = neighbour;
+    rank->apart_x[lane] = (float)apart.x;
+    rank->apart_y[lane] = (float)apart.y;
+    rank->reach[lane] = reach;
+    rank->share[lane] = share;
+}
+
+// The general way, for giants, manners and heaps.
+static void rank_lane(pack_search *search, uint32_t lane)
 {
     const wd_crowd *crowd = search->crowd;
     wd_pack *pack = search->pack;
-    uint32_t place = search->place + lane, found = 0, near = 0;
-    const wd_avoider own = *wd_avoider_at(crowd, place);
+    uint32_t place = search->place + lane;
+    uint8_t found = 0, near = 0;
+    const wd_outline own = crowd->survey.outlines[place];
     for (uint32_t rank = 0; rank <= WD_NEIGHBOURS && found < WD_NEIGHBOURS && own.lightness > 0; rank++) {
         uint32_t key = search->job.nearest[rank][lane];
-        if (key >= TWO_AS_BITS) break;
-        uint32_t other_place = search->candidates[key & 0xff];
+        if (key >= WD_KEY_IN_RANGE) break;
+        uint32_t other_place = search->job.places[key % WD_MOST_CANDIDATES];
         if (other_place == place) continue;
-        const wd_avoider *other = wd_avoider_at(crowd, other_place);
+        const wd_outline *other = &crowd->survey.outlines[other_place];
         float reach = own.radius + other->radius, share = own.lightness / (own.lightness + other->lightness);
         if (own.radius > crowd->usual_radius && other->radius <= crowd->usual_radius && other->lightness > 0) continue;
         if (crowd->has_manners) share = share_by_manners(crowd, place, other_place, share);
-        vec apart = vec_sub(other->base, own.base);
+        if (share < 0) continue;
+        vec apart = vec_sub(crowd->now.bases[other_place], crowd->now.bases[place]);
         if (vec_is_zero(apart)) apart = hair_apart(place, other_place, reach);
-        pack->neighbour[found][lane] = other_place;
-        pack->apart_x[found][lane] = (float)apart.x;
-        pack->apart_y[found][lane] = (float)apart.y;
-        pack->reach[found][lane] = reach;
-        pack->share[found][lane] = share;
-        found++;
-        double touching = 1.1f * reach + closing;
+        set_lane(wd_rank_at(crowd, search->at, found++), lane, other_place, apart, reach, share);
+        double touching = 1.1f * reach + search->job.closing;
         near = vec_dot(apart, apart) < touching * touching ? found : near;
     }
     pack->crowded |= (uint8_t)((found > 0) << lane);
     pack->neighbours = found > pack->neighbours ? found : pack->neighbours;
     pack->near = near > pack->near ? near : pack->near;
-    for (; found < WD_NEIGHBOURS; found++) {
-        pack->neighbour[found][lane] = place;
-        pack->apart_x[found][lane] = (float)crowd->range;
-        pack->apart_y[found][lane] = pack->reach[found][lane] = pack->share[found][lane] = 0;
-    }
-}
-
-// The usual case, in which each lane's nearest candidate is itself and the rest are its neighbours.
-static bool list_all_alike(pack_search *search, const wd_kernels *kernels, float closing)
-{
-    wd_nearest_job *job = &search->job;
-    wd_pack *pack = search->pack;
-    const wd_avoider *own = wd_avoider_at(search->crowd, search->place);
-    if (job->plain < job->count) return false;
-    uint32_t most_key[WD_PACK];
-    for (uint32_t lane = 0; lane < WD_PACK; lane++) {
-        if (lane < pack->count && search->candidates[job->nearest[0][lane] & 0xff] != search->place + lane)
-            return false;
-        job->own_lightness[lane] = own[lane].lightness;
-        most_key[lane] = own[lane].lightness > 0 ? TWO_AS_BITS : 0;
-    }
-    for (uint32_t rank = 0; rank < WD_NEIGHBOURS; rank++) {
-        for (uint32_t lane = 0; lane < WD_PACK; lane++) {
-            uint32_t key = job->nearest[rank + 1][lane], is_there = 0 - (uint32_t)(key < most_key[lane]);
-            pack->neighbour[rank][lane] =
-                (search->candidates[key & 0xff] & is_there) | ((search->place + lane) & ~is_there);
-            job->nearest[rank + 1][lane] = (key & 0xff & is_there) | (WD_MOST_CANDIDATES & ~is_there);
-        }
-    }
-    float ranks[2 * WD_PACK];
-    if (!kernels->list_nearest(job, pack, closing, ranks)) {
-        kernels->find_nearest(job); // Its keys were overwritten.
-        return false;
-    }
-    for (uint32_t lane = 0; lane < WD_PACK; lane++) {
-        uint32_t found = (uint32_t)(int)ranks[lane], near = (uint32_t)(int)ranks[WD_PACK + lane];
-        pack->crowded |= (uint8_t)((found > 0) << lane);
-        pack->neighbours = found > pack->neighbours ? found : pack->neighbours;
-        pack->near = near > pack->near ? near : pack->near;
-    }
-    return true;
+    for (uint32_t rank = found; rank < WD_NEIGHBOURS; rank++)
+        set_lane(wd_rank_at(crowd, search->at, rank), lane, place, (vec){crowd->range, 0}, 0, 0);
 }
 
 uint64_t wd_crowd_find_neighbours(const wd_crowd *crowd, const wd_kernels *kernels, uint32_t begin, uint32_t end)
 {
-    pack_search search;
-    search.crowd = crowd;
-    memset(search.hints, 0, sizeof search.hints);
-    memset(search.candidates, 0, sizeof search.candidates);
-    search.job.range = (float)crowd->range;
-    search.job.points[WD_MOST_CANDIDATES] = (vec32){0, 0};
-    search.job.builds[WD_MOST_CANDIDATES] = (vec32){-1, 1};
-    const float closing = (float)(2 * crowd->longest_step * crowd->period);
+    pack_search search = {.crowd = crowd};
+    search.job.closing = (float)(2 * crowd->longest_step * crowd->period);
     uint64_t candidates = 0;
-    for (uint32_t at = begin; at < end; at++) {
-        wd_pack *pack = search.pack = wd_pack_at(crowd, at);
-        search.place = at * WD_PACK;
-        list_candidates(&search);
+    for (search.at = begin; search.at < end; search.at++) {
+        wd_pack *pack = search.pack = &crowd->now.packs[search.at];
+        search.place = search.at * WD_PACK;
+        candidates += (uint64_t)list_candidates(&search) * pack->count;
         kernels->find_nearest(&search.job);
+        if (search.job.plain == search.job.count && kernels->rank_nearest(&search.job, crowd, search.at)) continue;
         pack->neighbours = pack->near = pack->crowded = 0;
-        if (!list_all_alike(&search, kernels, closing)) {
-            for (uint32_t lane = 0; lane < WD_PACK; lane++) list_neighbours(&search, lane, closing);
-        }
-        candidates += (uint64_t)search.job.count * pack->count;
+        for (uint32_t lane = 0; lane < WD_PACK; lane++) rank_lane(&search, lane);
     }
     return candidates;
 }

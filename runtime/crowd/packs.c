@@ -1,60 +1,105 @@
-// Making the packs.
+// The memory of the packs, and splitting the sorted avoiders into them.
 #include "base/status.h"
 #include "crowd/crowd.h"
 
-// Bounds the candidates that a pack shares, and keeps their offsets precise.
-enum { WIDEST_PACK = 32 * WD_COLUMNS_A_ROW };
-
-static wend_status resize(wd_heap *heap, wd_array *array, size_t item_size, size_t count)
+static void *take(char **next, size_t count, size_t item_size)
 {
-    if (count > array->count) WD_TRY(wd_array_reserve(heap, array, item_size, count - array->count));
-    array->count = count;
+    char *part = *next;
+    *next += count * item_size;
+    return part;
+}
+
+// With room to spare, because the number of packs wavers from one packing to the next.
+static wend_status reserve(wd_heap *heap, wd_aligned *memory, size_t size)
+{
+    return size <= memory->size ? WEND_OK : wd_aligned_grow(heap, memory, size + size / 8);
+}
+
+size_t wd_packing_size(size_t packs)
+{
+    size_t lane = sizeof(vec) + 2 * sizeof(vec32) + sizeof(wd_avoider) + 1;
+    return packs * (sizeof(wd_gait) + sizeof(wd_pack) + sizeof(wd_choice) + sizeof(wd_wish) + WD_PACK * lane);
+}
+
+wend_status wd_packing_make(wd_heap *heap, wd_packing *packing, uint32_t packs)
+{
+    WD_TRY(reserve(heap, &packing->memory, wd_packing_size(packs ? packs : 1)));
+    char *next = wd_aligned_start(&packing->memory);
+    size_t places = (size_t)packs * WD_PACK;
+    packing->count = packs;
+    packing->gaits = take(&next, packs, sizeof(wd_gait));
+    packing->packs = take(&next, packs, sizeof(wd_pack));
+    packing->bases = take(&next, places, sizeof(vec));
+    packing->offsets = take(&next, places, sizeof(vec32));
+    packing->steps = take(&next, places, sizeof(vec32));
+    packing->avoiders = take(&next, places, sizeof(wd_avoider));
+    packing->choices = take(&next, packs, sizeof(wd_choice));
+    packing->wishes = take(&next, packs, sizeof(wd_wish));
+    packing->states = take(&next, places, 1);
+    return WEND_OK;
+}
+
+wend_status wd_survey_make(wd_heap *heap, wd_crowd *crowd)
+{
+    wd_survey *survey = &crowd->survey;
+    uint32_t packs = crowd->now.count;
+    size_t places = (size_t)packs * WD_PACK, mannered = crowd->has_manners ? places : 0;
+    size_t ranks = (size_t)packs * WD_NEIGHBOURS, entries = (size_t)crowd->count + WD_END_KEYS;
+    WD_TRY(reserve(heap, &crowd->spare.memory,
+                   ranks * sizeof(wd_rank) + places * (2 * sizeof(vec32) + sizeof(wd_outline)) +
+                       mannered * sizeof(wd_manners) + entries * (sizeof(uint64_t) + 2 * sizeof(uint32_t))));
+    char *next = wd_aligned_start(&crowd->spare.memory);
+    for (int pass = 0; pass < 2; pass++) survey->passes[pass] = take(&next, places, sizeof(vec32));
+    survey->outlines = take(&next, places, sizeof(wd_outline));
+    survey->ranks = take(&next, ranks, sizeof(wd_rank));
+    survey->manners = take(&next, mannered, sizeof(wd_manners));
+    survey->keys = take(&next, entries, sizeof(uint64_t));
+    survey->places = take(&next, entries, sizeof(uint32_t));
+    survey->spots = take(&next, entries, sizeof(uint32_t));
+    for (size_t at = crowd->count; at < entries; at++) {
+        survey->keys[at] = UINT64_MAX;
+        survey->places[at] = survey->spots[at] = 0;
+    }
     return WEND_OK;
 }
 
 static uint32_t pack_size(const wd_index *index, uint32_t first)
 {
     uint32_t count = index->entries.count - first < WD_PACK ? (uint32_t)index->entries.count - first : WD_PACK;
-    while (wd_index_key_at(index, first + count - 1) - wd_index_key_at(index, first) > WIDEST_PACK) count--;
+    while (wd_index_key_at(index, first + count - 1) - wd_index_key_at(index, first) > WD_WIDEST_PACK) count--;
     return count;
 }
 
-wend_status wd_crowd_pack(wd_heap *heap, wd_crowd *crowd)
+wend_status wd_crowd_pack(wd_heap *heap, wd_crowd *crowd, double range)
 {
-    uint32_t count = (uint32_t)crowd->points.count;
-    WD_TRY(wd_index_build(heap, &crowd->index, crowd->points.items, count, crowd->range));
-    size_t packs = 0;
-    for (uint32_t first = 0; first < count; first += pack_size(&crowd->index, first)) packs++;
-    WD_TRY(resize(heap, &crowd->packs, sizeof(wd_pack), packs));
-    WD_TRY(resize(heap, &crowd->old_choices, sizeof(wd_choice), packs));
-    WD_TRY(resize(heap, &crowd->avoiders, sizeof(wd_avoider), packs * WD_PACK));
-    WD_TRY(resize(heap, &crowd->manners, sizeof(wd_manners), crowd->has_manners ? packs * WD_PACK : 0));
-    WD_TRY(resize(heap, &crowd->places, sizeof(uint32_t), count));
-    WD_TRY(resize(heap, &crowd->steps, sizeof(vec32), packs * WD_PACK));
-    for (int i = 0; i < 3; i++) WD_TRY(resize(heap, &crowd->offsets[i], sizeof(vec32), packs * WD_PACK));
+    WD_TRY(wd_index_build(heap, &crowd->index, crowd->points.items, crowd->count, range));
+    uint32_t packs = 0;
+    for (uint32_t first = 0; first < crowd->count; first += pack_size(&crowd->index, first)) packs++;
+    WD_TRY(wd_packing_make(heap, &crowd->spare, packs));
 
-    wd_array fresh = crowd->old_choices;
-    crowd->old_choices = crowd->choices;
-    crowd->choices = fresh;
-    wd_pack *pack = crowd->packs.items;
-    for (uint32_t first = 0; first < count; first += pack++->count) {
-        pack->first = first;
-        pack->count = pack_size(&crowd->index, first);
-    }
+    wd_packing fresh = crowd->spare;
+    crowd->spare = crowd->now;
+    crowd->now = fresh;
+    crowd->is_surveyed = crowd->is_ranked = false;
+    crowd->range = range;
+    crowd->origin = crowd->index.origin;
+    wd_pack *pack = fresh.packs;
+    for (uint32_t first = 0; first < crowd->count; first += pack++->count)
+        *pack = (wd_pack){.first = first, .count = pack_size(&crowd->index, first)};
     return WEND_OK;
+}
+
+wd_carrier wd_carrier_of(const wd_crowd *crowd, uint32_t tick)
+{
+    const wd_packing *now = &crowd->now;
+    return (wd_carrier){now->gaits, now->bases, now->offsets, now->states, now->count * WD_PACK, tick};
 }
 
 void wd_crowd_free(wd_heap *heap, wd_crowd *crowd)
 {
     wd_index_free(heap, &crowd->index);
     wd_array_free(heap, &crowd->points, sizeof(vec));
-    wd_array_free(heap, &crowd->slots, sizeof(uint32_t));
-    wd_array_free(heap, &crowd->packs, sizeof(wd_pack));
-    wd_array_free(heap, &crowd->choices, sizeof(wd_choice));
-    wd_array_free(heap, &crowd->old_choices, sizeof(wd_choice));
-    wd_array_free(heap, &crowd->avoiders, sizeof(wd_avoider));
-    wd_array_free(heap, &crowd->manners, sizeof(wd_manners));
-    wd_array_free(heap, &crowd->places, sizeof(uint32_t));
-    wd_array_free(heap, &crowd->steps, sizeof(vec32));
-    for (int i = 0; i < 3; i++) wd_array_free(heap, &crowd->offsets[i], sizeof(vec32));
+    wd_array_free(heap, &crowd->sources, sizeof(uint32_t));
+    wd_aligned_free(heap, &crowd->now.memory);
+    wd_aligned_free(heap, &crowd->spare.memory);
 }

@@ -2,13 +2,16 @@
 #pragma once
 
 #include "base/checksum_kernel.h"
+#include "crowd/choice_kernel.h"
 #include "crowd/crowd_kernel.h"
+#include "crowd/lanes_kernel.h"
+#include "crowd/nearest_kernel.h"
 #include "motion/steer_kernel.h"
 #include "store/schedule_kernel.h"
 #include "track/show_kernel.h"
 
 #define WD_KERNEL_TABLE(simd)                                                                                          \
     {                                                                                                                  \
-        simd, stir_lanes, find_due, open_blocks, close_blocks, steer, show_tracks, find_nearest, steer_pack,           \
-            separate_pack, list_nearest                                                                                \
+        simd, stir_lanes, find_due, open_blocks, close_blocks, steer, show_tracks, move_lanes, find_nearest,           \
+            rank_nearest, choose_sticks, steer_packs, separate_packs, finish_packs                                     \
     }

@@ -15,7 +15,10 @@ vec wd_velocity(const wd_body *body)
     return vec_add(vec_scale(direction, body->speed), (vec){0, 0}); // Never a negative zero.
 }
 
-static bool is_posed(const wd_body *body) { return body->drive->posed && (wd_age(body) == 0 || wd_is_frozen(body)); }
+static bool is_posed(const wd_body *body)
+{
+    return body->drive->posed && (wd_age(body) == 0 || wd_is_frozen(body)) && !wd_is_carried(body);
+}
 
 static double heading_along(const wd_body *body, vec direction)
 {
@@ -29,6 +32,7 @@ double wd_render_heading(const wd_body *body, double blend)
     uint32_t age = wd_age(body);
     vec direction = wd_direction_at(body, age);
     vec before = age == 0 ? vec_widen(body->look->direction_before) : wd_direction_at(body, age - 1);
+    if (wd_is_carried(body)) before = vec_widen(wd_carried_look(body->carrier, wd_place_of(body)).direction_before);
     double heading = heading_along(body, direction);
     if (vec_equal(before, direction) || is_posed(body)) return heading;
     return wrap_angle(heading + wrap_angle(heading_along(body, before) - heading) * (1 - blend));
@@ -36,6 +40,7 @@ double wd_render_heading(const wd_body *body, double blend)
 
 void wd_catch_up(const wd_body *body)
 {
+    if (body->member && body->member->is_driven) wd_set_down(body);
     uint32_t age = wd_age(body);
     if (age == 0) return;
     bool posed = is_posed(body);

@@ -13,10 +13,12 @@ typedef struct wd_body {
     wd_look *look;
     double *heading;
     const double *radius;
-    float *cost;           ///< Of its ground; NULL until any ground is slow.
-    const wd_cells *cells; ///< NULL without a grid.
-    double speed;          ///< On its ground.
-    double dt;             ///< The agent's own seconds in a tick.
+    float *cost;                ///< Of its ground; NULL until any ground is slow.
+    const wd_cells *cells;      ///< NULL without a grid.
+    const wd_avoidance *member; ///< NULL until any agent avoids.
+    const wd_carrier *carrier;
+    double speed; ///< On its ground.
+    double dt;    ///< The agent's own seconds in a tick.
     uint32_t now;
     bool is_driven; ///< By the crowd, so it keeps off rails. Set only in a tick.
 } wd_body;
@@ -32,11 +34,19 @@ static inline wd_body wd_body_at(const wd_store *store, uint32_t slot)
                      .radius = &store->radius[slot],
                      .cost = cost,
                      .cells = store->grid ? &store->grid->cells : NULL,
+                     .member = store->member ? &store->member[slot] : NULL,
+                     .carrier = &store->carrier,
                      .speed = cost ? store->drive[slot].speed / *cost : store->drive[slot].speed,
                      .dt = store->tick_seconds * wd_time_scale(store, slot),
                      .now = (uint32_t)store->tick};
 }
 
+/// Then its origin, direction, age and look are out of date until wd_catch_up, but the readers below know that.
+static inline bool wd_is_carried(const wd_body *body)
+{
+    return body->member && wd_carries(body->carrier, body->member);
+}
+static inline uint32_t wd_place_of(const wd_body *body) { return body->member ? body->member->place : 0; }
 static inline uint32_t wd_age(const wd_body *body) { return body->now - body->drive->since; }
 /// So slow that no tick could move it.
 static inline bool wd_is_frozen(const wd_body *body) { return body->dt < 1e-30; }
@@ -70,13 +80,16 @@ static inline vec wd_piece_step(const wd_piece *piece, uint32_t age, double dt)
 
 static inline vec wd_position(const wd_body *body)
 {
-    if (!wd_on_rail(body->drive)) return body->piece->origin;
+    if (!wd_on_rail(body->drive))
+        return wd_is_carried(body) ? wd_carried_position(body->carrier, wd_place_of(body)) : body->piece->origin;
     return vec_add(body->piece->origin, wd_piece_offset(body->piece, wd_age(body) * body->dt));
 }
 
 /// The joystick `age` ticks after `since`.
 static inline vec wd_direction_at(const wd_body *body, uint32_t age)
 {
+    if (!wd_on_rail(body->drive) && wd_is_carried(body))
+        return vec_widen(wd_carried_direction(body->carrier, wd_place_of(body)));
     if (age == 0 || !wd_on_rail(body->drive) || wd_is_frozen(body)) return vec_widen(body->drive->direction);
     vec step = wd_piece_step(body->piece, age, body->dt);
     return vec_widen(vec_narrow(vec_scale(step, 1 / (body->speed * body->dt))));
@@ -84,6 +97,8 @@ static inline vec wd_direction_at(const wd_body *body, uint32_t age)
 
 static inline vec wd_last_step(const wd_body *body)
 {
+    if (!wd_on_rail(body->drive) && wd_is_carried(body))
+        return vec_widen(wd_carried_look(body->carrier, wd_place_of(body)).step);
     if (wd_age(body) == 0) return vec_widen(body->look->step);
     return wd_on_rail(body->drive) ? wd_piece_step(body->piece, wd_age(body), body->dt) : (vec){0, 0};
 }
@@ -118,6 +133,15 @@ static inline void wd_record_tick(const wd_body *body, vec32 before, vec32 direc
 vec wd_velocity(const wd_body *body);
 double wd_heading(const wd_body *body);
 double wd_render_heading(const wd_body *body, double blend);
+
+/// For an agent that the crowd drives: from here on, its columns hold its motion.
+static inline void wd_set_down(const wd_body *body)
+{
+    uint32_t place = body->member->place;
+    if (place >= body->carrier->places) return;
+    if (wd_is_carried(body)) wd_write_carried(body->carrier, place, body->piece, body->drive, body->look);
+    body->carrier->states[place] = WD_LANE_WRITTEN;
+}
 
 /// Restates the motion as of this tick, which must come before any change to it.
 void wd_catch_up(const wd_body *body);

@@ -21,8 +21,11 @@ static inline bool wd_crowd_is_active(const wd_store *store)
     return store->crowd && (store->crowd->is_awake || store->crowd_is_stale || store->crowd_is_stirred);
 }
 
-/// Before a tick: makes the packs afresh if that is due.
+/// Before a tick: makes the packs afresh if that is due, and picks the neighbours in new ones.
 wend_status wd_regroup(const wd_crowd_run *run);
+/// After a tick: makes the packs if the next would have to, so that two ticks share the work.
+/// It may be called again after a failure.
+wend_status wd_pack_ahead(const wd_crowd_run *run);
 /// After the agents that move by themselves have: avoids, integrates, and resolves contacts and walls.
 void wd_move_crowd(const wd_crowd_run *run);
 
@@ -38,8 +41,14 @@ bool wd_review_driven(wd_store *store, const wd_body *body, wd_report *report);
 /// schedules its next review.
 void wd_take_wish(wd_store *store, const wd_body *body, wd_steer_batch *batch, wd_report *report);
 
-/// Puts an avoider's wish and direction in its lane.
-void wd_fill_wish(const wd_crowd *crowd, const wd_avoidance *member, const wd_body *body);
+/// Puts a driven avoider's wish and direction in its lane.
+void wd_fill_wish(const wd_store *store, uint32_t slot, const wd_body *body);
+/// Makes a lane one that the crowd does not move.
+void wd_clear_lane(const wd_packing *packing, uint32_t place);
+/// Marks one of the crowd's sources as a slot. The others are places in the old packs.
+#define WD_FROM_COLUMNS 0x80000000U
+/// After wd_crowd_pack.
+uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end);
 
 /// Runs `work` over all packs, and adds up what it returns.
 uint64_t wd_for_packs(const wd_crowd_run *run, uint64_t (*work)(const wd_crowd_run *run, uint32_t begin, uint32_t end));

@@ -1,166 +1,191 @@
-// A tick of the crowd: steer, push apart, then write the result to the agents, sliding along walls.
+// A tick of the crowd: steer, push apart, and then either carry each agent or write it down, sliding along walls.
 #include "motion/terrain.h"
 #include "order/avoid.h"
 
 #include <string.h>
 
-enum { PACKS_IN_CACHE = 4096 }; // Up to here, prefetching costs more than it saves.
+enum { PACKS_WORTH_STAGGERING = 64, STRETCH = WD_CHOICE_BATCH };
 
-static wd_pack_job job_for(const wd_crowd *crowd, uint32_t at, int from, int to)
+static uint32_t own_movers(const wd_pack *pack) { return ~pack->driven & ((1U << pack->count) - 1); }
+
+// Bits: the packs of a stretch that decide in this tick. The ticks that pack and pick neighbours do not decide, and the
+// others share the deciding, so that none stands out.
+static uint32_t deciders(const wd_crowd *crowd, uint64_t tick, uint32_t stretch)
 {
-    return (wd_pack_job){wd_pack_at(crowd, at),
-                         (wd_choice *)crowd->choices.items + at,
-                         at * WD_PACK,
-                         crowd->offsets[from].items,
-                         crowd->steps.items,
-                         crowd->offsets[to].items,
-                         false};
+    if (crowd->period < 3) return UINT32_MAX;
+    if (crowd->now.count < PACKS_WORTH_STAGGERING) return tick % 2 ? 0xaaaaaaaa : 0x55555555;
+    bool is_due = crowd->is_hurried ? stretch % crowd->period == tick % crowd->period
+                                    : stretch % (crowd->period - 2) == crowd->age - 1;
+    return is_due ? UINT32_MAX : 0;
 }
 
-static uint32_t own_movers(const wd_pack *pack) { return ~(uint32_t)pack->driven & ((1U << pack->count) - 1); }
-
-// The tick that packs does not decide, and the others share the deciding, so that no tick stands out.
-static bool decides(const wd_crowd *crowd, uint32_t at, uint64_t tick)
+// Between decisions a stick stays as it is, unless some lane is braking or has a new wish.
+static void choose(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
-    if (crowd->period < 3 || crowd->packs.count < 64) return crowd->period < 3 || (tick + at) % 2 == 0;
-    return crowd->age == 0 ? crowd->is_hurried && (tick + at) % crowd->period == 0
-                           : at % (crowd->period - 1) == crowd->age - 1;
-}
-
-static uint64_t steer_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
-{
-    const wd_store *store = run->store;
-    const wd_crowd *crowd = store->crowd;
+    const wd_crowd *crowd = run->store->crowd;
+    uint32_t deciding[STRETCH], watched[STRETCH], decide_count = 0, watch_count = 0;
+    uint32_t due = deciders(crowd, run->store->tick, begin / STRETCH);
     for (uint32_t at = begin; at < end; at++) {
-        wd_pack_job job = job_for(crowd, at, 0, 1);
-        job.decides = decides(crowd, at, store->tick);
-        if (job.pack->driven) run->kernels->steer_pack(&job);
-        for (uint32_t lanes = own_movers(job.pack); lanes; lanes &= lanes - 1) {
-            uint32_t place = job.place + wd_lowest_bit(lanes);
-            const wd_avoider *avoider = wd_avoider_at(crowd, place);
-            wd_body body = wd_body_at(store, avoider->slot);
-            job.to[place] = vec_narrow(vec_sub(wd_position(&body), avoider->base));
-        }
+        const wd_pack *pack = &crowd->now.packs[at];
+        uint64_t is_watched;
+        memcpy(&is_watched, pack->is_watched, sizeof is_watched);
+        if (pack->driven && (due >> at % STRETCH & 1))
+            deciding[decide_count++] = at;
+        else if (is_watched)
+            watched[watch_count++] = at;
+    }
+    if (decide_count > 0) run->kernels->choose_sticks(crowd, deciding, decide_count, true);
+    if (watch_count > 0) run->kernels->choose_sticks(crowd, watched, watch_count, false);
+}
+
+static uint32_t stretch_end(uint32_t begin, uint32_t end)
+{
+    uint32_t next = (begin / STRETCH + 1) * STRETCH;
+    return next < end ? next : end;
+}
+
+static void place_own_movers(const wd_store *store, uint32_t at)
+{
+    const wd_crowd *crowd = store->crowd;
+    for (uint32_t lanes = own_movers(&crowd->now.packs[at]); lanes; lanes &= lanes - 1) {
+        uint32_t place = at * WD_PACK + wd_lowest_bit(lanes);
+        wd_body body = wd_body_at(store, crowd->now.avoiders[place].slot);
+        crowd->survey.passes[0][place] = vec_narrow(vec_sub(wd_position(&body), crowd->now.bases[place]));
+    }
+}
+
+static uint64_t steer(const wd_crowd_run *run, uint32_t begin, uint32_t end)
+{
+    for (uint32_t next; begin < end; begin = next) {
+        next = stretch_end(begin, end);
+        choose(run, begin, next);
+        run->kernels->steer_packs(run->store->crowd, begin, next);
+        for (uint32_t at = begin; at < next; at++) place_own_movers(run->store, at);
     }
     return 0;
 }
 
 // Between the passes too, or a wall would not hold up those who are pressed against it.
-static void keep_out_of_walls(const wd_store *store, const wd_pack_job *job)
+static void keep_out_of_walls(const wd_store *store, uint32_t at)
 {
-    const wd_crowd *crowd = store->crowd;
-    const vec32 *before = crowd->offsets[0].items;
-    for (uint32_t lanes = job->pack->driven; lanes; lanes &= lanes - 1) {
-        uint32_t place = job->place + wd_lowest_bit(lanes), slot = wd_avoider_at(crowd, place)->slot;
-        vec step = vec_sub(vec_widen(job->to[place]), vec_widen(before[place]));
-        if (wd_slide(&store->grid->cells, store->piece[slot].origin, &step, store->radius[slot], NULL))
-            job->to[place] = vec_narrow(vec_add(vec_widen(before[place]), step));
+    const wd_packing *now = &store->crowd->now;
+    vec32 *pushed = store->crowd->survey.passes[1];
+    for (uint32_t lanes = now->packs[at].driven; lanes; lanes &= lanes - 1) {
+        uint32_t place = at * WD_PACK + wd_lowest_bit(lanes), slot = now->avoiders[place].slot;
+        vec before = vec_widen(now->offsets[place]), step = vec_sub(vec_widen(pushed[place]), before);
+        vec from =
+            now->states[place] == WD_LANE_CARRIED ? vec_add(now->bases[place], before) : store->piece[slot].origin;
+        if (wd_slide(&store->grid->cells, from, &step, store->radius[slot], NULL))
+            pushed[place] = vec_narrow(vec_add(before, step));
     }
 }
 
-static uint64_t separate_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
+static uint64_t separate(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
-    for (uint32_t at = begin; at < end; at++) {
-        wd_pack_job job = job_for(run->store->crowd, at, 1, 2);
-        job.pack->was_pushed = run->kernels->separate_pack(&job);
-        if (job.pack->was_pushed && run->store->grid) keep_out_of_walls(run->store, &job);
-    }
+    const wd_crowd *crowd = run->store->crowd;
+    if (run->kernels->separate_packs(crowd, begin, end) == 0 || !run->store->grid) return 0;
+    for (uint32_t at = begin; at < end; at++)
+        if (crowd->now.packs[at].was_pushed) keep_out_of_walls(run->store, at);
     return 0;
 }
 
-static void feel_terrain(wd_body *body, const wd_pack_job *job, uint32_t lane, vec32 before, vec *step)
+static uint32_t lanes_in_state(const uint8_t *states, wd_lane_state state)
 {
-    wd_pack *pack = job->pack;
-    vec direction = {pack->direction_x[lane], pack->direction_y[lane]};
-    if (wd_slide(body->cells, body->piece->origin, step, *body->radius, &direction)) {
-        pack->direction_x[lane] = (float)direction.x;
-        pack->direction_y[lane] = (float)direction.y;
-        job->to[job->place + lane] = vec_narrow(vec_add(vec_widen(before), *step));
-    }
-    wd_feel_ground(body);
-    pack->full_step[lane] = (float)(body->speed * body->dt);
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t bytes;
+    memcpy(&bytes, states, sizeof bytes);
+    bytes ^= ones * state;
+    return (uint32_t)((~(bytes | bytes >> 1) & ones) * 0x0102040810204080 >> 56); // Gathers a bit from each byte.
 }
 
-// The general way, for a lane that meets terrain, comes to rest or nears the edge of the world.
-static void write_lane(wd_store *store, const wd_pack_job *job, uint32_t lane, vec32 before)
+// Of these lanes, those whose step touches nothing but ground of cost 1.
+static uint32_t in_the_open(const wd_store *store, uint32_t at, uint32_t lanes)
 {
-    wd_body body = wd_body_at(store, wd_avoider_at(store->crowd, job->place + lane)->slot);
-    vec step = vec_sub(vec_widen(job->to[job->place + lane]), vec_widen(before));
-    if (body.cells) feel_terrain(&body, job, lane, before, &step);
-    body.piece->origin = vec_within_limits(vec_add(body.piece->origin, step));
-    wd_record_tick(&body, body.drive->direction, (vec32){job->pack->direction_x[lane], job->pack->direction_y[lane]},
-                   step);
+    const wd_packing *now = &store->crowd->now;
+    uint32_t open = 0;
+    for (; lanes; lanes &= lanes - 1) {
+        uint32_t lane = wd_lowest_bit(lanes), place = at * WD_PACK + lane;
+        const wd_avoider *avoider = &now->avoiders[place];
+        if (now->states[place] != WD_LANE_CARRIED && store->cost && store->cost[avoider->slot] != 1) continue;
+        vec from = vec_add(now->bases[place], vec_widen(store->crowd->survey.passes[0][place]));
+        vec to = vec_add(now->bases[place], vec_widen(now->offsets[place]));
+        double margin = 1.001 * avoider->radius + 1e-3 * now->packs[at].full_step[lane];
+        open |= (uint32_t)(!store->grid || wd_is_plain(&store->grid->cells, from, to, margin)) << lane;
+    }
+    return open;
 }
 
-// Returns whether any lane moved or means to.
-static bool write_back(wd_store *store, const wd_pack_job *job, const vec32 *before)
+// For a lane that meets terrain, is at rest or nears the edge of the world. Returns whether it moved or means to.
+static bool write_lane(const wd_store *store, uint32_t place)
 {
-    const wd_pack *pack = job->pack;
-    const wd_avoider *avoiders = wd_avoider_at(store->crowd, job->place);
-    wd_piece *const pieces = store->piece;
-    wd_drive *const drives = store->drive;
-    wd_look *const looks = store->look;
-    vec32 *const after = job->to + job->place;
-    const uint32_t now = (uint32_t)store->tick;
-    const double furthest = greater(fabs(avoiders->base.x), fabs(avoiders->base.y)) + 256 * store->crowd->range;
-    const bool is_plain = !store->grid && furthest < WEND_MAX_COORDINATE;
-    bool is_active = false;
-    for (uint32_t lanes = pack->driven; lanes; lanes &= lanes - 1) {
-        uint32_t lane = wd_lowest_bit(lanes), slot = avoiders[lane].slot;
-        wd_drive *drive = &drives[slot];
-        vec32 step = {after[lane].x - before[lane].x, after[lane].y - before[lane].y};
-        vec32 direction = {pack->direction_x[lane], pack->direction_y[lane]};
-        if (drive->phase == WD_ASLEEP && step.x == 0 && step.y == 0) continue;
-        is_active = true;
-        if (drive->since == now) { // It has just landed, which no push may spoil.
-            after[lane] = before[lane];
-        } else if (is_plain && fabsf(direction.x) + fabsf(direction.y) > 0) {
-            pieces[slot].origin = vec_add(pieces[slot].origin, vec_widen(step));
-            looks[slot] = (wd_look){step, drive->direction};
-            drive->direction = direction;
-            drive->since = now;
-            drive->posed = false;
-        } else {
-            write_lane(store, job, lane, before[lane]);
-        }
+    const wd_packing *now = &store->crowd->now;
+    uint32_t lane = place % WD_PACK;
+    wd_gait *gait = &now->gaits[place / WD_PACK];
+    wd_body body = wd_body_at(store, now->avoiders[place].slot);
+    if (now->states[place] == WD_LANE_CARRIED) {
+        body.piece->origin = vec_add(now->bases[place], vec_widen(store->crowd->survey.passes[0][place]));
+        body.drive->direction = (vec32){gait->before_x[lane], gait->before_y[lane]};
     }
+    bool is_asleep = body.drive->phase == WD_ASLEEP,
+         has_landed = now->states[place] == WD_LANE_PLACED && wd_age(&body) == 0;
+    now->states[place] = is_asleep ? WD_LANE_RESTING : WD_LANE_WRITTEN;
+    vec step = {gait->step_x[lane], gait->step_y[lane]}, direction = {gait->direction_x[lane], gait->direction_y[lane]};
+    if (body.cells && !has_landed) wd_slide(body.cells, body.piece->origin, &step, *body.radius, &direction);
+    bool is_active = !is_asleep || greater(fabs(step.x), fabs(step.y)) > WD_TREMOR * *body.radius;
+    if (is_active && !has_landed) { // No push may spoil a landing.
+        wd_feel_ground(&body);
+        body.piece->origin = vec_within_limits(vec_add(body.piece->origin, step));
+        vec32 kept = vec_narrow(direction);
+        wd_record_tick(&body, body.drive->direction, kept, step);
+        float full_step = now->packs[place / WD_PACK].full_step[lane] = (float)(body.speed * body.dt);
+        gait->direction_x[lane] = kept.x;
+        gait->direction_y[lane] = kept.y;
+        now->steps[place] = (vec32){kept.x * full_step, kept.y * full_step};
+    }
+    now->offsets[place] = vec_narrow(vec_sub(body.piece->origin, now->bases[place]));
     return is_active;
 }
 
-static void prefetch_pack(const wd_store *store, uint32_t at)
+static bool watch_own_mover(const wd_store *store, uint32_t place)
 {
-    for (uint32_t lanes = wd_pack_at(store->crowd, at)->driven; lanes; lanes &= lanes - 1) {
-        uint32_t slot = wd_avoider_at(store->crowd, at * WD_PACK + wd_lowest_bit(lanes))->slot;
-        wd_prefetch(&store->drive[slot]);
-        wd_prefetch(&store->piece[slot]);
-        wd_prefetch(&store->look[slot]);
-    }
+    const wd_packing *now = &store->crowd->now;
+    wd_body body = wd_body_at(store, now->avoiders[place].slot);
+    now->steps[place] = vec_narrow(wd_last_step(&body));
+    return body.drive->phase != WD_ASLEEP && !wd_is_frozen(&body);
 }
 
-static uint64_t finish_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
+// Returns whether any lane moved or means to.
+static bool carry_or_write(const wd_store *store, uint32_t at)
 {
-    wd_store *store = run->store;
-    const wd_crowd *crowd = store->crowd;
+    const wd_pack *pack = &store->crowd->now.packs[at];
+    const uint32_t first = at * WD_PACK;
+    uint8_t *states = store->crowd->now.states + first;
+    uint32_t resting = lanes_in_state(states, WD_LANE_RESTING), placed = lanes_in_state(states, WD_LANE_PLACED);
+    uint32_t carried = pack->is_inland ? pack->driven & pack->steering & ~resting & ~placed : 0;
+    if (store->grid || store->cost) carried = in_the_open(store, at, carried);
+    for (uint32_t lanes = carried & ~lanes_in_state(states, WD_LANE_CARRIED); lanes; lanes &= lanes - 1)
+        states[wd_lowest_bit(lanes)] = WD_LANE_CARRIED;
+    bool is_active = carried != 0;
+    for (uint32_t lanes = pack->driven & ~carried & (~resting | pack->displaced); lanes; lanes &= lanes - 1)
+        is_active |= write_lane(store, first + wd_lowest_bit(lanes));
+    for (uint32_t lanes = own_movers(pack); lanes; lanes &= lanes - 1)
+        is_active |= watch_own_mover(store, first + wd_lowest_bit(lanes));
+    return is_active;
+}
+
+static uint64_t finish(const wd_crowd_run *run, uint32_t begin, uint32_t end)
+{
+    const wd_store *store = run->store;
+    const wd_packing now = store->crowd->now;
+    const bool is_open = !store->grid && !store->cost;
     uint64_t active = 0;
-    for (uint32_t at = begin; at < end; at++) {
-        if (at + 1 < end && crowd->packs.count > PACKS_IN_CACHE) prefetch_pack(store, at + 1);
-        wd_pack_job job = job_for(crowd, at, 2, 0);
-        wd_pack *pack = job.pack;
-        vec32 before[WD_PACK], *steps = (vec32 *)crowd->steps.items + job.place;
-        memcpy(before, job.to + job.place, sizeof before);
-        memcpy(job.to + job.place, job.from + job.place, sizeof before);
-        if (pack->was_pushed) run->kernels->separate_pack(&job);
-        active += write_back(store, &job, before);
-        vec32 meant[WD_PACK];
-        for (uint32_t lane = 0; lane < WD_PACK; lane++)
-            meant[lane] = (vec32){pack->direction_x[lane] * pack->full_step[lane],
-                                  pack->direction_y[lane] * pack->full_step[lane]};
-        memcpy(steps, meant, sizeof meant);
-        for (uint32_t lanes = own_movers(pack); lanes; lanes &= lanes - 1) {
-            uint32_t lane = wd_lowest_bit(lanes), slot = wd_avoider_at(crowd, job.place + lane)->slot;
-            wd_body body = wd_body_at(store, slot);
-            steps[lane] = vec_narrow(wd_last_step(&body));
-            active += body.drive->phase != WD_ASLEEP && !wd_is_frozen(&body);
+    for (uint32_t next; begin < end; begin = next) {
+        next = stretch_end(begin, end);
+        run->kernels->finish_packs(store->crowd, begin, next);
+        for (uint32_t at = begin; at < next; at++) {
+            uint32_t carried_on =
+                now.packs[at].steering & lanes_in_state(now.states + (size_t)at * WD_PACK, WD_LANE_CARRIED);
+            active += (is_open && now.packs[at].is_inland && carried_on == 0xff) || carry_or_write(store, at);
         }
     }
     return active;
@@ -169,11 +194,12 @@ static uint64_t finish_packs(const wd_crowd_run *run, uint32_t begin, uint32_t e
 void wd_move_crowd(const wd_crowd_run *run)
 {
     wd_crowd *crowd = run->store->crowd;
-    wd_for_packs(run, steer_packs);
-    wd_for_packs(run, separate_packs);
+    wd_for_packs(run, steer);
+    wd_for_packs(run, separate);
     // It sleeps only straight after a packing, when nobody can have an overlap that it does not know of.
-    bool is_quiet = wd_for_packs(run, finish_packs) == 0;
+    bool is_quiet = wd_for_packs(run, finish) == 0;
     crowd->is_awake = !(is_quiet && crowd->age == 0);
     crowd->age++;
+    run->store->carrier.tick = (uint32_t)run->store->tick;
     run->store->crowd_is_stirred = false;
 }

@@ -68,6 +68,7 @@ static void integrate(wd_store *store, const wd_steer_batch *batch, uint32_t lan
 static void wish(wd_store *store, wd_body *body, wd_steer_batch *batch, wd_report *report)
 {
     body->is_driven = true;
+    wd_set_down(body);
     bool is_done = wd_review_driven(store, body, report) || choose_direction(store, body, batch, report);
     wd_take_wish(store, body, is_done ? NULL : batch, report);
 }

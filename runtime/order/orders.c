@@ -80,12 +80,17 @@ static void begin_steering(wd_store *store, uint32_t slot, wd_order *order)
     store->steerers++;
 }
 
+static bool is_at_rest(const wd_store *store, uint32_t slot)
+{
+    wd_body body = wd_body_at(store, slot);
+    return vec_is_zero(wd_direction_at(&body, 0));
+}
+
 static void start(wd_store *store, uint32_t slot, wd_order order, wend_order_id id)
 {
     wd_order *current = &store->order[slot];
     if (!steers_alike(current, &order)) wd_rouse(store, slot);
-    if (order.kind == WEND_ORDER_STOP && vec_is_zero(vec_widen(store->drive[slot].direction)))
-        order.kind = WEND_ORDER_IDLE;
+    if (order.kind == WEND_ORDER_STOP && is_at_rest(store, slot)) order.kind = WEND_ORDER_IDLE;
     if (wd_has_path(current)) wend_path_release(current->path);
     if (current->kind != WEND_ORDER_IDLE) store->busy--;
     if (order.kind != WEND_ORDER_IDLE) store->busy++;

@@ -1,14 +1,13 @@
-// Making the packs from the agents' columns.
+// When and of whom the packs are made.
 #include "base/ids.h"
 #include "base/status.h"
 #include "order/avoid.h"
 
 #include <string.h>
 
-enum { LONGEST_PERIOD = 6, PACKS_WORTH_SHARING = 64 };
+enum { PACKS_WORTH_SHARING = 64 };
 #define GIANT_RADII 4.0 // Above this many times the mean radius.
 #define WANTED_CANDIDATES 56.0
-#define RESTING_LIGHTNESS 3.0f // One at rest gives way this much more readily.
 
 wend_status wd_use_crowd(wd_store *store)
 {
@@ -33,7 +32,7 @@ typedef struct pack_pass {
 static void pack_task(void *job, uint32_t task)
 {
     pack_pass *pass = job;
-    size_t packs = pass->run->store->crowd->packs.count;
+    size_t packs = pass->run->store->crowd->now.count;
     pass->sums[task] =
         pass->work(pass->run, (uint32_t)(packs * task / pass->tasks), (uint32_t)(packs * (task + 1) / pass->tasks));
 }
@@ -42,7 +41,7 @@ static void pack_task(void *job, uint32_t task)
 uint64_t wd_for_packs(const wd_crowd_run *run, uint64_t (*work)(const wd_crowd_run *run, uint32_t begin, uint32_t end))
 {
     pack_pass pass = {
-        run, work, run->store->crowd->packs.count >= PACKS_WORTH_SHARING ? (uint32_t)run->workers->threads : 1, {0}};
+        run, work, run->store->crowd->now.count >= PACKS_WORTH_SHARING ? (uint32_t)run->workers->threads : 1, {0}};
     wd_workers_run(run->workers, &run->store->heap, pack_task, &pass, pass.tasks);
     uint64_t sum = 0;
     for (uint32_t task = 0; task < pass.tasks; task++) sum += pass.sums[task];
@@ -50,13 +49,10 @@ uint64_t wd_for_packs(const wd_crowd_run *run, uint64_t (*work)(const wd_crowd_r
 }
 
 // Looks over the avoiders after an edit: who they are, and how large and fast.
-static wend_status take_census(wd_store *store)
+static void take_census(wd_store *store)
 {
     wd_crowd *crowd = store->crowd;
-    crowd->slots.count = crowd->points.count = 0;
-    WD_TRY(wd_array_reserve(&store->heap, &crowd->slots, sizeof(uint32_t), store->count));
-    WD_TRY(wd_array_reserve(&store->heap, &crowd->points, sizeof(vec), store->count));
-    uint32_t *slots = crowd->slots.items, count = 0;
+    uint32_t *slots = crowd->sources.items, count = 0;
     double radii = 0, largest = 0;
     crowd->longest_step = 0;
     crowd->has_manners = false;
@@ -70,7 +66,7 @@ static wend_status take_census(wd_store *store)
             greater(crowd->longest_step, store->drive[slot].speed * store->tick_seconds * wd_time_scale(store, slot));
         crowd->has_manners |= member->ignores || member->priority != store->member[slots[0]].priority;
     }
-    crowd->slots.count = crowd->points.count = count;
+    crowd->count = count;
     uint32_t giants = 0;
     double usual = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -78,8 +74,8 @@ static wend_status take_census(wd_store *store)
         giants += is_giant;
         usual = is_giant ? usual : greater(usual, store->radius[slots[i]]);
     }
-    crowd->usual_radius = (float)(giants <= WD_MOST_GIANTS ? usual : largest);
-    return WEND_OK;
+    crowd->has_giants = giants > 0 && giants <= WD_MOST_GIANTS;
+    crowd->usual_radius = (float)(crowd->has_giants ? usual : largest);
 }
 
 // Far enough to see trouble coming where there is room, and no further than a handful of neighbours in a throng.
@@ -93,105 +89,99 @@ static double next_range(const wd_store *store)
     return clamp(crowd->range * clamp(sqrt(WANTED_CANDIDATES / crowd->candidates), 0.8, 1.1), least, most);
 }
 
-void wd_fill_wish(const wd_crowd *crowd, const wd_avoidance *member, const wd_body *body)
+static void note_settled(double *settled, uint32_t goal, double radius)
 {
-    wd_pack *pack = wd_pack_at(crowd, member->place / WD_PACK);
-    uint32_t lane = member->place % WD_PACK;
-    vec aim = member->within < 0 ? member->aim : vec_sub(member->aim, wd_avoider_at(crowd, member->place)->base);
-    pack->aim_x[lane] = (float)aim.x;
-    pack->aim_y[lane] = (float)aim.y;
-    pack->is_watched[lane] = member->is_watched;
-    pack->carry[lane] = member->carry;
-    pack->within[lane] = member->within;
-    pack->direction_x[lane] = body->drive->direction.x;
-    pack->direction_y[lane] = body->drive->direction.y;
-    pack->accel[lane] = (float)clamp(body->drive->accel * body->dt, 1e-6, 4);
-    pack->per_unit[lane] = (float)lesser(1 / (body->drive->speed * body->dt), 1e6);
-    pack->full_step[lane] = (float)(body->speed * body->dt);
+    if (goal) settled[goal / 2 % WD_GOAL_BINS] += radius * radius;
 }
 
-static void fill_blank_lane(wd_pack *pack, uint32_t lane)
+static void list_from_columns(const wd_store *store, uint32_t item, uint32_t slot, double *settled)
 {
-    pack->aim_x[lane] = pack->aim_y[lane] = pack->direction_x[lane] = pack->direction_y[lane] = 0;
-    pack->carry[lane] = pack->full_step[lane] = pack->per_unit[lane] = 0;
-    pack->is_watched[lane] = false;
-    pack->accel[lane] = 1;
-    pack->within[lane] = -1;
-}
-
-static float lightness_of(const wd_store *store, uint32_t slot, const wd_body *body)
-{
-    bool is_fixed = wd_is_frozen(body) || wd_is_held(body) || body->order->kind == WEND_ORDER_MIRROR;
-    if (is_fixed || wd_is_shoved(store, slot)) return 0;
-    float size = (float)greater(*body->radius * store->crowd->index.per_row, 1e-3);
-    return (body->order->kind == WEND_ORDER_IDLE ? RESTING_LIGHTNESS : 1) / (size * size);
-}
-
-static void fill_lane(wd_store *store, uint32_t place, uint32_t slot, vec base)
-{
-    wd_crowd *crowd = store->crowd;
-    wd_pack *pack = wd_pack_at(crowd, place / WD_PACK);
-    uint32_t lane = place % WD_PACK;
-    wd_avoidance *member = &store->member[slot];
     wd_body body = wd_body_at(store, slot);
-    *wd_avoider_at(crowd, place) = (wd_avoider){
-        base, slot, (float)*body.radius, lightness_of(store, slot, &body), member->goal, member->progressed, 0};
-    if (crowd->has_manners)
-        ((wd_manners *)crowd->manners.items)[place] =
-            (wd_manners){wd_tags_of(store, slot), member->ignores, member->priority};
-    pack->radius[lane] = (float)*body.radius;
-    vec32 *step = (vec32 *)crowd->steps.items + place;
-    if (member->is_driven) {
-        wd_choice *choice = (wd_choice *)crowd->choices.items + place / WD_PACK;
-        const wd_choice *old = (const wd_choice *)crowd->old_choices.items + member->place / WD_PACK;
-        choice->x[lane] = old->x[member->place % WD_PACK];
-        choice->y[lane] = old->y[member->place % WD_PACK];
-        choice->held[lane] = old->held[member->place % WD_PACK];
-        member->place = place;
-        pack->driven |= (uint8_t)(1U << lane);
-        wd_fill_wish(crowd, member, &body);
-        *step =
-            (vec32){pack->direction_x[lane] * pack->full_step[lane], pack->direction_y[lane] * pack->full_step[lane]};
-    } else {
-        member->place = place;
-        fill_blank_lane(pack, lane);
-        *step = vec_narrow(wd_last_step(&body));
+    ((vec *)store->crowd->points.items)[item] = wd_position(&body);
+    ((uint32_t *)store->crowd->sources.items)[item] = slot | WD_FROM_COLUMNS;
+    if (body.drive->phase == WD_ASLEEP) note_settled(settled, store->member[slot].goal, *body.radius);
+}
+
+static void list_from_packs(const wd_store *store, double *settled)
+{
+    const wd_packing now = store->crowd->now;
+    vec *points = store->crowd->points.items;
+    uint32_t *sources = store->crowd->sources.items, item = 0;
+    for (uint32_t at = 0; at < now.count; at++) {
+        for (uint32_t place = at * WD_PACK, end = place + now.packs[at].count; place < end; place++, item++) {
+            points[item] = vec_add(now.bases[place], vec_widen(now.offsets[place]));
+            sources[item] = place;
+            if (now.states[place] == WD_LANE_CARRIED) continue;
+            const wd_avoider *avoider = &now.avoiders[place];
+            if (now.states[place] == WD_LANE_RESTING)
+                note_settled(settled, avoider->latest.goal, avoider->radius);
+            else
+                list_from_columns(store, item, avoider->slot, settled);
+        }
     }
 }
 
-static uint64_t fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
+static wend_status pack(const wd_crowd_run *run)
 {
     wd_store *store = run->store;
     wd_crowd *crowd = store->crowd;
-    const wd_index_entry *entries = crowd->index.entries.items;
-    const uint32_t *slots = crowd->slots.items;
-    const vec *points = crowd->points.items;
+    size_t most = store->crowd_is_stale ? store->count : crowd->count;
+    WD_TRY(wd_array_reserve(&store->heap, &crowd->sources, sizeof(uint32_t), most));
+    WD_TRY(wd_array_reserve(&store->heap, &crowd->points, sizeof(vec), most));
+    double settled[WD_GOAL_BINS] = {0};
+    if (store->crowd_is_stale) {
+        wd_store_write_carried(store);
+        take_census(store);
+        const uint32_t *slots = crowd->sources.items;
+        for (uint32_t item = 0; item < crowd->count; item++) list_from_columns(store, item, slots[item], settled);
+    } else {
+        list_from_packs(store, settled);
+    }
+    WD_TRY(wd_crowd_pack(&store->heap, crowd, next_range(store)));
+    memcpy(crowd->settled, settled, sizeof settled);
+    store->carrier = wd_carrier_of(crowd, (uint32_t)store->tick);
+    crowd->is_hurried = crowd->age < crowd->period;
+    double margin = crowd->range - 2 * crowd->usual_radius;
+    crowd->period = (uint32_t)clamp(margin / greater(2 * crowd->longest_step, 1e-30), 1, WD_LONGEST_PERIOD);
+    crowd->age = 0;
+    wd_for_packs(run, wd_fill_packs);
+    store->crowd_is_stale = false;
+    crowd->is_awake = true;
+    return WEND_OK;
+}
+
+static uint64_t survey_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
+{
+    const wd_store *store = run->store;
+    const wd_crowd *crowd = store->crowd;
     for (uint32_t at = begin; at < end; at++) {
-        wd_pack *pack = wd_pack_at(crowd, at);
-        pack->driven = 0;
-        memset((wd_choice *)crowd->choices.items + at, 0, sizeof(wd_choice));
-        memset((vec32 *)crowd->offsets[0].items + at * WD_PACK, 0, WD_PACK * sizeof(vec32));
-        for (uint32_t lane = 0, place = at * WD_PACK; lane < WD_PACK; lane++, place++) {
-            uint32_t entry = pack->first + lane;
-            if (lane >= pack->count) {
-                *wd_avoider_at(crowd, place) =
-                    (wd_avoider){.base = points[entries[pack->first].item], .slot = WD_NO_SLOT};
-                ((vec32 *)crowd->steps.items)[place] = (vec32){0, 0};
-                pack->radius[lane] = 0;
-                fill_blank_lane(pack, lane);
-                continue;
-            }
-            if (entry + WD_PACK < crowd->slots.count) {
-                uint32_t ahead = slots[entries[entry + WD_PACK].item];
-                wd_prefetch(&store->member[ahead]);
-                wd_prefetch(&store->order[ahead]);
-                wd_prefetch(&store->drive[ahead]);
-            }
-            ((uint32_t *)crowd->places.items)[entry] = place;
-            fill_lane(store, place, slots[entries[entry].item], points[entries[entry].item]);
+        wd_survey_pack(crowd, at);
+        for (uint32_t lane = 0; crowd->has_manners && lane < crowd->now.packs[at].count; lane++) {
+            uint32_t place = at * WD_PACK + lane, slot = crowd->now.avoiders[place].slot;
+            crowd->survey.manners[place] =
+                (wd_manners){wd_tags_of(store, slot), store->member[slot].ignores, store->member[slot].priority};
         }
     }
     return 0;
+}
+
+static void list_giants(wd_crowd *crowd)
+{
+    crowd->giant_count = 0;
+    if (!crowd->has_giants) return;
+    for (uint32_t place = 0; place < crowd->now.count * WD_PACK; place++)
+        if (crowd->survey.outlines[place].radius > crowd->usual_radius) crowd->giants[crowd->giant_count++] = place;
+}
+
+static wend_status survey(const wd_crowd_run *run)
+{
+    wd_crowd *crowd = run->store->crowd;
+    if (crowd->is_surveyed) return WEND_OK;
+    WD_TRY(wd_survey_make(&run->store->heap, crowd));
+    wd_for_packs(run, survey_packs);
+    list_giants(crowd);
+    crowd->is_surveyed = true;
+    return WEND_OK;
 }
 
 static uint64_t find_neighbours(const wd_crowd_run *run, uint32_t begin, uint32_t end)
@@ -200,59 +190,45 @@ static uint64_t find_neighbours(const wd_crowd_run *run, uint32_t begin, uint32_
 }
 
 // Either way the agent is roused, so that its order chooses again in this tick.
-static void hand_over(wd_store *store, wd_pack *pack, uint32_t place)
+static void hand_over(wd_store *store, uint32_t place)
 {
-    uint32_t slot = wd_avoider_at(store->crowd, place)->slot;
+    uint32_t slot = store->crowd->now.avoiders[place].slot;
+    wd_rouse(store, slot);
     wd_avoidance *member = &store->member[slot];
     member->is_driven = !member->is_driven;
     member->is_settling = false;
     member->goal = member->goal ? member->goal : wd_goal_digest(store, slot);
-    fill_blank_lane(pack, place % WD_PACK);
-    wd_rouse(store, slot);
+    wd_clear_lane(&store->crowd->now, place);
+}
+
+// After a restore this finds what the packs knew before, and so hands nobody over.
+static void pick_neighbours(const wd_crowd_run *run)
+{
+    wd_crowd *crowd = run->store->crowd;
+    crowd->candidates = (double)wd_for_packs(run, find_neighbours) / greater(1, crowd->count);
+    for (uint32_t at = 0; at < crowd->now.count; at++) {
+        wd_pack *one = &crowd->now.packs[at];
+        for (uint32_t changed = one->driven ^ one->crowded; changed; changed &= changed - 1)
+            hand_over(run->store, at * WD_PACK + wd_lowest_bit(changed));
+        one->driven = one->crowded;
+    }
+    crowd->is_ranked = true;
 }
 
 wend_status wd_regroup(const wd_crowd_run *run)
 {
-    wd_store *store = run->store;
-    wd_crowd *crowd = store->crowd;
-    if (!store->crowd_is_stale && crowd->age < crowd->period) return WEND_OK;
-    if (store->crowd_is_stale) WD_TRY(take_census(store));
-    const uint32_t *slots = crowd->slots.items;
-    vec *points = crowd->points.items;
-    memset(crowd->settled, 0, sizeof crowd->settled);
-    for (size_t i = 0; i < crowd->slots.count; i++) {
-        uint32_t slot = slots[i], phase = store->drive[slot].phase;
-        points[i] = store->piece[slot].origin;
-        if (phase == WD_FREE) continue;
-        wd_body body = wd_body_at(store, slot);
-        points[i] = wd_position(&body);
-        uint32_t goal = store->member[slot].goal;
-        if (phase == WD_ASLEEP && goal) crowd->settled[goal / 2 % WD_GOAL_BINS] += *body.radius * *body.radius;
-    }
-    double old_range = crowd->range;
-    crowd->range = next_range(store);
-    if (wd_crowd_pack(&store->heap, crowd) != WEND_OK) {
-        crowd->range = old_range;
-        store->crowd_is_stale = true;
-        return WEND_NO_MEMORY;
-    }
-    double margin = crowd->range - 2 * crowd->usual_radius;
-    crowd->period = (uint32_t)clamp(margin / greater(2 * crowd->longest_step, 1e-30), 1, LONGEST_PERIOD);
-    crowd->is_hurried = crowd->age < crowd->period;
-    crowd->age = 0;
-    wd_for_packs(run, fill_packs);
-    crowd->giant_count = 0;
-    for (size_t i = 0; i < crowd->slots.count; i++)
-        if ((float)store->radius[slots[i]] > crowd->usual_radius)
-            crowd->giants[crowd->giant_count++] = store->member[slots[i]].place;
-    crowd->candidates = (double)wd_for_packs(run, find_neighbours) / greater(1, (double)crowd->slots.count);
-    for (uint32_t at = 0; at < crowd->packs.count; at++) {
-        wd_pack *pack = wd_pack_at(crowd, at);
-        for (uint32_t changed = pack->driven ^ pack->crowded; changed; changed &= changed - 1)
-            hand_over(store, pack, at * WD_PACK + wd_lowest_bit(changed));
-        pack->driven = pack->crowded;
-    }
-    store->crowd_is_stale = false;
-    crowd->is_awake = true;
+    wd_crowd *crowd = run->store->crowd;
+    if (run->store->crowd_is_stale || crowd->age >= crowd->period) WD_TRY(pack(run));
+    WD_TRY(survey(run));
+    if (!crowd->is_ranked) pick_neighbours(run);
     return WEND_OK;
+}
+
+wend_status wd_pack_ahead(const wd_crowd_run *run)
+{
+    const wd_crowd *crowd = run->store->crowd;
+    bool is_due = crowd && crowd->is_awake && crowd->age >= crowd->period && !run->store->crowd_is_stale;
+    if (!is_due) return WEND_OK;
+    WD_TRY(pack(run));
+    return survey(run);
 }

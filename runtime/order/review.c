@@ -33,20 +33,22 @@ typedef struct company {
 
 static company company_of(const wd_crowd *crowd, const wd_avoidance *member, uint32_t now)
 {
-    const wd_pack *pack = wd_pack_at(crowd, member->place / WD_PACK);
-    const vec32 *offsets = crowd->offsets[0].items, *steps = crowd->steps.items;
-    uint32_t lane = member->place % WD_PACK;
-    company found = {.is_in_jam = pack->share[2][lane] > 0, .news_age = now - member->progressed};
-    for (uint32_t rank = 0; rank < pack->near; rank++) {
-        uint32_t other = pack->neighbour[rank][lane];
+    const wd_avoider *avoiders = crowd->now.avoiders;
+    const vec32 *offsets = crowd->now.offsets, *steps = crowd->now.steps;
+    uint32_t at = member->place / WD_PACK, lane = member->place % WD_PACK;
+    company found = {.is_in_jam = wd_rank_at(crowd, at, 2)->share[lane] > 0, .news_age = now - member->progressed};
+    for (uint32_t i = 0; i < crowd->now.packs[at].near; i++) {
+        const wd_rank *rank = wd_rank_at(crowd, at, i);
+        if (rank->share[lane] == 0) continue;
+        uint32_t other = rank->neighbour[lane];
         vec moved = vec_sub(vec_widen(offsets[other]), vec_widen(offsets[member->place]));
-        vec way = vec_add((vec){pack->apart_x[rank][lane], pack->apart_y[rank][lane]}, moved);
-        double reach = TOUCH * pack->reach[rank][lane];
+        vec way = vec_add((vec){rank->apart_x[lane], rank->apart_y[lane]}, moved);
+        double reach = TOUCH * rank->reach[lane];
         bool touches = vec_dot(way, way) < reach * reach;
-        uint32_t age = now - wd_avoider_at(crowd, other)->progressed;
+        uint32_t age = now - avoiders[other].seen.progressed;
         found.news_age = age < found.news_age ? age : found.news_age;
         found.touching += touches;
-        if (!touches || wd_avoider_at(crowd, other)->goal != member->goal) continue;
+        if (!touches || avoiders[other].seen.goal != member->goal) continue;
         found.sharing++;
         found.has_settled_one |= steps[other].x == 0 && steps[other].y == 0;
     }
@@ -147,9 +149,19 @@ bool wd_review_driven(wd_store *store, const wd_body *body, wd_report *report)
     // Steering in 32 bits gets within a hair of a point. This lands on it.
     vec step = vec_sub(vertex.point, body->piece->origin);
     if (can_rest && vertex.within == 0 && vec_length(step) <= 0.25 * lesser(stick_step, 1) * body->speed * body->dt &&
-        !(body->cells && wd_slide(body->cells, body->piece->origin, &step, *body->radius, NULL)))
+        !(body->cells && wd_slide(body->cells, body->piece->origin, &step, *body->radius, NULL))) {
         wd_stand_at(body, vertex.point);
+        store->carrier.states[member->place] = WD_LANE_PLACED;
+    }
     return false;
+}
+
+// How much longer than `ticks` from now it is until a tick that neither packs nor picks neighbours.
+static uint32_t ticks_to_lull(const wd_crowd *crowd, uint32_t ticks)
+{
+    if (crowd->period < WD_LONGEST_PERIOD || crowd->is_hurried) return 0;
+    uint32_t age = (crowd->age + ticks) % WD_LONGEST_PERIOD;
+    return age == 0 ? 1 : age == WD_LONGEST_PERIOD - 1 ? 2 : 0;
 }
 
 // Often enough that it is being watched every tick by the time it nears its point.
@@ -162,6 +174,7 @@ static uint32_t ticks_to_review(const wd_store *store, uint32_t slot, const wd_b
                    ticks_away > 2 * CALM_REVIEW_TICKS + 1 / (body->drive->accel * body->dt);
     uint32_t turn = body->now + (uint32_t)store->id[slot] / 4;
     uint32_t in_turn = is_calm ? CALM_REVIEW_TICKS - turn % CALM_REVIEW_TICKS : REVIEW_TICKS - turn % REVIEW_TICKS;
+    in_turn += ticks_to_lull(store->crowd, in_turn);
     if (member->within < 0) return vec_is_zero(member->aim) ? 1 : in_turn;
     return (uint32_t)clamp(ticks_away - 1, 1, in_turn);
 }
@@ -189,7 +202,8 @@ void wd_take_wish(wd_store *store, const wd_body *body, wd_steer_batch *batch, w
                                             : ticks_away < REVIEW_TICKS + 1 / (body->drive->accel * body->dt) ||
                                                   vec_distance(old_aim, member->aim) > 0.01 * ticks_away * step;
     if (report->arrived) report->stalled = false;
-    wd_fill_wish(store->crowd, member, body);
+    wd_fill_wish(store, slot, body);
+    if (wd_age(body) == 0) store->carrier.states[member->place] = WD_LANE_PLACED;
     if (batch && !wd_is_under_way(body) && member->within < 0 && vec_is_zero(member->aim))
         wd_settle_stick(body, report);
     store->wake[slot] = body->now + (body->drive->phase == WD_ASLEEP

@@ -94,6 +94,14 @@ uint32_t wd_store_find(const wd_store *store, wend_agent_id id)
     return slot < store->count && store->id[slot] == id && !store->drive[slot].despawned ? slot : WD_NO_SLOT;
 }
 
+void wd_store_write_carried(wd_store *store)
+{
+    for (uint32_t slot = 0; store->member && slot < store->count; slot++)
+        if (wd_carries(&store->carrier, &store->member[slot]) && !store->drive[slot].despawned)
+            wd_write_carried(&store->carrier, store->member[slot].place, &store->piece[slot], &store->drive[slot],
+                             &store->look[slot]);
+}
+
 static uint64_t digest_order(uint64_t digest, wd_order order)
 {
     if (wd_has_path(&order)) order.path_digest = order.path->digest;
@@ -117,6 +125,10 @@ uint64_t wd_store_digest(const wd_store *store, uint64_t digest)
     digest = wd_tags_digest(&store->tag_names, wd_digest(digest, counters, sizeof counters));
     for (uint32_t slot = 0; slot < store->count; slot++) {
         if (store->drive[slot].despawned) continue;
+        wd_piece piece = store->piece[slot];
+        wd_drive drive = store->drive[slot];
+        if (store->member && wd_carries(&store->carrier, &store->member[slot]))
+            wd_write_carried(&store->carrier, store->member[slot].place, &piece, &drive, &(wd_look){{0, 0}, {0, 0}});
         for (int column = 0; column < WD_COLUMN_COUNT; column++) {
             if (wd_columns[column].role != WD_STATE) continue;
             if (column == WD_COLUMN_intent && !wd_is_steering(&store->order[slot])) continue;
@@ -124,6 +136,8 @@ uint64_t wd_store_digest(const wd_store *store, uint64_t digest)
             const void *value = wd_is_in_use(store, column) ? cell(store, column, slot) : NULL,
                        *blank = wd_columns[column].blank;
             if (!value || (blank && memcmp(value, blank, wd_columns[column].size) == 0)) continue;
+            if (column == WD_COLUMN_piece) value = &piece;
+            if (column == WD_COLUMN_drive) value = &drive;
             if (blank) digest = wd_digest_word(digest, (uint64_t)column);
             digest = column == WD_COLUMN_order ? digest_orders(store, slot, digest)
                                                : wd_digest(digest, value, wd_columns[column].size);

@@ -4,6 +4,7 @@
 
 #include "base/ids.h"
 #include "base/pool.h"
+#include "store/carried.h"
 #include "store/events.h"
 #include "store/intent.h"
 #include "store/records.h"
@@ -69,6 +70,7 @@ typedef struct wd_store {
     wd_array requests; ///< The ids of agents that wait for a route, from `first_request` on.
     size_t first_request;
     struct wd_crowd *crowd; ///< NULL until an agent avoids.
+    wd_carrier carrier;     ///< Its packs, for reading the agents that it carries.
     bool crowd_is_stale;    ///< An edit has outdated its packs.
     bool crowd_is_stirred;  ///< An avoider has something new to do.
     wd_array track_sets;    ///< Of wend_tracks *. The world makes and frees them.
@@ -100,6 +102,8 @@ static inline uint32_t wd_store_seek(const wd_store *store, wend_agent_id id)
     return wd_seek_id(store->id, store->count, id);
 }
 uint32_t wd_store_find(const wd_store *store, wend_agent_id id);
+/// Brings the columns of all carried agents up to date, which changes no result.
+void wd_store_write_carried(wd_store *store);
 uint64_t wd_store_digest(const wd_store *store, uint64_t digest);
 size_t wd_store_path_bytes(const wd_store *store);
 /// Leaves it with no slots, and fit only to be freed.

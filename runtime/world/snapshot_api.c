@@ -14,6 +14,7 @@ wend_status wend_world_snapshot(wend_world *world, void *buffer, size_t capacity
     if (!size || (!buffer && capacity > 0)) return WEND_BAD_ARGUMENT;
     *size = 0;
     if (world->unreturned || world->planner.is_mid_tick || world->steering.has_thought) return WEND_MID_TICK;
+    wd_store_write_carried(&world->store);
     wd_writer writer = wd_begin_snapshot(buffer, capacity);
     wd_write_world(&writer, world);
     WD_TRY(wd_write_agents(&writer, &world->store));

@@ -72,10 +72,20 @@ static void move_agents(wend_world *world)
     world->stats.decisions += world->last_decisions;
 }
 
+static wend_status pack_ahead(wend_world *world)
+{
+    if (!wd_crowd_is_active(&world->store)) return WEND_OK;
+    double start = wend_now();
+    WD_TRY(wd_pack_ahead(&(wd_crowd_run){&world->store, world->kernels, &world->workers}));
+    world->stats.crowd_seconds += wend_now() - start;
+    return WEND_OK;
+}
+
 wend_status wd_world_settle(wend_world *world)
 {
     if (!world->unsettled) return WEND_OK;
     wd_store *store = &world->store;
+    WD_TRY(pack_ahead(world));
     WD_TRY(wd_end_pursuits(store, &world->steering, &world->stats.arrivals));
     WD_TRY(wd_watch_zones(store, &world->zones, &world->finder));
     size_t events = 0;
@@ -134,8 +144,10 @@ static wend_status tick(wend_world *world)
         moved = jostled;
     }
     world->unsettled = world->unreturned = true;
-    WD_TRY(wd_world_settle(world)); // End orders, queue events.
-    if (store->events.published.count > 0) world->stats.settle_seconds += wend_now() - moved;
+    moved -= world->stats.crowd_seconds; // Packing ahead counts there.
+    WD_TRY(wd_world_settle(world));      // End orders, queue events.
+    if (store->events.published.count > 0)
+        world->stats.settle_seconds += wend_now() - moved - world->stats.crowd_seconds;
     return WEND_OK;
 }
 

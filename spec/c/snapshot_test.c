@@ -152,7 +152,7 @@ static void a_snapshot_whose_crowd_has_another_layout_still_runs(void)
     saved snapshot;
     wend_world_destroy(take(&snapshot, (wend_allocator){0}));
     size_t at = HEADER;
-    while (at < snapshot.size && memcmp(snapshot.bytes + at, "crowd", sizeof "crowd") != 0) at += 8;
+    while (at < snapshot.size && memcmp(snapshot.bytes + at, "crowd.packs", sizeof "crowd.packs") != 0) at += 8;
     CHECK(at < snapshot.size);
     snapshot.bytes[at + 32] += 8;
     seal_snapshot(snapshot.bytes, snapshot.size);

@@ -1,0 +1,134 @@
+// Picking a pack's neighbours; see nearest.h. Needs a wide type.
+#pragma once
+
+#include "base/wide_vec.h"
+#include "crowd/nearest.h"
+
+enum { KEPT = WD_NEIGHBOURS + 1 }; // The nearest is the lane itself.
+
+static inline void order_keys(wide_int *low, wide_int *high)
+{
+    wide_int lower = wide_key_min(*low, *high);
+    *high = wide_key_max(*low, *high);
+    *low = lower;
+}
+
+// Sorts the batch and lays it backwards over the end of the list. The lesser of each pair then rise and fall, which a
+// bitonic merge puts in order.
+static inline void keep_nearest(wide_int best[KEPT], wide_int a, wide_int b, wide_int c, wide_int d)
+{
+    _Static_assert(KEPT == 7 && WD_CANDIDATE_BATCH == 4, "the network is for these sizes");
+    order_keys(&a, &b);
+    order_keys(&c, &d);
+    order_keys(&a, &c);
+    order_keys(&b, &d);
+    order_keys(&b, &c);
+    best[6] = wide_key_min(best[6], a);
+    best[5] = wide_key_min(best[5], b);
+    best[4] = wide_key_min(best[4], c);
+    best[3] = wide_key_min(best[3], d);
+    order_keys(&best[0], &best[4]);
+    order_keys(&best[1], &best[5]);
+    order_keys(&best[2], &best[6]);
+    order_keys(&best[0], &best[2]);
+    order_keys(&best[3], &best[5]);
+    order_keys(&best[4], &best[6]);
+    order_keys(&best[1], &best[2]);
+    order_keys(&best[3], &best[4]);
+    order_keys(&best[5], &best[6]);
+}
+
+static inline wide_int key_of(wide_int square, wide_int *tag)
+{
+    wide_int key = wide_int_add(wide_int_times_256(wide_int_min(square, wide_int_splat(WD_SQUARE_RANGE))), *tag);
+    *tag = wide_int_add(*tag, wide_int_splat(1));
+    return key;
+}
+
+static void find_nearest(wd_nearest_job *job)
+{
+    _Static_assert(WD_MOST_CANDIDATES == 256, "a key has a byte for the candidate");
+    for (uint32_t i = 0; i < WD_PACK; i += WIDE_LANES) {
+        const wide_int own = wide_int_load(job->own_spots + i), far = wide_int_splat(WD_KEY_IN_RANGE);
+        wide_int best[KEPT] = {far, far, far, far, far, far, far}, tag = wide_int_splat(WD_KEY_BIAS);
+        for (const uint32_t *spot = job->spots; spot < job->spots + job->plain; spot += WD_CANDIDATE_BATCH) {
+            wide_int a = key_of(wide_square_of_halves(wide_int_splat(spot[0]), own), &tag);
+            wide_int b = key_of(wide_square_of_halves(wide_int_splat(spot[1]), own), &tag);
+            wide_int c = key_of(wide_square_of_halves(wide_int_splat(spot[2]), own), &tag);
+            keep_nearest(best, a, b, c, key_of(wide_square_of_halves(wide_int_splat(spot[3]), own), &tag));
+        }
+        for (uint32_t c = job->plain; c < job->count; c++)
+            keep_nearest(best, key_of(wide_int_load(job->given[c] + i), &tag), far, far, far);
+        for (int rank = 0; rank < KEPT; rank++) wide_int_store(job->nearest[rank] + i, best[rank]);
+    }
+}
+
+typedef struct wide_outline {
+    wide_int x, y;
+    wide radius, lightness;
+} wide_outline;
+
+static inline wide_outline gather_outlines(const wd_outline *outlines, const uint32_t *at)
+{
+    wide_outline all;
+    wide_gather_quads(outlines, at, &all.x, &all.y, &all.radius, &all.lightness);
+    return all;
+}
+
+// Turns the nearest candidates into the ranks of a pack in which all avoid each other alike. Returns false if two stand
+// on one spot, which is left to slower code.
+static bool rank_nearest(const wd_nearest_job *job, const wd_crowd *crowd, uint32_t at)
+{
+    const wide zero = wide_splat(0), range = wide_splat((float)crowd->range),
+               unit = wide_splat((float)(crowd->range / (1 << WD_OUTLINE_BITS)));
+    const wide_int in_range = wide_int_splat(WD_KEY_IN_RANGE), same_spot = wide_int_splat(WD_KEY_BIAS + 256);
+    static const uint32_t own_candidates[WD_PACK] = {256, 257, 258, 259, 260, 261, 262, 263};
+    const wd_outline *outlines = crowd->survey.outlines;
+    wd_rank *ranks = wd_rank_at(crowd, at, 0);
+    const size_t stride = crowd->now.count;
+    uint32_t chosen[WD_NEIGHBOURS][WD_PACK], fewest_missing = WD_NEIGHBOURS, fewest_far = WD_NEIGHBOURS, crowded = 0;
+    for (uint32_t i = 0; i < WD_PACK; i += WIDE_LANES) {
+        if (wide_any(wide_int_greater(same_spot, wide_int_load(job->nearest[1] + i)))) return false;
+        for (uint32_t rank = 0; rank < WD_NEIGHBOURS; rank++) {
+            wide_int key = wide_int_load(job->nearest[rank + 1] + i);
+            wide_int_store(chosen[rank] + i, wide_int_select(wide_int_greater(in_range, key), wide_int_low_byte(key),
+                                                             wide_int_load(own_candidates + i)));
+        }
+    }
+    for (uint32_t rank = 0; rank < WD_NEIGHBOURS; rank++) {
+        uint32_t *neighbours = ranks[rank * stride].neighbour;
+#pragma GCC unroll 8
+        for (uint32_t lane = 0; lane < WD_PACK; lane++) neighbours[lane] = job->places[chosen[rank][lane]];
+    }
+    for (uint32_t i = 0; i < WD_PACK; i += WIDE_LANES) {
+        const wide_outline own = gather_outlines(outlines, job->places + WD_MOST_CANDIDATES + i);
+        const wide_int limit = wide_int_select(wide_greater(own.lightness, zero), in_range, wide_int_splat(0));
+        crowded |= wide_bits(wide_int_greater(limit, wide_int_load(job->nearest[1] + i))) << i;
+        wide_int missing = wide_int_splat(fewest_missing), far = wide_int_splat(fewest_far); // Ranks at the end.
+        for (uint32_t rank = 0; rank < WD_NEIGHBOURS; rank++) {
+            wd_rank *out = ranks + rank * stride;
+            wide_mask is_there = wide_int_greater(limit, wide_int_load(job->nearest[rank + 1] + i));
+            wide_outline other = gather_outlines(outlines, out->neighbour + i);
+            wide_vec apart = {wide_from_int(wide_int_sub(other.x, own.x)), wide_from_int(wide_int_sub(other.y, own.y))};
+            apart = wide_vec_select(is_there, wide_vec_scale(apart, unit), (wide_vec){range, zero});
+            wide reach = wide_select(is_there, wide_add(own.radius, other.radius), zero);
+            wide both = wide_select(is_there, wide_add(own.lightness, other.lightness), wide_splat(1));
+            wide_vec_store(out->apart_x + i, out->apart_y + i, apart);
+            wide_store(out->reach + i, reach);
+            wide_store(out->share + i, wide_select(is_there, wide_div(own.lightness, both), zero));
+            wide touching =
+                wide_select(is_there, wide_add(wide_mul(reach, wide_splat(1.1f)), wide_splat(job->closing)), zero);
+            wide_mask may_touch = wide_greater(wide_mul(touching, touching), wide_vec_dot(apart, apart));
+            wide_int after = wide_int_splat(WD_NEIGHBOURS - 1 - rank);
+            missing = wide_int_min(missing, wide_int_select(is_there, after, missing));
+            far = wide_int_min(far, wide_int_select(may_touch, after, far));
+        }
+        fewest_missing = wide_int_least(missing);
+        fewest_far = wide_int_least(far);
+    }
+    wd_pack *pack = &crowd->now.packs[at];
+    pack->neighbours = (uint8_t)(WD_NEIGHBOURS - fewest_missing);
+    pack->near = (uint8_t)(WD_NEIGHBOURS - fewest_far);
+    pack->crowded = (uint8_t)crowded;
+    return true;
+}
