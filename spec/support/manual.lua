@@ -2,7 +2,7 @@
 local manual = {}
 
 local function output_of(command)
-  local pipe = assert(io.popen("env -u LD_PRELOAD " .. command))
+  local pipe = assert(io.popen("exec env -u LD_PRELOAD " .. command))
   local output = pipe:read "*a"
   pipe:close()
   return output
