@@ -23,6 +23,19 @@ describe("world:read", function()
     assert.same({ one_by_one(), 300 }, { world:read(FIELDS) })
   end)
 
+  it("agrees to the bit with render_position, for agents that cruise, turn, rest, jostle or are posed", function()
+    for agent in world:agents() do
+      agent.speed, agent.avoid, agent.time_scale = 5 + agent.id % 9, agent.id % 2 == 0, agent.id % 5 / 2
+      if agent.id % 3 > 0 then agent:follow({ agent.id % 9, 0, 20, 5, 3, 9 }, { mode = "loop" }) end
+    end
+    for frame = 1, 60 do
+      world:update(3.3 / 60)
+      world:agent(frame + 5).heading = frame
+      local expected, values = one_by_one(), world:read(FIELDS)
+      for i = 1, #expected do assert(expected[i] == values[i], i) end
+    end
+  end)
+
   it("takes a tag", function()
     assert.same({ one_by_one "third", 100 }, { world:read(FIELDS, nil, "third") })
     assert.same({ {}, 0 }, { world:read(FIELDS, nil, "unused") })

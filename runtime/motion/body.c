@@ -27,15 +27,24 @@ static double heading_along(const wd_body *body, vec direction)
 
 double wd_heading(const wd_body *body) { return heading_along(body, wd_direction_at(body, wd_age(body))); }
 
+wd_facing wd_facing_of(const wd_body *body)
+{
+    if (wd_is_carried(body)) {
+        vec32 before = wd_carried_look(body->carrier, wd_place_of(body)).direction_before;
+        return (wd_facing){vec_widen(wd_carried_direction(body->carrier, wd_place_of(body))), vec_widen(before)};
+    }
+    if (is_posed(body)) return (wd_facing){{0, 0}, {0, 0}};
+    uint32_t age = wd_age(body);
+    vec before = age == 0 ? vec_widen(body->look->direction_before) : wd_direction_at(body, age - 1);
+    return (wd_facing){wd_direction_at(body, age), before};
+}
+
 double wd_render_heading(const wd_body *body, double blend)
 {
-    uint32_t age = wd_age(body);
-    vec direction = wd_direction_at(body, age);
-    vec before = age == 0 ? vec_widen(body->look->direction_before) : wd_direction_at(body, age - 1);
-    if (wd_is_carried(body)) before = vec_widen(wd_carried_look(body->carrier, wd_place_of(body)).direction_before);
-    double heading = heading_along(body, direction);
-    if (vec_equal(before, direction) || is_posed(body)) return heading;
-    return wrap_angle(heading + wrap_angle(heading_along(body, before) - heading) * (1 - blend));
+    wd_facing facing = wd_facing_of(body);
+    double heading = heading_along(body, facing.now);
+    if (vec_equal(facing.before, facing.now)) return heading;
+    return wd_heading_between(heading_along(body, facing.before), heading, blend);
 }
 
 void wd_catch_up(const wd_body *body)

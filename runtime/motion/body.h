@@ -108,13 +108,21 @@ static inline vec wd_render_position(const wd_body *body, double blend)
     return vec_add_scaled(wd_position(body), wd_last_step(body), blend - 1);
 }
 
-/// The joystick of an agent that has coasted for the last two ticks, so is not turning. Zero for any other.
-static inline vec wd_cruise_direction(const wd_body *body)
+/// Whether it has coasted for the last two ticks, so is not turning.
+static inline bool wd_is_cruising(const wd_body *body)
 {
     uint32_t age = wd_age(body);
-    bool cruising =
-        wd_on_rail(body->drive) && !wd_is_frozen(body) && age > 1 && (age - 2) * body->dt >= body->piece->burn;
-    return cruising ? wd_direction_at(body, age) : (vec){0, 0};
+    return wd_on_rail(body->drive) && !wd_is_frozen(body) && age > 1 && (age - 2) * body->dt >= body->piece->burn;
+}
+
+/// The joystick in this tick and the last. Zero stands for the heading that is stored.
+typedef struct wd_facing {
+    vec now, before;
+} wd_facing;
+
+static inline double wd_heading_between(double before, double now, double blend)
+{
+    return wrap_angle(now + wrap_angle(before - now) * (1 - blend));
 }
 
 static inline void wd_stand_at(const wd_body *body, vec position) { *body->piece = (wd_piece){.origin = position}; }
@@ -132,6 +140,7 @@ static inline void wd_record_tick(const wd_body *body, vec32 before, vec32 direc
 
 vec wd_velocity(const wd_body *body);
 double wd_heading(const wd_body *body);
+wd_facing wd_facing_of(const wd_body *body);
 double wd_render_heading(const wd_body *body, double blend);
 
 /// For an agent that the crowd drives: from here on, its columns hold its motion.

@@ -111,12 +111,12 @@ wend_agent_id wend_world_next_agent(const wend_world *world, wend_agent_id after
 }
 
 // A few agents at a time, one field after another: short, even loops are what the processor overlaps best.
-enum { CHUNK = 64 };
+enum { CHUNK = 64, SLOTS_AHEAD = 32 };
 
 typedef struct read_chunk {
     uint32_t slots[CHUNK];
     size_t count;
-    vec shown[CHUNK];
+    vec shown[CHUNK], steps[CHUNK];
 } read_chunk;
 
 static double plain_field(const wd_store *store, uint32_t slot, wend_field field)
@@ -134,19 +134,38 @@ static double plain_field(const wd_store *store, uint32_t slot, wend_field field
     }
 }
 
+// As wd_render_heading, but with all the angles worked out together.
 static void read_headings(const wd_store *store, const read_chunk *chunk, double blend, double *out, size_t stride)
 {
-    vec directions[CHUNK];
-    for (size_t i = 0; i < chunk->count; i++) {
+    vec32 cruise[CHUNK];
+    uint32_t others[CHUNK], other_count = 0;
+    for (uint32_t i = 0; i < chunk->count; i++) {
         wd_body body = wd_body_at(store, chunk->slots[i]);
-        directions[i] = wd_cruise_direction(&body);
+        bool is_cruising = wd_is_cruising(&body);
+        vec direction = vec_scale(chunk->steps[i], is_cruising ? 1 / (body.speed * body.dt) : 0);
+        cruise[i] = (vec32){(float)direction.x, (float)direction.y};
+        others[other_count] = i;
+        other_count += !is_cruising || (cruise[i].x == 0 && cruise[i].y == 0);
     }
-    double angles[CHUNK];
-    wd_angles_of(directions, angles, chunk->count);
-    for (size_t i = 0; i < chunk->count; i++) {
-        wd_body body = wd_body_at(store, chunk->slots[i]);
-        out[i * stride] = vec_is_zero(directions[i]) ? wd_render_heading(&body, blend) : angles[i];
+    vec directions[2 * CHUNK], *befores = directions + chunk->count;
+    for (size_t i = 0; i < chunk->count; i++) directions[i] = vec_widen(cruise[i]);
+    for (uint32_t i = 0; i < other_count; i++) {
+        wd_body body = wd_body_at(store, chunk->slots[others[i]]);
+        wd_facing facing = wd_facing_of(&body);
+        directions[others[i]] = facing.now;
+        befores[i] = facing.before;
     }
+    double angles[2 * CHUNK];
+    wd_angles_of(directions, angles, chunk->count + other_count);
+    for (uint32_t i = 0; i < other_count; i++) {
+        uint32_t at = others[i];
+        const double *stored = &store->heading[chunk->slots[at]];
+        if (vec_is_zero(directions[at])) angles[at] = *stored;
+        if (vec_equal(befores[i], directions[at])) continue;
+        angles[at] =
+            wd_heading_between(vec_is_zero(befores[i]) ? *stored : angles[chunk->count + i], angles[at], blend);
+    }
+    for (size_t i = 0; i < chunk->count; i++) out[i * stride] = angles[i];
 }
 
 static void read_field(const wd_store *store, const read_chunk *chunk, wend_field field, double blend, double *out,
@@ -162,6 +181,27 @@ static void read_field(const wd_store *store, const read_chunk *chunk, wend_fiel
         for (size_t i = 0; i < chunk->count; i++) out[i * stride] = plain_field(store, chunk->slots[i], field);
 }
 
+static size_t list_slots(const wd_store *store, slot_scan *scan, uint32_t *slots, size_t most)
+{
+    size_t found = 0;
+    if (scan->tag == 0 && store->gaps == 0)
+        for (; found < most && scan->slot < store->count; found++) slots[found] = scan->slot++;
+    for (; found < most && find_match(store, scan); found++) slots[found] = scan->slot++;
+    return found;
+}
+
+static void read_places(const wd_store *store, read_chunk *restrict chunk, double blend)
+{
+    for (size_t i = 0; i < chunk->count; i++) {
+        uint32_t slot = chunk->slots[i];
+        if (slot + SLOTS_AHEAD < store->count) wd_prefetch(&store->piece[slot + SLOTS_AHEAD]);
+        wd_body body = wd_body_at(store, slot);
+        vec position = wd_position(&body), step = wd_last_step(&body);
+        chunk->steps[i] = step;
+        chunk->shown[i] = vec_add_scaled(position, step, blend - 1);
+    }
+}
+
 size_t wend_world_read(const wend_world *world, const wend_field *fields, size_t field_count, const char *tag,
                        wend_agent_id *after, double *out, size_t most)
 {
@@ -170,16 +210,11 @@ size_t wend_world_read(const wend_world *world, const wend_field *fields, size_t
     slot_scan scan = begin_scan(store, *after, tag);
     read_chunk chunk;
     for (size_t count = 0;; count += chunk.count) {
-        size_t found = 0, room = most - count < CHUNK ? most - count : CHUNK;
-        for (; found < room && find_match(store, &scan); found++, scan.slot++) {
-            wd_body body = wd_body_at(store, scan.slot);
-            chunk.slots[found] = scan.slot;
-            chunk.shown[found] = wd_render_position(&body, blend);
-        }
-        if (found == 0) return count;
-        chunk.count = found;
+        chunk.count = list_slots(store, &scan, chunk.slots, most - count < CHUNK ? most - count : CHUNK);
+        if (chunk.count == 0) return count;
+        read_places(store, &chunk, blend);
         for (size_t i = 0; i < field_count; i++)
             read_field(store, &chunk, fields[i], blend, out + count * field_count + i, field_count);
-        *after = store->id[chunk.slots[found - 1]];
+        *after = store->id[chunk.slots[chunk.count - 1]];
     }
 }
