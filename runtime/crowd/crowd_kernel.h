@@ -4,7 +4,7 @@
 #include "base/wide_vec.h"
 #include "crowd/crowd.h"
 
-#define SLOP 0.004f // Overlap that is left alone, as a share of the two radii, so that pushing comes to an end.
+#define SLOP 0.004f       // Overlap that is left alone, as a share of the two radii, so that pushing comes to an end.
 enum { PACKS_AHEAD = 6 }; // Of prefetching.
 
 // Smooths and integrates, into the first pass.

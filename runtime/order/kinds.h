@@ -37,7 +37,7 @@ static inline bool wd_is_under_way(const wd_body *body)
     return wd_has_goal(body->order) && !wd_awaits_route(body->order) && !wd_is_held(body);
 }
 
-/// Starts the wait for progress afresh.
-void wd_mark_progress(wd_errand *errand, const wd_body *body, double remaining);
+/// Starts the wait for progress afresh if it has come `enough` nearer, and returns whether it has.
+bool wd_note_progress(wd_errand *errand, const wd_body *body, double enough);
 /// Of the point at which its order ends; 0 for none.
 uint32_t wd_goal_digest(const wd_store *store, uint32_t slot);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { PACKS_IN_CACHE = 2048, PACKS_AHEAD = 64 }; // Up to the first, prefetching costs more than it saves.
-#define RESTING_LIGHTNESS 3.0f // One at rest gives way this much more readily.
+#define RESTING_LIGHTNESS 3.0f                    // One at rest gives way this much more readily.
 
 static wd_standing standing_of(const wd_store *store, uint32_t slot, const wd_body *body)
 {

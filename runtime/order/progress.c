@@ -6,23 +6,24 @@
 #define SLOWEST_PROGRESS 0.1 // As a share of its speed.
 enum { STALLS_TO_FAIL = 3 };
 
-void wd_mark_progress(wd_errand *errand, const wd_body *body, double remaining)
+bool wd_note_progress(wd_errand *errand, const wd_body *body, double enough)
 {
+    double remaining = wd_remaining(body->order, body->piece->origin);
+    uint32_t cursor = wd_has_path(body->order) ? body->order->cursor : 0;
+    bool began_again = wd_repeats(body->order) && errand->cursor != cursor;
+    if (!began_again && errand->has_mark && remaining >= errand->mark - enough) return false;
     if (errand->has_mark) errand->stalls = 0;
     errand->mark = remaining;
     errand->has_mark = true;
     errand->waited = 0;
-    errand->cursor = wd_has_path(body->order) ? body->order->cursor : 0;
+    errand->cursor = cursor;
+    return true;
 }
 
 void wd_note_hindrance(wd_errand *errand, const wd_body *body, wd_report *report)
 {
     if (!wd_is_under_way(body)) return;
-    double remaining = wd_remaining(body->order, body->piece->origin);
-    double enough = body->speed * PATIENCE * lesser(SLOWEST_PROGRESS, 0.25 * body->drive->accel);
-    bool began_again = wd_has_path(body->order) && wd_repeats(body->order) && errand->cursor != body->order->cursor;
-    if (began_again || !errand->has_mark || remaining < errand->mark - enough)
-        wd_mark_progress(errand, body, remaining);
+    wd_note_progress(errand, body, body->speed * PATIENCE * lesser(SLOWEST_PROGRESS, 0.25 * body->drive->accel));
     errand->waited += (float)body->dt;
     report->stalled = errand->waited >= PATIENCE;
 }

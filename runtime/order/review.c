@@ -70,16 +70,6 @@ static void pass_crowded_point(const wd_body *body, const company *near, wd_repo
     if (passes) wd_pass(body->order, &vertex, report);
 }
 
-static bool has_progressed(wd_errand *errand, const wd_body *body)
-{
-    double remaining = wd_remaining(body->order, body->piece->origin);
-    double enough = lesser(0.2 * *body->radius, 0.1 * body->speed * lesser(1, body->drive->accel));
-    bool began_again = wd_repeats(body->order) && errand->cursor != body->order->cursor;
-    if (!began_again && errand->has_mark && remaining >= errand->mark - enough) return false;
-    wd_mark_progress(errand, body, remaining);
-    return true;
-}
-
 // Word of progress spreads from neighbour to neighbour, so that the back of a long queue knows that it is no deadlock.
 static void note_waiting(wd_errand *errand, const wd_body *body, const company *near, double seconds, wd_report *report)
 {
@@ -126,7 +116,8 @@ bool wd_review_driven(wd_store *store, const wd_body *body, wd_report *report)
     if (!wd_is_under_way(body)) return false;
     if (!member->is_settling) {
         wd_errand *errand = &store->errand[slot];
-        bool is_getting_on = has_progressed(errand, body);
+        double enough = lesser(0.2 * *body->radius, 0.1 * body->speed * lesser(1, body->drive->accel));
+        bool is_getting_on = wd_note_progress(errand, body, enough);
         if (is_getting_on) member->progressed = body->now;
         if (!is_getting_on || wd_has_path(body->order) || outside_cluster(store, slot, body) <= 0) {
             company near = company_of(store->crowd, member, body->now);
