@@ -51,6 +51,18 @@ for _, mode in ipairs(MODES) do
     tracks:update(DT / 10)
     tracks:read(out)
   end))
+  -- As in a game: a packet every six frames, so that every track passes a sample that often.
+  contestants[mode .. " frames"] = function()
+    local seconds = 0
+    for frame = 1, FRAMES do
+      if frame % 6 == 1 then feed() end
+      local start = wend.now()
+      tracks:update(DT)
+      tracks:read(out)
+      seconds = seconds + wend.now() - start
+    end
+    return seconds * 1e9 / COUNT / FRAMES
+  end
   contestants[mode .. " push"] = fed(feed)
 end
 local ns = measure.interleaved(contestants)
@@ -60,6 +72,7 @@ measure.row("the classic update over LuaJIT tables", ns.luajit, "ns")
 for _, mode in ipairs(MODES) do
   measure.goal(mode .. ": update, against that", ns.luajit / ns[mode], "x", "at least", mode == "linear" and 10 or 3)
   measure.row(mode .. ": update, then read every value", ns[mode .. " read"], "ns")
+  measure.row(mode .. ": the same, with a packet every 6 frames", ns[mode .. " frames"], "ns")
   measure.row(mode .. ": a sample, in a packet", ns[mode .. " push"], "ns")
 end
 

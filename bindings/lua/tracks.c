@@ -180,6 +180,7 @@ static int read_all(lua_State *L)
     wend_tracks_stats stats = wend_tracks_get_stats(check_tracks(L));
     double *values = check_scratch(L, SCRATCH, stats.count * (size_t)stats.dims * sizeof(double));
     wend_track_id after = 0;
+    wend_tracks_prepare(check_tracks(L)); // Without memory for that, the read is only slower.
     size_t count = wend_tracks_read(check_tracks(L), &after, values, NULL, stats.count);
     size_t numbers = count * (size_t)stats.dims, size = lua_toboolean(L, AS_FLOATS) ? sizeof(float) : sizeof(double);
     for (size_t i = 0; size == sizeof(float) && i < numbers; i++)

@@ -29,6 +29,7 @@ static void take(wend_tracks *tracks, uint32_t slot, wend_sample_kind kind, doub
     else
         wd_blended_take(tracks, slot, kind, stamp, values);
     wd_note_angles(tracks, values);
+    wd_note_stretch(tracks, slot);
 }
 
 // A stamp can be wrong by too little to be refused. It would make every sample look stale until its time came.

@@ -61,6 +61,7 @@ void wend_tracks_destroy(wend_tracks *tracks)
     wend_grid_release(tracks->grid);
     for (int i = 0; i < column_count(tracks); i++) wd_aligned_free(&tracks->heap, &tracks->columns[i]);
     wd_aligned_free(&tracks->heap, &tracks->ids);
+    wd_aligned_free(&tracks->heap, &tracks->stretches.memory);
     wd_aligned_free(&tracks->heap, &tracks->histories);
     wd_free(&tracks->heap, tracks, sizeof *tracks);
 }
@@ -114,6 +115,7 @@ void wd_track_hold(wend_tracks *tracks, uint32_t slot, const double *values)
         for (int which = WD_VELOCITY; which <= WD_ERROR_RATE; which++) wd_dim_column(tracks, dim, which)[slot] = 0;
     }
     wd_history_at(tracks, slot)->held = true;
+    wd_forget_stretch(tracks, slot);
 }
 
 static wend_status reserve(wend_tracks *tracks)
@@ -160,7 +162,7 @@ static void close_gaps(wend_tracks *tracks)
         ids[kept] = ids[slot];
         memmove(wd_history_at(tracks, kept), wd_history_at(tracks, slot), tracks->history_size);
         for (int i = 0; i < column_count(tracks); i++) tracks->column[i][kept] = tracks->column[i][slot];
-        kept++;
+        wd_forget_stretch(tracks, kept++);
     }
     tracks->count = kept;
     tracks->gaps = 0;

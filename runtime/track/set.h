@@ -10,6 +10,7 @@
 #include "base/ids.h"
 #include "base/simd.h"
 #include "track/sender.h"
+#include "track/stretch.h"
 #include "wend/track.h"
 
 /// Columns of doubles. WEND_LINEAR keeps in `blend_rate` how long its slope lasts.
@@ -56,6 +57,7 @@ struct wend_tracks {
     double *column[WD_TRACK_COLUMNS + WD_DIM_COLUMNS * WEND_MAX_DIMS];
     uint32_t most_samples;
     size_t history_size;
+    wd_stretches stretches;
 
     wend_grid *grid; ///< It holds a share.
     double radius;

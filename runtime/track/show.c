@@ -17,32 +17,12 @@ uint32_t wd_sample_before(const wend_tracks *tracks, wd_history *history, double
     return index;
 }
 
-// `ahead` moves along the same stretch, so that a velocity never spans a jump.
-static void interpolate(const wd_show_job *job, uint32_t i, double ahead)
-{
-    const wend_tracks *tracks = job->tracks;
-    wd_history *history = wd_history_at(tracks, job->first + i);
-    if (history->held) {
-        for (int dim = 0; dim < tracks->dims; dim++)
-            job->values[dim][i] = wd_dim_column(tracks, dim, WD_BASE)[job->first + i];
-        return;
-    }
-    double time = job->moment.present, share = 0;
-    uint32_t index = wd_sample_before(tracks, history, time - ahead);
-    const double *from = wd_sample_at(tracks, history, index), *to = from;
-    if (index + 1 < history->count && history->kinds[index + 1] != WEND_SAMPLE_JUMP) {
-        to = wd_sample_at(tracks, history, index + 1);
-        double start = wd_departure(tracks, history, index);
-        share = time > start ? lesser((time - start) / (to[0] - start), 1) : 0;
-    }
-    for (int dim = 0; dim < tracks->dims; dim++)
-        job->values[dim][i] = from[dim + 1] + wd_change(tracks, dim, from[dim + 1], to[dim + 1]) * share;
-}
-
 static void show_run(const wd_show_job *job, uint32_t count, double ahead)
 {
-    if (job->tracks->mode == WEND_BUFFER) {
-        for (uint32_t i = 0; i < count; i++) interpolate(job, i, ahead);
+    for (uint32_t i = 0; job->tracks->mode == WEND_BUFFER && !job->stretches && i < count; i++) {
+        double values[WEND_MAX_DIMS];
+        wd_interpolate(job->tracks, job->first + i, job->moment.present, ahead, values);
+        for (int dim = 0; dim < job->tracks->dims; dim++) job->values[dim][i] = values[dim];
     }
     uint32_t done = count > 1 ? job->tracks->kernels->show_tracks(job, 0, count) : 0;
     if (done < count) wd_kernels_scalar.show_tracks(job, done, count);
@@ -50,7 +30,8 @@ static void show_run(const wd_show_job *job, uint32_t count, double ahead)
 
 static void show_one(const wend_tracks *tracks, uint32_t slot, double ahead, bool confined, double *values)
 {
-    wd_show_job job = {tracks, wd_moment_of(tracks), slot, confined ? tracks->bounded : 0, {NULL}};
+    wd_show_job job = {
+        .tracks = tracks, .moment = wd_moment_of(tracks), .first = slot, .bounded = confined ? tracks->bounded : 0};
     job.moment.now += ahead;
     job.moment.present += ahead;
     for (int dim = 0; dim < tracks->dims; dim++) job.values[dim] = values + dim;
@@ -128,16 +109,21 @@ wend_status wend_track_velocity(const wend_tracks *tracks, wend_track_id id, dou
 size_t wend_tracks_read(const wend_tracks *tracks, wend_track_id *after, double *out, wend_track_id *ids, size_t most)
 {
     double values[WEND_MAX_DIMS][WD_SHOW_CHUNK];
-    wd_show_job job = {tracks, wd_moment_of(tracks), 0, tracks->bounded, {values[0], values[1], values[2], values[3]}};
+    wd_show_job job = {.tracks = tracks,
+                       .moment = wd_moment_of(tracks),
+                       .bounded = tracks->bounded,
+                       .values = {values[0], values[1], values[2], values[3]},
+                       .stretches = wd_stretches_are_ready(tracks) ? &tracks->stretches : NULL};
     const uint64_t *all_ids = wd_track_ids(tracks);
     job.first = *after < tracks->next_id ? wd_seek_id(all_ids, tracks->count, *after + 1) : tracks->count;
     size_t written = 0, dims = (size_t)tracks->dims;
     while (written < most && job.first < tracks->count) {
         size_t wanted = most - written < WD_SHOW_CHUNK ? most - written : WD_SHOW_CHUNK;
         uint32_t count = tracks->count - job.first < wanted ? tracks->count - job.first : (uint32_t)wanted;
-        show_run(&job, count, 0);
         double *rows = out + written * dims;
-        for (size_t dim = 0; dim < dims; dim++)
+        job.pairs = dims == 2 ? rows : NULL;
+        show_run(&job, count, 0);
+        for (size_t dim = 0; dim < dims && !job.pairs; dim++)
             for (size_t i = 0; i < count; i++) rows[i * dims + dim] = values[dim][i];
 
         size_t kept = tracks->gaps || tracks->angles || tracks->grid || ids ? 0 : count;

@@ -11,7 +11,9 @@ typedef struct wd_show_job {
     wd_moment moment;
     uint32_t first;
     unsigned bounded;              ///< The dimensions whose bounds apply.
-    double *values[WEND_MAX_DIMS]; ///< For WEND_BUFFER these come in holding the interpolated samples.
+    double *values[WEND_MAX_DIMS]; ///< For WEND_BUFFER without `stretches`, these come in interpolated.
+    const wd_stretches *stretches; ///< NULL unless they are ready.
+    double *pairs;                 ///< If not NULL, a set of two dimensions is written here instead, track by track.
 } wd_show_job;
 
 void wd_track_show(const wend_tracks *tracks, uint32_t slot, double *values);

@@ -84,6 +84,77 @@ static size_t fill_on_the_books(ledger *books, double *shown)
     return failures;
 }
 
+static void meddle_with_a_track(wend_tracks *tracks, uint64_t *dice)
+{
+    wend_tracks_stats stats = wend_tracks_get_stats(tracks);
+    wend_track_id id = 1 + roll(dice, (uint32_t)stats.next_id - 1);
+    double values[WEND_MAX_DIMS], time = stats.time + roll_between(dice, -0.2, 0.05);
+    for (int dim = 0; dim < stats.dims; dim++) values[dim] = roll(dice, 4) ? roll_between(dice, -3, 3) : -0.0;
+    switch (roll(dice, 40)) {
+    case 0: wend_track_set(tracks, id, values); break;
+    case 1: wend_track_reinit(tracks, id); break;
+    case 2: wend_track_notify_overwrite(tracks, id); break;
+    case 3: wend_track_update_ref(tracks, id, values); break;
+    case 4: wend_track_bound(tracks, id, 0, -2, 2); break;
+    case 5: wend_track_remove(tracks, id); break;
+    case 6: wend_track_push(tracks, id, WEND_SAMPLE_JUMP, time, values); break;
+    case 7: wend_track_push(tracks, id, WEND_SAMPLE_MOVING, time + 1, values); break;
+    default: wend_track_push(tracks, id, roll(dice, 4) ? WEND_SAMPLE_MOVING : WEND_SAMPLE_REST, time, values);
+    }
+    if (roll(dice, 200) == 0 || stats.count < 8) OK(wend_track_add(tracks, values, &id));
+}
+
+static bool reads_as_values(const wend_tracks *tracks)
+{
+    double all[TRACKS * WEND_MAX_DIMS], value[WEND_MAX_DIMS];
+    wend_track_id ids[TRACKS];
+    size_t dims = (size_t)wend_tracks_get_stats(tracks).dims;
+    size_t count = wend_tracks_read(tracks, &(wend_track_id){0}, all, ids, TRACKS);
+    for (size_t i = 0; i < count; i++)
+        if (wend_track_value(tracks, ids[i], value) || !same_bits(value, all + i * dims, dims)) return false;
+    return count == wend_tracks_get_stats(tracks).count;
+}
+
+static void prepared_tracks_read_as_the_bits_of_value_whatever_has_happened(void)
+{
+    uint64_t dice = 9;
+    for (int round = 0; round < 60; round++) {
+        wend_tracks_def def = def_for(round % 5 < 3 ? WEND_BUFFER : round % 5 == 3 ? WEND_PREDICT : WEND_LINEAR);
+        def.simd = (wend_simd)(WEND_SIMD_SCALAR + round / 15);
+        def.dims = 1 + round % 4;
+        def.angles = round % 3 == 0;
+        if (round % 7 < 3) def.delay = 0.3;
+        if (!wend_simd_supported(def.simd)) continue;
+        wend_tracks *tracks;
+        OK(wend_tracks_create(&def, &tracks));
+        for (int i = 0; i < 15; i++) OK(wend_track_add(tracks, (double[WEND_MAX_DIMS]){-0.0}, &(wend_track_id){0}));
+        for (int frame = 0; frame < 600; frame++) {
+            if (roll(&dice, 2)) OK(wend_tracks_update(tracks, roll(&dice, 50) ? 1 / 60.0 : 0.4));
+            for (uint32_t acts = roll(&dice, 4); acts > 0; acts--) meddle_with_a_track(tracks, &dice);
+            if (roll(&dice, 4)) OK(wend_tracks_prepare(tracks));
+            CHECK(reads_as_values(tracks));
+        }
+        wend_tracks_destroy(tracks);
+    }
+}
+
+static void tracks_read_alike_when_there_is_no_memory_to_prepare(void)
+{
+    ledger books = {0};
+    wend_tracks_def def = def_for(WEND_BUFFER);
+    def.allocator = allocator_of(&books);
+    wend_tracks *tracks = new_tracks(def, TRACKS);
+    feed_noise(tracks, 10);
+    books.refuse_at = books.requests + 1;
+    CHECK_STATUS(WEND_NO_MEMORY, wend_tracks_prepare(tracks));
+    CHECK(reads_as_values(tracks));
+    books.refuse_at = 0;
+    OK(wend_tracks_prepare(tracks));
+    CHECK(reads_as_values(tracks) && wend_tracks_get_stats(tracks).bytes == books.bytes);
+    wend_tracks_destroy(tracks);
+    CHECK(books.bytes == 0);
+}
+
 static void any_allocation_for_tracks_may_fail_and_be_retried(void)
 {
     double expected[40 * DIMS], shown[40 * DIMS];
@@ -162,6 +233,8 @@ static void a_world_owns_its_tracks_and_mirrors_only_those(void)
 
 const test track_tests[] = {
     TEST(tracks_read_in_pages_gives_the_bits_of_value_on_every_back_end),
+    TEST(prepared_tracks_read_as_the_bits_of_value_whatever_has_happened),
+    TEST(tracks_read_alike_when_there_is_no_memory_to_prepare),
     TEST(any_allocation_for_tracks_may_fail_and_be_retried),
     TEST(samples_and_updates_of_tracks_allocate_nothing),
     TEST(tracks_refuse_bad_settings_and_stale_ids),

@@ -86,6 +86,9 @@ WEND_API wend_status wend_track_velocity(const wend_tracks *tracks, wend_track_i
 /// the last. `ids` may be NULL. Returns the number of tracks written.
 WEND_API size_t wend_tracks_read(const wend_tracks *tracks, wend_track_id *after, double *out, wend_track_id *ids,
                                  size_t most);
+/// Optional, and changes no result: makes wend_tracks_read of a WEND_BUFFER set several times as fast, until the set
+/// next changes. Call it before each frame's read. The first call allocates 32 bytes a track, and 16 a dimension.
+WEND_API wend_status wend_tracks_prepare(wend_tracks *tracks);
 
 typedef struct wend_tracks_stats {
     int dims;
