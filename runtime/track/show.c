@@ -123,7 +123,7 @@ size_t wend_tracks_read(const wend_tracks *tracks, wend_track_id *after, double 
         double *rows = out + written * dims;
         job.pairs = dims == 2 ? rows : NULL;
         show_run(&job, count, 0);
-        for (size_t dim = 0; dim < dims && !job.pairs; dim++)
+        for (size_t dim = 0; dim < dims && dims != 2; dim++)
             for (size_t i = 0; i < count; i++) rows[i * dims + dim] = values[dim][i];
 
         size_t kept = tracks->gaps || tracks->angles || tracks->grid || ids ? 0 : count;
