@@ -176,6 +176,15 @@ describe("orders", function()
       assert.same({ "arrive", "waypoint 1", "arrive", "arrive" }, log)
     end)
 
+    it("each get their answer when they have the same goal", function()
+      world.grid = wend.grid { width = 9, height = 9, x = -4, y = -4 }
+      for _, name in ipairs { "move_to", "go_to" } do
+        local orders = {}
+        for i = 1, 3 do orders[i] = agent[name](agent, #name / 2, 1, { queue = true }) end
+        for _, order in ipairs(orders) do expect.arrival(order) end
+      end
+    end)
+
     it("move up when the one under way is cancelled", function()
       first:cancel()
       assert.equal(second, agent.order)

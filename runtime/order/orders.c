@@ -89,7 +89,8 @@ static bool is_at_rest(const wd_store *store, uint32_t slot)
 static void start(wd_store *store, uint32_t slot, wd_order order, wend_order_id id)
 {
     wd_order *current = &store->order[slot];
-    if (!steers_alike(current, &order)) wd_rouse(store, slot);
+    bool has_just_arrived = wd_has_goal(&order) && store->drive[slot].phase == WD_ASLEEP;
+    if (has_just_arrived || !steers_alike(current, &order)) wd_rouse(store, slot);
     if (order.kind == WEND_ORDER_STOP && is_at_rest(store, slot)) order.kind = WEND_ORDER_IDLE;
     if (wd_has_path(current)) wend_path_release(current->path);
     if (current->kind != WEND_ORDER_IDLE) store->busy--;
