@@ -100,6 +100,14 @@ describe("walls", function()
     grids.expect_outside_walls(agent)
   end)
 
+  it("never put an agent that does not fit beyond the border", function()
+    world.grid = wend.grid { width = 4, height = 4 }
+    world.grid:set(0, 2, WALL)
+    local agent = world:spawn { x = 0.5, y = 2, radius = 2 }
+    world:step()
+    expect.resting_at(agent, 0.5, 2)
+  end)
+
   it("make an order that they block fail once as stuck, and the next in the queue start", function()
     for _, order in ipairs { "move_to", "follow" } do
       local agent, reasons = world:spawn { x = 9, y = 5 }, {}

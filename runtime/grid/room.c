@@ -31,6 +31,7 @@ static bool room_near_cell(const wd_cells *cells, vec from, int x, int y, double
     *spot = (vec){clamp(from.x, x + inset, x + 1 - inset), clamp(from.y, y + inset, y + 1 - inset)};
     vec push;
     for (int i = 0; i < MOST_PUSHES; i++) {
+        if (!in_range(spot->x, 0, cells->width) || !in_range(spot->y, 0, cells->height)) break;
         if (!way_out(cells, *spot, radius, &push)) return true;
         *spot = vec_add(*spot, push);
     }
