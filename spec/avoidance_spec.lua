@@ -97,6 +97,54 @@ describe("avoidance", function()
     assert.is_true(deepest < 0.4, tostring(deepest))
   end)
 
+  it("lets very fast agents settle round a shared goal without circling it", function()
+    for _, speed in ipairs { 30, 100, 300 } do
+      for seed = 1, 5 do
+        local fast, arrivals = wend.world { seed = seed, agent = { avoid = true, speed = speed } }, 0
+        fast:on("arrive", function() arrivals = arrivals + 1 end)
+        for _ = 1, 40 do fast:spawn { x = 12 * fast:random(), y = 8 * fast:random() }:move_to(20, 5) end
+        fast:run(6)
+        assert.equal(40, arrivals)
+      end
+    end
+  end)
+
+  it("stops at once between two decisions, also on the way to the origin", function()
+    for phase = 0, 5 do
+      world = wend.world { tick_rate = 64, agent = { avoid = true, speed = 4, accel = math.huge } }
+      local agent = world:spawn { x = 4 }
+      world:spawn { x = 5, y = 1 }
+      for i = 1, 600 do world:spawn { x = i % 25, y = 20 + math.floor(i / 25) }:steer(0, 1) end
+      world:step(12 + phase)
+      agent:move_to(0, 0)
+      world:step()
+      agent:stop()
+      local x, y = agent:position()
+      world:step()
+      assert(wend.restore(world:snapshot()))
+      world:step(12)
+      expect.resting_at(agent, x, y)
+    end
+  end)
+
+  it("keeps within the limit of coordinates when avoiders are as far apart as can be", function()
+    world = wend.world { agent = { avoid = true, radius = 0.05 } }
+    world:spawn { x = -1e9 }
+    world:spawn { x = 5e8 }
+    for i = 0, 1 do world:spawn { x = 1e9 - 0.5, y = 0.2 * i }:steer(1, 0) end
+    world:run(2)
+    assert.equal(1e9, (world:agent(3):position()))
+  end)
+
+  it("lets a restored crowd sleep for more ticks than 32 bits count", function()
+    world:spawn():follow({ { 1, 0 } }, { mode = "loop" })
+    world:spawn { x = 1, y = 1 }
+    world:run(10)
+    local restored = assert(wend.restore(world:snapshot()))
+    restored:step(2 ^ 32 + 10)
+    assert.same({ world:agent(1):position() }, { restored:agent(1):position() })
+  end)
+
   it("does no work for a crowd at rest", function()
     for at = 0, 99 do world:spawn { x = at % 10 * 0.7, y = math.floor(at / 10) * 0.7 } end
     world:run(20)

@@ -8,13 +8,15 @@
 #include "crowd/crowd.h"
 
 #define HORIZON_TICKS 60.0f
-#define COMFORT 1.1f // Avoiders steer as if this much larger.
-#define VEER 0.85f   // The tangent of the turn to the right when wholly held up.
+#define COMFORT 1.1f       // Avoiders steer as if this much larger.
+#define TURNS_TO_GOAL 8.0f // The least distance to its point, in turning radii, when wholly held up.
+#define VEER 0.85f         // The tangent of the turn to the right when wholly held up.
 
 /// One vector of lanes on its way to a choice.
 typedef struct chooser {
     wide_vec own, wish, step, chosen;
     wide veer, changed;
+    wide most_square; ///< Of the stick, when wholly held up.
     // Towards the neighbour at hand.
     wide_vec way, closing, from_cap, normal;
     wide square, reach, leg, cap_distance, depth;
@@ -35,8 +37,14 @@ static inline void find_wish(chooser *one, const wd_packing *now)
                                    wide_load(pack->accel + i), wide_load(wish->carry + i), within);
     wide_mask is_stick = wide_greater(zero, within);
     one->wish = wide_vec_select(is_stick, aim, stick);
-    // Veering at the goal would circle it.
-    wide_mask is_far = wide_greater(wide_vec_dot(way, way), wide_mul(wide_mul(radius, radius), wide_splat(9)));
+    // Veering at the goal, or too near it to brake, would circle it.
+    wide braking = wide_div(wide_load(pack->full_step + i), wide_load(pack->accel + i));
+    wide near = wide_min(wide_max(wide_mul(radius, wide_splat(3)), braking), wide_splat(1e18f));
+    wide_mask is_far = wide_greater(wide_vec_dot(way, way), wide_mul(near, near));
+    // Nor may it go round others so fast that it cannot turn in to its goal.
+    wide turning =
+        wide_div(wide_vec_length(way), wide_max(wide_mul(braking, wide_splat(TURNS_TO_GOAL)), wide_splat(WD_TINY)));
+    one->most_square = wide_select(is_stick, wide_splat(4), wide_min(turning, wide_splat(4)));
     one->veer = wide_select(is_stick, wide_splat(VEER), wide_select(is_far, wide_splat(VEER), zero));
 }
 
@@ -124,11 +132,11 @@ static inline void follow_wish(const chooser *one, const wd_packing *now)
     wd_choice *choice = &now->choices[one->at];
     const uint32_t i = one->lane;
     wide_vec chosen = wide_vec_load(choice->x + i, choice->y + i);
-    wide square = wide_max(wide_vec_dot(chosen, chosen), wide_splat(WD_TINY));
-    chosen = wide_vec_scale(chosen,
-                            wide_sqrt(wide_min(wide_div(wide_vec_dot(one->wish, one->wish), square), wide_splat(1))));
-    wide_vec_store(choice->x + i, choice->y + i,
-                   wide_vec_select(wide_greater(wide_load(choice->held + i), wide_splat(0)), chosen, one->wish));
+    const wide tiny = wide_splat(WD_TINY), held = wide_load(choice->held + i);
+    wide most = wide_min(wide_vec_dot(one->wish, one->wish), wide_div(one->most_square, wide_max(held, tiny)));
+    wide share = wide_div(most, wide_max(wide_vec_dot(chosen, chosen), tiny));
+    chosen = wide_vec_scale(chosen, wide_sqrt(wide_min(share, wide_splat(1))));
+    wide_vec_store(choice->x + i, choice->y + i, wide_vec_select(wide_greater(held, wide_splat(0)), chosen, one->wish));
 }
 
 // Projects the wish once onto each neighbour's half-plane, the nearest last, instead of solving for all at once.

@@ -81,18 +81,20 @@ static bool rank_nearest(const wd_nearest_job *job, const wd_crowd *crowd, uint3
 {
     const wide zero = wide_splat(0), range = wide_splat((float)crowd->range),
                unit = wide_splat((float)(crowd->range / (1 << WD_OUTLINE_BITS)));
-    const wide_int in_range = wide_int_splat(WD_KEY_IN_RANGE), same_spot = wide_int_splat(WD_KEY_BIAS + 256);
-    static const uint32_t own_candidates[WD_PACK] = {256, 257, 258, 259, 260, 261, 262, 263};
+    const wide_int in_range = wide_int_splat(WD_KEY_IN_RANGE),
+                   same_spot = wide_int_splat(WD_KEY_BIAS + WD_MOST_CANDIDATES);
+    static const uint32_t lanes[WD_PACK] = {0, 1, 2, 3, 4, 5, 6, 7};
     const wd_outline *outlines = crowd->survey.outlines;
     wd_rank *ranks = wd_rank_at(crowd, at, 0);
     const size_t stride = crowd->now.count;
     uint32_t chosen[WD_NEIGHBOURS][WD_PACK], fewest_missing = WD_NEIGHBOURS, fewest_far = WD_NEIGHBOURS, crowded = 0;
     for (uint32_t i = 0; i < WD_PACK; i += WIDE_LANES) {
         if (wide_any(wide_int_greater(same_spot, wide_int_load(job->nearest[1] + i)))) return false;
+        const wide_int itself = wide_int_add(wide_int_load(lanes + i), wide_int_splat(WD_MOST_CANDIDATES));
         for (uint32_t rank = 0; rank < WD_NEIGHBOURS; rank++) {
             wide_int key = wide_int_load(job->nearest[rank + 1] + i);
-            wide_int_store(chosen[rank] + i, wide_int_select(wide_int_greater(in_range, key), wide_int_low_byte(key),
-                                                             wide_int_load(own_candidates + i)));
+            wide_int_store(chosen[rank] + i,
+                           wide_int_select(wide_int_greater(in_range, key), wide_int_low_byte(key), itself));
         }
     }
     for (uint32_t rank = 0; rank < WD_NEIGHBOURS; rank++) {

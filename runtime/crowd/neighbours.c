@@ -6,6 +6,7 @@ enum { MOST_A_ROW = (WD_MOST_CANDIDATES - WD_MOST_GIANTS) / 3, COPIED_AT_ONCE = 
 enum { COLUMN_SHIFT = WD_OUTLINE_BITS - 2, SPOT_SHIFT = WD_OUTLINE_BITS - WD_SPOT_BITS };
 _Static_assert(WD_COLUMNS_A_ROW == 4 && MOST_A_ROW % COPIED_AT_ONCE == 0, "the shifts and copies assume it");
 
+// The keys must be the very ones that the index sorted by. They are, because the scales differ by a power of two.
 void wd_survey_pack(const wd_crowd *crowd, uint32_t at)
 {
     const wd_survey *survey = &crowd->survey;
@@ -15,6 +16,7 @@ void wd_survey_pack(const wd_crowd *crowd, uint32_t at)
     const double scale = 1 / crowd->range * (1 << WD_OUTLINE_BITS);
     const double last_x = (double)WD_LAST_CELL * (1 << COLUMN_SHIFT), last_y = last_x * WD_COLUMNS_A_ROW;
     float largest = 0;
+    double outermost = 0;
     for (uint32_t lane = 0, place = at * WD_PACK; lane < WD_PACK; lane++, place++) {
         uint64_t x = (uint64_t)(int64_t)clamp((bases[lane].x - origin.x) * scale, 0, last_x);
         uint64_t y = (uint64_t)(int64_t)clamp((bases[lane].y - origin.y) * scale, 0, last_y);
@@ -22,12 +24,13 @@ void wd_survey_pack(const wd_crowd *crowd, uint32_t at)
             (wd_outline){(uint32_t)x, (uint32_t)y, avoiders[lane].radius, avoiders[lane].seen.lightness};
         if (lane >= pack->count) continue;
         largest = avoiders[lane].radius > largest ? avoiders[lane].radius : largest;
+        outermost = greater(outermost, greater(fabs(bases[lane].x), fabs(bases[lane].y)));
         uint32_t entry = pack->first + lane;
         survey->keys[entry] = wd_index_key((uint32_t)(y >> WD_OUTLINE_BITS), (uint32_t)(x >> COLUMN_SHIFT));
         survey->places[entry] = place;
         survey->spots[entry] = (uint32_t)(x >> SPOT_SHIFT & 0xffff) | (uint32_t)(y >> SPOT_SHIFT) << 16;
     }
-    double furthest = greater(fabs(bases->x), fabs(bases->y)) + 256 * crowd->range + 8 * largest;
+    double furthest = outermost + 256 * crowd->range + 8 * largest;
     pack->is_inland = furthest < WEND_MAX_COORDINATE;
 }
 
@@ -39,7 +42,7 @@ typedef struct pack_search {
     wd_nearest_job job;
 } pack_search;
 
-// The first entry whose key is at least this. From one pack to the next that is seldom far from the hint.
+// As wd_index_seek, but on the survey's keys, which a restored crowd has without an index.
 static inline uint32_t seek(const wd_crowd *crowd, uint64_t key, uint32_t hint)
 {
     const uint64_t *keys = crowd->survey.keys;

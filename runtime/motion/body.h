@@ -143,7 +143,7 @@ double wd_heading(const wd_body *body);
 wd_facing wd_facing_of(const wd_body *body);
 double wd_render_heading(const wd_body *body, double blend);
 
-/// For an agent that the crowd drives: from here on, its columns hold its motion.
+/// Brings the columns of an agent that the crowd drives up to date, and makes the crowd look at them again.
 static inline void wd_set_down(const wd_body *body)
 {
     uint32_t place = body->member->place;

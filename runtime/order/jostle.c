@@ -91,6 +91,7 @@ static uint64_t separate(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 
 static uint32_t lanes_in_state(const uint8_t *states, wd_lane_state state)
 {
+    _Static_assert(WD_LANE_PLACED < 4 && WD_PACK == 8, "it looks at two bits of eight bytes");
     const uint64_t ones = 0x0101010101010101;
     uint64_t bytes;
     memcpy(&bytes, states, sizeof bytes);

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-enum { PACKS_IN_CACHE = 2048, PACKS_AHEAD = 64 }; // Up to the first, prefetching costs more than it saves.
-#define RESTING_LIGHTNESS 3.0f                    // One at rest gives way this much more readily.
+enum { PACKS_IN_CACHE = 2048, SOURCES_AHEAD = 64 }; // Up to the first, prefetching costs more than it saves.
+#define RESTING_LIGHTNESS 3.0f                      // One at rest gives way this much more readily.
 
 static wd_standing standing_of(const wd_store *store, uint32_t slot, const wd_body *body)
 {
@@ -35,6 +35,8 @@ void wd_fill_wish(const wd_store *store, uint32_t slot, const wd_body *body)
     pack->accel[lane] = (float)clamp(body->drive->accel * body->dt, 1e-6, 4);
     pack->full_step[lane] = (float)(body->speed * body->dt);
     now->avoiders[place].latest = standing_of(store, slot, body);
+    wd_choice *choice = &now->choices[at];
+    if (body->drive->phase == WD_ASLEEP) choice->x[lane] = choice->y[lane] = choice->held[lane] = 0;
 }
 
 void wd_prefetch_lane(const wd_store *store, uint32_t slot)
@@ -159,8 +161,8 @@ uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
         }
         if (now.count > PACKS_IN_CACHE) {
             uint32_t latest = (from[0] > from[WD_PACK - 1] ? from[0] : from[WD_PACK - 1]) / WD_PACK;
-            if (latest > furthest + 4 * PACKS_AHEAD) furthest = latest - PACKS_AHEAD;
-            for (int i = 0; i < 2 && furthest < latest + PACKS_AHEAD; i++) prefetch_pack(&old, furthest++);
+            if (latest > furthest + 4 * SOURCES_AHEAD) furthest = latest - SOURCES_AHEAD;
+            for (int i = 0; i < 2 && furthest < latest + SOURCES_AHEAD; i++) prefetch_pack(&old, furthest++);
             prefetch_pack(&now, at + 4);
         }
         memset(now.offsets + place, 0, WD_PACK * sizeof(vec32));

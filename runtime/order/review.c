@@ -113,7 +113,7 @@ bool wd_review_driven(wd_store *store, const wd_body *body, wd_report *report)
     wd_avoidance *member = &store->member[slot];
     double seconds = lesser(body->now - member->reviewed, CALM_REVIEW_TICKS) * body->dt;
     member->reviewed = body->now;
-    if (!wd_is_under_way(body)) return false;
+    if (body->drive->phase == WD_ASLEEP || !wd_is_under_way(body)) return false;
     if (!member->is_settling) {
         wd_errand *errand = &store->errand[slot];
         double enough = lesser(0.2 * *body->radius, 0.1 * body->speed * lesser(1, body->drive->accel));
@@ -175,6 +175,7 @@ void wd_take_wish(wd_store *store, const wd_body *body, wd_steer_batch *batch, w
     uint32_t slot = report->slot;
     wd_avoidance *member = &store->member[slot];
     vec old_aim = member->aim;
+    bool was_point = member->within >= 0;
     member->aim = (vec){0, 0};
     member->carry = 0;
     member->within = -1;
@@ -189,7 +190,7 @@ void wd_take_wish(wd_store *store, const wd_body *body, wd_steer_batch *batch, w
             member->within < 0 ? aim : vec_add_scaled(body->piece->origin, aim, body->drive->speed * body->dt);
     }
     double step = body->drive->speed * body->dt;
-    member->is_watched = member->within < 0 ? !vec_equal(old_aim, member->aim)
+    member->is_watched = member->within < 0 ? was_point || !vec_equal(old_aim, member->aim)
                                             : ticks_away < REVIEW_TICKS + 1 / (body->drive->accel * body->dt) ||
                                                   vec_distance(old_aim, member->aim) > 0.01 * ticks_away * step;
     if (report->arrived) report->stalled = false;

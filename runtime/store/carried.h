@@ -11,7 +11,7 @@ typedef enum wd_lane_state {
     WD_LANE_WRITTEN, ///< The agent's columns are up to date.
     WD_LANE_CARRIED, ///< The lane is ahead of them.
     WD_LANE_RESTING, ///< Written, and asleep.
-    WD_LANE_PLACED,  ///< Written, and its order has put it somewhere in this tick.
+    WD_LANE_PLACED,  ///< Its order has just put it somewhere, so the columns are ahead of the lane.
 } wd_lane_state;
 
 /// How the lanes of a pack moved in the last tick.

@@ -7,9 +7,9 @@
 #include <float.h>
 #include <string.h>
 
-/// The sizes of records. The first release went on to list its packs, whose records were `pack` and `avoider`.
+/// The sizes of records. Version 1 also gives those of its packs, which end the section and are not read.
 typedef struct crowd_layout {
-    uint32_t head, pack, choice, avoider, lanes, goal_bins;
+    uint32_t head, old_pack, choice, old_avoider, lanes, old_goal_bins;
 } crowd_layout;
 
 typedef struct crowd_head {
@@ -106,6 +106,8 @@ static bool is_sound_lane(const wd_store *store, uint32_t place, bool is_driven)
         avoider->radius != now->packs[place / WD_PACK].radius[place % WD_PACK] ||
         !is_lightness(avoider->seen.lightness) || !is_lightness(avoider->latest.lightness))
         return false;
+    bool will_run = store->crowd->is_awake || store->crowd_is_stirred;
+    if (is_driven && !will_run && store->drive[slot].phase != WD_ASLEEP) return false;
     if (!is_driven || now->states[place] == WD_LANE_WRITTEN) return now->states[place] == WD_LANE_WRITTEN;
     if (now->states[place] == WD_LANE_RESTING) return store->drive[slot].phase == WD_ASLEEP;
     return now->states[place] == WD_LANE_CARRIED && store->drive[slot].phase == WD_FREE &&

@@ -160,6 +160,28 @@ static void a_snapshot_whose_crowd_has_another_layout_still_runs(void)
     CHECK(!try_snapshot(snapshot.bytes, snapshot.size, &status) && status == WEND_OK);
 }
 
+static void a_snapshot_whose_crowd_is_said_to_sleep_while_it_moves_is_refused(void)
+{
+    enum { SECTION_HEAD = 32, LAYOUT = 24, IS_AWAKE = 45 };
+    wend_world *world = new_world(NULL);
+    for (int i = 0; i < 4; i++) {
+        wend_agent_id id = spawn_at(world, i, 0, 3);
+        OK(wend_agent_set(world, id, WEND_AVOID, 1));
+        OK(wend_agent_move_to(world, id, 20, 0, NULL, NULL));
+    }
+    run_ticks(world, 3);
+    saved snapshot;
+    OK(wend_world_snapshot(world, snapshot.bytes, sizeof snapshot.bytes, &snapshot.size));
+    wend_world_destroy(world);
+    size_t at = HEADER;
+    while (at < snapshot.size && memcmp(snapshot.bytes + at, "crowd", sizeof "crowd") != 0) at += 8;
+    CHECK(at < snapshot.size);
+    snapshot.bytes[at + SECTION_HEAD + LAYOUT + IS_AWAKE] = 0;
+    seal_snapshot(snapshot.bytes, snapshot.size);
+    wend_status status;
+    CHECK(!try_snapshot(snapshot.bytes, snapshot.size, &status) && status == WEND_UNSOUND_SNAPSHOT);
+}
+
 static void restoring_a_snapshot_without_memory_changes_nothing(void)
 {
     ledger books = {0};
@@ -269,6 +291,7 @@ const test snapshot_tests[] = {
     TEST(a_damaged_snapshot_is_refused_or_sound),
     TEST(a_snapshot_may_have_unknown_sections_but_no_newer_version),
     TEST(a_snapshot_whose_crowd_has_another_layout_still_runs),
+    TEST(a_snapshot_whose_crowd_is_said_to_sleep_while_it_moves_is_refused),
     TEST(restoring_a_snapshot_without_memory_changes_nothing),
     TEST(every_back_end_writes_the_documented_checksum),
     TEST(a_world_keeps_the_memory_of_its_past_for_the_next_restore),
