@@ -41,9 +41,10 @@ static inline void find_wish(chooser *one, const wd_packing *now)
     wide braking = wide_div(wide_load(pack->full_step + i), wide_load(pack->accel + i));
     wide near = wide_min(wide_max(wide_mul(radius, wide_splat(3)), braking), wide_splat(1e18f));
     wide_mask is_far = wide_greater(wide_vec_dot(way, way), wide_mul(near, near));
-    // Nor may it go round others so fast that it cannot turn in to its goal.
+    // Nor may one whose turns are wider than itself go round others too fast to turn in to its goal.
     wide turning =
         wide_div(wide_vec_length(way), wide_max(wide_mul(braking, wide_splat(TURNS_TO_GOAL)), wide_splat(WD_TINY)));
+    turning = wide_select(wide_greater(braking, radius), turning, wide_splat(4));
     one->most_square = wide_select(is_stick, wide_splat(4), wide_min(turning, wide_splat(4)));
     one->veer = wide_select(is_stick, wide_splat(VEER), wide_select(is_far, wide_splat(VEER), zero));
 }
