@@ -41,9 +41,3 @@ static inline uint32_t wd_highest_bit(uint64_t bits)
     return index;
 }
 #endif
-
-/// For a record in an array that is being walked upwards, so that the next covers any line that this one straddles.
-static inline void wd_prefetch_record(const void *record, size_t size)
-{
-    for (size_t at = 0; at < size; at += 64) wd_prefetch((const char *)record + at);
-}

@@ -155,7 +155,8 @@ static void decide(const wd_crowd *crowd, chooser *all, uint32_t count)
         }
         for (uint32_t i = 0; i < found; i++) look_at_neighbour(some[i], &now, &ranks[some[i]->at]);
         for (uint32_t i = 0; i < found; i++) {
-            if (rank > 0) wd_prefetch_record(wd_rank_at(crowd, some[i]->at, rank - 1), sizeof(wd_rank));
+            const char *next = (const char *)wd_rank_at(crowd, some[i]->at, rank > 0 ? rank - 1 : 0);
+            for (size_t line = 0; line < sizeof(wd_rank); line += 64) wd_prefetch(next + line);
             measure_obstacle(some[i]);
         }
         for (uint32_t i = 0; i < found; i++) find_edge(some[i]);
@@ -170,7 +171,8 @@ static void choose_sticks(const wd_crowd *crowd, const uint32_t *packs, uint32_t
     chooser all[WD_CHOICE_BATCH * WD_PACK / WIDE_LANES];
     uint32_t vectors = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (decides) wd_prefetch_record(wd_rank_at(crowd, packs[i], WD_NEIGHBOURS - 1), sizeof(wd_rank));
+        const char *furthest = (const char *)wd_rank_at(crowd, packs[i], WD_NEIGHBOURS - 1);
+        for (size_t line = 0; decides && line < sizeof(wd_rank); line += 64) wd_prefetch(furthest + line);
         for (uint32_t lane = 0; lane < WD_PACK; lane += WIDE_LANES) {
             chooser *one = &all[vectors++];
             one->at = packs[i];

@@ -4,8 +4,7 @@
 #include "base/wide_vec.h"
 #include "crowd/crowd.h"
 
-#define SLOP 0.004f       // Overlap that is left alone, as a share of the two radii, so that pushing comes to an end.
-enum { PACKS_AHEAD = 6 }; // Of prefetching.
+#define SLOP 0.004f // Overlap that is left alone, as a share of the two radii, so that pushing comes to an end.
 
 // Smooths and integrates, into the first pass.
 static void steer_packs(const wd_crowd *crowd, uint32_t begin, uint32_t end)
@@ -93,8 +92,6 @@ static uint32_t separate_packs(const wd_crowd *crowd, uint32_t begin, uint32_t e
     for (size_t at = begin; at < end; at++) {
         wd_pack *pack = &now.packs[at];
         const contacts near = {survey.ranks + at, now.count, pack->near, survey.passes[0]};
-        for (size_t rank = 0; at + PACKS_AHEAD < end && rank < pack[PACKS_AHEAD].near; rank++)
-            wd_prefetch_record(near.ranks + rank * near.stride + PACKS_AHEAD, sizeof(wd_rank));
         bool was_pushed = false;
         for (size_t i = 0, place = at * WD_PACK; i < WD_PACK; i += WIDE_LANES, place += WIDE_LANES) {
             wide_vec own = wide_vec_load_pairs(near.from + place), push;

@@ -43,8 +43,6 @@ void wd_take_wish(wd_store *store, const wd_body *body, wd_steer_batch *batch, w
 
 /// Puts a driven avoider's wish and direction in its lane.
 void wd_fill_wish(const wd_store *store, uint32_t slot, const wd_body *body);
-/// Starts the cache misses of a review.
-void wd_prefetch_lane(const wd_store *store, uint32_t slot);
 /// Makes a lane one that the crowd does not move.
 void wd_clear_lane(const wd_packing *packing, uint32_t place);
 /// Marks one of the crowd's sources as a slot. The others are places in the old packs.

@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-enum { PACKS_IN_CACHE = 2048, SOURCES_AHEAD = 64 }; // Up to the first, prefetching costs more than it saves.
-#define RESTING_LIGHTNESS 3.0f                      // One at rest gives way this much more readily.
+#define RESTING_LIGHTNESS 3.0f // One at rest gives way this much more readily.
 
 static wd_standing standing_of(const wd_store *store, uint32_t slot, const wd_body *body)
 {
@@ -37,20 +36,6 @@ void wd_fill_wish(const wd_store *store, uint32_t slot, const wd_body *body)
     now->avoiders[place].latest = standing_of(store, slot, body);
     wd_choice *choice = &now->choices[at];
     if (body->drive->phase == WD_ASLEEP) choice->x[lane] = choice->y[lane] = choice->held[lane] = 0;
-}
-
-void wd_prefetch_lane(const wd_store *store, uint32_t slot)
-{
-    const wd_packing *now = &store->crowd->now;
-    uint32_t place = store->member[slot].place, at = place / WD_PACK;
-    if (at >= now->count) return;
-    wd_prefetch(&now->bases[place]);
-    wd_prefetch(&now->offsets[place]);
-    wd_prefetch(&now->avoiders[place]);
-    wd_prefetch(&store->radius[slot]);
-    wd_prefetch_record(&now->gaits[at], sizeof(wd_gait));
-    wd_prefetch_record(&now->wishes[at], sizeof(wd_wish));
-    wd_prefetch_record(&now->packs[at], sizeof(wd_pack));
 }
 
 void wd_clear_lane(const wd_packing *packing, uint32_t place)
@@ -116,18 +101,6 @@ static void fill_empty_lane(const wd_packing *now, uint32_t place)
     now->packs[place / WD_PACK].radius[place % WD_PACK] = 0;
 }
 
-static void prefetch_pack(const wd_packing *packing, size_t at)
-{
-    if (at >= packing->count) return;
-    wd_prefetch_record(&packing->gaits[at], sizeof(wd_gait));
-    wd_prefetch_record(&packing->packs[at], sizeof(wd_pack));
-    wd_prefetch_record(&packing->wishes[at], sizeof(wd_wish));
-    wd_prefetch_record(&packing->choices[at], sizeof(wd_choice));
-    wd_prefetch_record(&packing->avoiders[at * WD_PACK], WD_PACK * sizeof(wd_avoider));
-    wd_prefetch(&packing->offsets[at * WD_PACK]);
-    wd_prefetch(&packing->steps[at * WD_PACK]);
-}
-
 // In a loop of its own, because these writes are scattered.
 static void tell_places(const wd_store *store, uint32_t begin, uint32_t end)
 {
@@ -149,7 +122,6 @@ uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
     const wd_index_entry *entries = crowd->index.entries.items;
     const uint32_t *sources = crowd->sources.items;
     const vec *points = crowd->points.items;
-    uint32_t furthest = 0; // Of the old packs read so far. They are read roughly in order, in too many runs to foresee.
     for (uint32_t at = begin; at < end; at++) {
         const uint32_t first = now.packs[at].first, count = now.packs[at].count, place = at * WD_PACK;
         uint32_t from[WD_PACK] = {0}, from_columns = 0;
@@ -158,12 +130,6 @@ uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
             now.bases[place + lane] = points[item];
             from[lane] = is_slot ? 0 : sources[item];
             from_columns |= is_slot << lane;
-        }
-        if (now.count > PACKS_IN_CACHE) {
-            uint32_t latest = (from[0] > from[WD_PACK - 1] ? from[0] : from[WD_PACK - 1]) / WD_PACK;
-            if (latest > furthest + 4 * SOURCES_AHEAD) furthest = latest - SOURCES_AHEAD;
-            for (int i = 0; i < 2 && furthest < latest + SOURCES_AHEAD; i++) prefetch_pack(&old, furthest++);
-            prefetch_pack(&now, at + 4);
         }
         memset(now.offsets + place, 0, WD_PACK * sizeof(vec32));
         const uint32_t copied = now.packs[at].driven = ((1U << count) - 1) & ~from_columns;
