@@ -40,32 +40,24 @@ for _, case in ipairs(cases) do
   local snapshot, buffer = world:snapshot(), wend.snapshot_buffer()
   local copy = ffi.new("char[?]", #snapshot)
   local function play() world:step(8) end
+  -- Or LuaJIT would find that it has the string already, and make none.
+  local function play_and_forget()
+    collectgarbage()
+    play()
+  end
   local got = measure.interleaved {
     buffer = milliseconds(function() world:snapshot(buffer) end, play),
     copy = milliseconds(function() ffi.copy(copy, snapshot, #snapshot) end, play),
     restore = milliseconds(function() assert(world:restore(snapshot)) end, play),
-    snapshot = milliseconds(function() world:snapshot() end, play),
+    string = milliseconds(function() world:snapshot() end, play_and_forget),
+    string_copy = milliseconds(function() return #ffi.string(copy, #snapshot - 1) end, play_and_forget),
   }
   measure.heading("snapshots of 10,000 agents, " .. case.name)
   measure.row("size", #snapshot / 2 ^ 20, "MiB")
-  measure.row("copying that", got.copy, "ms")
-  goal("snapshot (1 ms, or 5 copies)", got.snapshot, got.copy)
-  goal("snapshot into a buffer (likewise)", got.buffer, got.copy)
+  measure.row("copying that into a buffer", got.copy, "ms")
+  goal("snapshot into a buffer (1 ms, or 5 copies)", got.buffer, got.copy)
   goal("restore (likewise)", got.restore, got.copy)
-  case.copy = got.copy
-end
-
--- Each round above comes to the same states, so LuaJIT mostly finds that it has the string already. A new one also
--- costs its pages.
-measure.heading("snapshots as strings that LuaJIT does not have yet")
-for _, case in ipairs(cases) do
-  local world = case.world
-  local got = measure.interleaved {
-    snapshot = milliseconds(function() world:snapshot() end, function()
-      collectgarbage()
-      world:step()
-    end),
-  }
-  goal(case.name, got.snapshot, case.copy)
+  measure.row("copying it into a new string", got.string_copy, "ms")
+  goal("snapshot as a new string (1 ms, or 5 of those)", got.string, got.string_copy)
   world:close()
 end

@@ -23,6 +23,9 @@ static inline vec vec_sub(vec a, vec b) { return (vec){a.x - b.x, a.y - b.y}; }
 static inline vec vec_scale(vec a, double k) { return (vec){a.x * k, a.y * k}; }
 static inline vec vec_div(vec a, double k) { return (vec){a.x / k, a.y / k}; }
 static inline vec vec_add_scaled(vec a, vec b, double k) { return (vec){a.x + b.x * k, a.y + b.y * k}; }
+static inline vec vec_lesser(vec a, vec b) { return (vec){lesser(a.x, b.x), lesser(a.y, b.y)}; }
+static inline vec vec_greater(vec a, vec b) { return (vec){greater(a.x, b.x), greater(a.y, b.y)}; }
+static inline vec vec_unsigned(vec a) { return (vec){fabs(a.x), fabs(a.y)}; }
 static inline double vec_dot(vec a, vec b) { return a.x * b.x + a.y * b.y; }
 static inline double vec_cross(vec a, vec b) { return a.x * b.y - a.y * b.x; }
 static inline double vec_length(vec a) { return sqrt(vec_dot(a, a)); }

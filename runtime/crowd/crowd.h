@@ -112,6 +112,7 @@ typedef struct wd_crowd {
     uint32_t count; ///< Of avoiders.
     wd_index index;
     wd_array points, sources;                     ///< The index's list, and the slot or old place of each.
+    wd_array firsts;                              ///< The first entry of each new pack, and then the count.
     uint32_t giants[WD_MOST_GIANTS], giant_count; ///< The places of those too large to be found by their centres.
 
     vec origin;          ///< Of the rows and columns.
@@ -138,7 +139,7 @@ wend_status wd_packing_make(wd_heap *heap, wd_packing *packing, uint32_t packs);
 /// Once the old packs are no longer needed.
 wend_status wd_survey_make(wd_heap *heap, wd_crowd *crowd);
 /// Sorts `points` and splits them into packs that wait to be filled. The old ones become `spare`, unless it fails.
-wend_status wd_crowd_pack(wd_heap *heap, wd_crowd *crowd, double range);
+wend_status wd_crowd_pack(wd_heap *heap, wd_workers *workers, wd_crowd *crowd, double range);
 wd_carrier wd_carrier_of(const wd_crowd *crowd, uint32_t tick);
 void wd_crowd_free(wd_heap *heap, wd_crowd *crowd);
 

@@ -4,6 +4,7 @@
 
 #include "base/heap.h"
 #include "base/vec.h"
+#include "base/workers.h"
 
 enum { WD_COLUMNS_A_ROW = 4 };        ///< A column is this much narrower than a row is high.
 #define WD_LAST_CELL (UINT32_MAX - 2) ///< The row or column of all that lies beyond.
@@ -19,7 +20,9 @@ typedef struct wd_index {
     wd_array entries, spare; ///< Of wd_index_entry. Equal places keep the order of the list.
 } wd_index;
 
-wend_status wd_index_build(wd_heap *heap, wd_index *index, const vec *points, uint32_t count, double row_height);
+/// `workers` may be NULL.
+wend_status wd_index_build(wd_heap *heap, wd_workers *workers, wd_index *index, const vec *points, uint32_t count,
+                           double row_height);
 void wd_index_free(wd_heap *heap, wd_index *index);
 
 static inline uint32_t wd_index_row(const wd_index *index, double y)

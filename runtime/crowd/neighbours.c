@@ -9,29 +9,30 @@ _Static_assert(WD_COLUMNS_A_ROW == 4 && MOST_A_ROW % COPIED_AT_ONCE == 0, "the s
 // The keys must be the very ones that the index sorted by. They are, because the scales differ by a power of two.
 void wd_survey_pack(const wd_crowd *crowd, uint32_t at)
 {
-    const wd_survey *survey = &crowd->survey;
+    const wd_survey survey = crowd->survey;
     wd_pack *pack = &crowd->now.packs[at];
-    const vec *bases = crowd->now.bases + (size_t)at * WD_PACK, origin = crowd->origin;
-    const wd_avoider *avoiders = crowd->now.avoiders + (size_t)at * WD_PACK;
-    const double scale = 1 / crowd->range * (1 << WD_OUTLINE_BITS);
-    const double last_x = (double)WD_LAST_CELL * (1 << COLUMN_SHIFT), last_y = last_x * WD_COLUMNS_A_ROW;
+    const uint32_t first = pack->first, count = pack->count, place = at * WD_PACK;
+    const vec *bases = crowd->now.bases + place, origin = crowd->origin;
+    const wd_avoider *avoiders = crowd->now.avoiders + place;
+    const double scale = 1 / crowd->range * (1 << WD_OUTLINE_BITS), last_x = (double)WD_LAST_CELL * (1 << COLUMN_SHIFT);
+    const vec last = {last_x, last_x * WD_COLUMNS_A_ROW};
+    vec fixed[WD_PACK], outermost = {0, 0};
     float largest = 0;
-    double outermost = 0;
-    for (uint32_t lane = 0, place = at * WD_PACK; lane < WD_PACK; lane++, place++) {
-        uint64_t x = (uint64_t)(int64_t)clamp((bases[lane].x - origin.x) * scale, 0, last_x);
-        uint64_t y = (uint64_t)(int64_t)clamp((bases[lane].y - origin.y) * scale, 0, last_y);
-        survey->outlines[place] =
-            (wd_outline){(uint32_t)x, (uint32_t)y, avoiders[lane].radius, avoiders[lane].seen.lightness};
-        if (lane >= pack->count) continue;
+    for (uint32_t lane = 0; lane < WD_PACK; lane++) {
+        fixed[lane] = vec_lesser(vec_scale(vec_unsigned(vec_sub(bases[lane], origin)), scale), last);
+        outermost = vec_greater(outermost, vec_unsigned(bases[lane]));
         largest = avoiders[lane].radius > largest ? avoiders[lane].radius : largest;
-        outermost = greater(outermost, greater(fabs(bases[lane].x), fabs(bases[lane].y)));
-        uint32_t entry = pack->first + lane;
-        survey->keys[entry] = wd_index_key((uint32_t)(y >> WD_OUTLINE_BITS), (uint32_t)(x >> COLUMN_SHIFT));
-        survey->places[entry] = place;
-        survey->spots[entry] = (uint32_t)(x >> SPOT_SHIFT & 0xffff) | (uint32_t)(y >> SPOT_SHIFT) << 16;
     }
-    double furthest = outermost + 256 * crowd->range + 8 * largest;
-    pack->is_inland = furthest < WEND_MAX_COORDINATE;
+    for (uint32_t lane = 0; lane < WD_PACK; lane++) {
+        uint64_t x = (uint64_t)(int64_t)fixed[lane].x, y = (uint64_t)(int64_t)fixed[lane].y;
+        survey.outlines[place + lane] =
+            (wd_outline){(uint32_t)x, (uint32_t)y, avoiders[lane].radius, avoiders[lane].seen.lightness};
+        if (lane >= count) continue;
+        survey.keys[first + lane] = wd_index_key((uint32_t)(y >> WD_OUTLINE_BITS), (uint32_t)(x >> COLUMN_SHIFT));
+        survey.places[first + lane] = place + lane;
+        survey.spots[first + lane] = (uint32_t)(x >> SPOT_SHIFT & 0xffff) | (uint32_t)(y >> SPOT_SHIFT) << 16;
+    }
+    pack->is_inland = greater(outermost.x, outermost.y) + 256 * crowd->range + 8 * largest < WEND_MAX_COORDINATE;
 }
 
 typedef struct pack_search {

@@ -70,11 +70,13 @@ static uint32_t pack_size(const wd_index *index, uint32_t first)
     return count;
 }
 
-wend_status wd_crowd_pack(wd_heap *heap, wd_crowd *crowd, double range)
+wend_status wd_crowd_pack(wd_heap *heap, wd_workers *workers, wd_crowd *crowd, double range)
 {
-    WD_TRY(wd_index_build(heap, &crowd->index, crowd->points.items, crowd->count, range));
-    uint32_t packs = 0;
-    for (uint32_t first = 0; first < crowd->count; first += pack_size(&crowd->index, first)) packs++;
+    WD_TRY(wd_index_build(heap, workers, &crowd->index, crowd->points.items, crowd->count, range));
+    WD_TRY(wd_array_reserve(heap, &crowd->firsts, sizeof(uint32_t), (size_t)crowd->count + 1));
+    uint32_t packs = 0, *firsts = crowd->firsts.items;
+    for (uint32_t first = 0; first < crowd->count; first += pack_size(&crowd->index, first)) firsts[packs++] = first;
+    firsts[packs] = crowd->count;
     WD_TRY(wd_packing_make(heap, &crowd->spare, packs));
 
     wd_packing fresh = crowd->spare;
@@ -83,9 +85,6 @@ wend_status wd_crowd_pack(wd_heap *heap, wd_crowd *crowd, double range)
     crowd->is_surveyed = crowd->is_ranked = false;
     crowd->range = range;
     crowd->origin = crowd->index.origin;
-    wd_pack *pack = fresh.packs;
-    for (uint32_t first = 0; first < crowd->count; first += pack++->count)
-        *pack = (wd_pack){.first = first, .count = pack_size(&crowd->index, first)};
     return WEND_OK;
 }
 
@@ -100,6 +99,7 @@ void wd_crowd_free(wd_heap *heap, wd_crowd *crowd)
     wd_index_free(heap, &crowd->index);
     wd_array_free(heap, &crowd->points, sizeof(vec));
     wd_array_free(heap, &crowd->sources, sizeof(uint32_t));
+    wd_array_free(heap, &crowd->firsts, sizeof(uint32_t));
     wd_aligned_free(heap, &crowd->now.memory);
     wd_aligned_free(heap, &crowd->spare.memory);
 }

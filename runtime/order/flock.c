@@ -32,7 +32,7 @@ static wend_status enrol(wd_store *store, wd_census *census, uint32_t slot)
 
 static wend_status index_census(wd_store *store, wd_census *census, double row_height)
 {
-    return wd_index_build(&store->heap, &census->index, census->points.items, (uint32_t)census->points.count,
+    return wd_index_build(&store->heap, NULL, &census->index, census->points.items, (uint32_t)census->points.count,
                           row_height);
 }
 

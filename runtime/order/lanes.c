@@ -120,10 +120,12 @@ uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
     const wd_crowd *crowd = store->crowd;
     const wd_packing now = crowd->now, old = crowd->spare;
     const wd_index_entry *entries = crowd->index.entries.items;
-    const uint32_t *sources = crowd->sources.items;
+    const uint32_t *sources = crowd->sources.items, *firsts = crowd->firsts.items;
     const vec *points = crowd->points.items;
     for (uint32_t at = begin; at < end; at++) {
-        const uint32_t first = now.packs[at].first, count = now.packs[at].count, place = at * WD_PACK;
+        const uint32_t first = firsts[at], count = firsts[at + 1] - first, place = at * WD_PACK;
+        now.packs[at].first = first;
+        now.packs[at].count = count;
         uint32_t from[WD_PACK] = {0}, from_columns = 0;
         for (uint32_t lane = 0; lane < count; lane++) {
             uint32_t item = entries[first + lane].item, is_slot = (sources[item] & WD_FROM_COLUMNS) != 0;

@@ -89,35 +89,44 @@ static double next_range(const wd_store *store)
     return clamp(crowd->range * clamp(sqrt(WANTED_CANDIDATES / crowd->candidates), 0.8, 1.1), least, most);
 }
 
-static void note_settled(double *settled, uint32_t goal, double radius)
-{
-    if (goal) settled[goal / 2 % WD_GOAL_BINS] += radius * radius;
-}
-
-static void list_from_columns(const wd_store *store, uint32_t item, uint32_t slot, double *settled)
+static void list_from_columns(const wd_store *store, uint32_t item, uint32_t slot)
 {
     wd_body body = wd_body_at(store, slot);
     ((vec *)store->crowd->points.items)[item] = wd_position(&body);
     ((uint32_t *)store->crowd->sources.items)[item] = slot | WD_FROM_COLUMNS;
-    if (body.drive->phase == WD_ASLEEP) note_settled(settled, store->member[slot].goal, *body.radius);
 }
 
-static void list_from_packs(const wd_store *store, double *settled)
+// Returns how many are not carried, and so may be at rest.
+static uint64_t list_from_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
-    const wd_packing now = store->crowd->now;
-    vec *points = store->crowd->points.items;
-    uint32_t *sources = store->crowd->sources.items, item = 0;
-    for (uint32_t at = 0; at < now.count; at++) {
-        for (uint32_t place = at * WD_PACK, end = place + now.packs[at].count; place < end; place++, item++) {
+    const wd_crowd *crowd = run->store->crowd;
+    const wd_packing now = crowd->now;
+    vec *points = crowd->points.items;
+    uint32_t *sources = crowd->sources.items;
+    uint64_t others = 0;
+    for (uint32_t at = begin; at < end; at++) {
+        uint32_t item = now.packs[at].first;
+        for (uint32_t place = at * WD_PACK, stop = place + now.packs[at].count; place < stop; place++, item++) {
             points[item] = vec_add(now.bases[place], vec_widen(now.offsets[place]));
             sources[item] = place;
             if (now.states[place] == WD_LANE_CARRIED) continue;
-            const wd_avoider *avoider = &now.avoiders[place];
-            if (now.states[place] == WD_LANE_RESTING)
-                note_settled(settled, avoider->latest.goal, avoider->radius);
-            else
-                list_from_columns(store, item, avoider->slot, settled);
+            others++;
+            if (now.states[place] != WD_LANE_RESTING) list_from_columns(run->store, item, now.avoiders[place].slot);
         }
+    }
+    return others;
+}
+
+// In one thread, because the sums depend on their order.
+static void add_up_settled(const wd_store *store)
+{
+    wd_crowd *crowd = store->crowd;
+    for (uint32_t place = 0; place < crowd->now.count * WD_PACK; place++) {
+        uint8_t state = crowd->now.states[place];
+        const wd_avoider *avoider = &crowd->now.avoiders[place];
+        if (state == WD_LANE_CARRIED || !avoider->seen.goal) continue;
+        if (state == WD_LANE_RESTING || store->drive[avoider->slot].phase == WD_ASLEEP)
+            crowd->settled[avoider->seen.goal / 2 % WD_GOAL_BINS] += (double)avoider->radius * avoider->radius;
     }
 }
 
@@ -128,23 +137,24 @@ static wend_status pack(const wd_crowd_run *run)
     size_t most = store->crowd_is_stale ? store->count : crowd->count;
     WD_TRY(wd_array_reserve(&store->heap, &crowd->sources, sizeof(uint32_t), most));
     WD_TRY(wd_array_reserve(&store->heap, &crowd->points, sizeof(vec), most));
-    double settled[WD_GOAL_BINS] = {0};
+    bool may_rest = true;
     if (store->crowd_is_stale) {
         wd_store_write_carried(store);
         take_census(store);
         const uint32_t *slots = crowd->sources.items;
-        for (uint32_t item = 0; item < crowd->count; item++) list_from_columns(store, item, slots[item], settled);
+        for (uint32_t item = 0; item < crowd->count; item++) list_from_columns(store, item, slots[item]);
     } else {
-        list_from_packs(store, settled);
+        may_rest = wd_for_packs(run, list_from_packs) > 0;
     }
-    WD_TRY(wd_crowd_pack(&store->heap, crowd, next_range(store)));
-    memcpy(crowd->settled, settled, sizeof settled);
+    WD_TRY(wd_crowd_pack(&store->heap, run->workers, crowd, next_range(store)));
     store->carrier = wd_carrier_of(crowd, (uint32_t)store->tick);
     crowd->is_hurried = crowd->age < crowd->period;
     double margin = crowd->range - 2 * crowd->usual_radius;
     crowd->period = (uint32_t)clamp(margin / greater(2 * crowd->longest_step, 1e-30), 1, WD_LONGEST_PERIOD);
     crowd->age = 0;
     wd_for_packs(run, wd_fill_packs);
+    memset(crowd->settled, 0, sizeof crowd->settled);
+    if (may_rest) add_up_settled(store);
     store->crowd_is_stale = false;
     crowd->is_awake = true;
     return WEND_OK;
@@ -189,6 +199,14 @@ static uint64_t find_neighbours(const wd_crowd_run *run, uint32_t begin, uint32_
     return wd_crowd_find_neighbours(run->store->crowd, run->kernels, begin, end);
 }
 
+static uint64_t count_changes(const wd_crowd_run *run, uint32_t begin, uint32_t end)
+{
+    const wd_pack *packs = run->store->crowd->now.packs;
+    uint64_t changes = 0;
+    for (uint32_t at = begin; at < end; at++) changes += packs[at].driven != packs[at].crowded;
+    return changes;
+}
+
 // Either way the agent is roused, so that its order chooses again in this tick.
 static void hand_over(wd_store *store, uint32_t place)
 {
@@ -206,8 +224,11 @@ static void pick_neighbours(const wd_crowd_run *run)
 {
     wd_crowd *crowd = run->store->crowd;
     crowd->candidates = (double)wd_for_packs(run, find_neighbours) / greater(1, crowd->count);
-    for (uint32_t at = 0; at < crowd->now.count; at++) {
+    uint64_t changes = wd_for_packs(run, count_changes); // Usually none, and the packs are in the workers' caches.
+    for (uint32_t at = 0; changes > 0; at++) {
         wd_pack *one = &crowd->now.packs[at];
+        if (one->driven == one->crowded) continue;
+        changes--;
         for (uint32_t changed = one->driven ^ one->crowded; changed; changed &= changed - 1)
             hand_over(run->store, at * WD_PACK + wd_lowest_bit(changed));
         one->driven = one->crowded;

@@ -56,7 +56,7 @@ static void build(wd_store *store, wd_finder *finder, double row_height)
     if (wd_array_reserve(&store->heap, &finder->points, sizeof(vec), store->count) != WEND_OK) return;
     vec *points = finder->points.items;
     for (uint32_t slot = 0; slot < store->count; slot++) points[slot] = position_at(store, slot);
-    if (wd_index_build(&store->heap, &finder->index, points, store->count, row_height) == WEND_OK)
+    if (wd_index_build(&store->heap, NULL, &finder->index, points, store->count, row_height) == WEND_OK)
         finder->points.count = store->count;
 }
 

@@ -56,20 +56,20 @@ static void move_task(void *job, uint32_t task)
 static void move_agents(wend_world *world)
 {
     wd_store *store = &world->store;
-    bool share = world->workers.threads > 1 && world->last_decisions >= WORTH_SHARING;
+    bool share = world->workers.threads > 1 && world->load >= WORTH_SHARING;
     uint32_t parts = share ? (uint32_t)world->workers.threads * TASKS_PER_THREAD : 1;
     world->task_slots = wd_whole_strides(store->count / parts + 1);
     world->tasks = (store->count + world->task_slots - 1) / world->task_slots;
     wd_workers_run(&world->workers, &store->heap, move_task, world, world->tasks);
 
-    uint32_t least_wait = UINT32_MAX;
-    world->last_decisions = 0;
+    uint32_t least_wait = UINT32_MAX, decisions = 0;
     for (uint32_t task = 0; task < world->tasks; task++) {
         least_wait = smaller(least_wait, world->results[task].least_wait);
-        world->last_decisions += world->results[task].decisions;
+        decisions += world->results[task].decisions;
     }
     store->earliest_wake = store->tick + 1 + least_wait;
-    world->stats.decisions += world->last_decisions;
+    world->stats.decisions += decisions;
+    world->load = decisions > world->load / 2 ? decisions : world->load / 2;
 }
 
 static wend_status pack_ahead(wend_world *world)

@@ -33,7 +33,7 @@ struct wend_world {
     wd_aligned reports;
     wd_task_result results[WD_MAX_TASKS];
     uint32_t tasks, task_slots;
-    uint32_t last_decisions;
+    uint32_t load;   ///< The last tick's decisions, or a fading memory of a busier one: a crowd's come in waves.
     bool unsettled;  ///< Agents have moved, but there was no memory for the events.
     bool unreturned; ///< No call has returned this tick yet.
 };

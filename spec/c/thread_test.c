@@ -39,6 +39,27 @@ static void a_hosts_parallel_for_replaces_the_threads_in_any_order(void)
     CHECK(shared_ticks > def.ticks / 2); // So the scene is busy enough to test wend's own workers too.
 }
 
+static void a_crowd_that_threads_sort_together_gives_one_hash(void)
+{
+    enum { AVOIDERS = 8203, SIDE = 91 };
+    uint64_t hashes[2];
+    for (int round = 0; round < 2; round++) {
+        wend_world_def def = wend_default_world_def();
+        def.threads = 1 + 2 * round;
+        wend_world *world = new_world(&def);
+        for (int i = 0; i < AVOIDERS; i++) {
+            int cell = i * 4099 % AVOIDERS, row = cell / SIDE; // Out of order, so that the sort has work to do.
+            wend_agent_id id = spawn_at(world, cell % SIDE, row, 2);
+            OK(wend_agent_set(world, id, WEND_AVOID, 1));
+            OK(wend_agent_move_to(world, id, row, cell % SIDE, NULL, NULL));
+        }
+        run_ticks(world, 8);
+        hashes[round] = wend_world_hash(world);
+        wend_world_destroy(world);
+    }
+    CHECK(hashes[0] == hashes[1]);
+}
+
 #ifdef _WIN32
 static long threads_in_process(void)
 {
@@ -88,6 +109,7 @@ static void destroying_a_world_joins_its_threads(void)
 const test thread_tests[] = {
     TEST(two_to_four_threads_give_the_pinned_hash_on_every_back_end),
     TEST(a_hosts_parallel_for_replaces_the_threads_in_any_order),
+    TEST(a_crowd_that_threads_sort_together_gives_one_hash),
     TEST(destroying_a_world_joins_its_threads),
     END_OF_TESTS,
 };
