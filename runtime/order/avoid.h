@@ -50,5 +50,6 @@ void wd_clear_lane(const wd_packing *packing, uint32_t place);
 /// After wd_crowd_pack.
 uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end);
 
+typedef uint64_t wd_pack_work(const wd_crowd_run *run, uint32_t begin, uint32_t end);
 /// Runs `work` over all packs, and adds up what it returns.
-uint64_t wd_for_packs(const wd_crowd_run *run, uint64_t (*work)(const wd_crowd_run *run, uint32_t begin, uint32_t end));
+uint64_t wd_for_packs(const wd_crowd_run *run, wd_pack_work *work);

@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-enum { PACKS_WORTH_SHARING = 64 };
 #define GIANT_RADII 4.0 // Above this many times the mean radius.
 #define WANTED_CANDIDATES 56.0
 
@@ -20,32 +19,6 @@ void wd_free_crowd(wd_store *store)
 {
     if (store->crowd) wd_crowd_free(&store->heap, store->crowd);
     wd_free(&store->heap, store->crowd, sizeof *store->crowd);
-}
-
-typedef struct pack_pass {
-    const wd_crowd_run *run;
-    uint64_t (*work)(const wd_crowd_run *run, uint32_t begin, uint32_t end);
-    uint32_t tasks;
-    uint64_t sums[WEND_MAX_THREADS];
-} pack_pass;
-
-static void pack_task(void *job, uint32_t task)
-{
-    pack_pass *pass = job;
-    size_t packs = pass->run->store->crowd->now.count;
-    pass->sums[task] =
-        pass->work(pass->run, (uint32_t)(packs * task / pass->tasks), (uint32_t)(packs * (task + 1) / pass->tasks));
-}
-
-// One task a thread, so that each tends to keep its part of the crowd in its own cache.
-uint64_t wd_for_packs(const wd_crowd_run *run, uint64_t (*work)(const wd_crowd_run *run, uint32_t begin, uint32_t end))
-{
-    pack_pass pass = {
-        run, work, run->store->crowd->now.count >= PACKS_WORTH_SHARING ? (uint32_t)run->workers->threads : 1, {0}};
-    wd_workers_run(run->workers, &run->store->heap, pack_task, &pass, pass.tasks);
-    uint64_t sum = 0;
-    for (uint32_t task = 0; task < pass.tasks; task++) sum += pass.sums[task];
-    return sum;
 }
 
 // Looks over the avoiders after an edit: who they are, and how large and fast.
