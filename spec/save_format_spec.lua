@@ -1,3 +1,4 @@
+local contents_of = require "spec.support.contents_of"
 local damage = require "spec.support.damage"
 local new_dice = require "spec.support.dice"
 local new_sandbox = require "spec.support.sandbox"
@@ -5,13 +6,6 @@ local wend = require "wend"
 local zlib = require "zlib"
 
 local SCENARIO = "spec/fixtures/save.lua"
-
-local function contents_of(path)
-  local file = assert(io.open(path, "rb"))
-  local text = file:read "*a"
-  file:close()
-  return text
-end
 
 local function u32(number)
   local text = ""
@@ -42,19 +36,21 @@ describe("the save format", function()
     good = assert(scene:save())
   end)
 
-  it("of version 1 still opens, and goes on", function()
-    local scene = assert(load(contents_of "spec/fixtures/version1.save"))
-    local world, hero = scene.world, scene.script.hero()
-    local data = world.data
-    assert.same({ 120, 2, 3.25, true }, { world.tick, world:count(), hero.data:total(), hero:is "hero" })
-    assert.equal(data, data.self)
-    assert.same({ "\0\255", "-5000000000", 6 }, { data.bytes, tostring(data.debt), data.path.length })
-    assert.same({ wend.WALL, 2, 6 }, { world.grid:get(4, 1), data.spare.width, data.track:value() })
-    assert.same({ "active", true, 2 }, { data.march.status, data.ghost:is "ghost", data.counts.seconds })
-    world:run(10)
-    assert.same({ "arrived", 12 }, { data.march.status, data.counts.seconds })
-    assert.is_true(data.counts.trips >= 2)
-  end)
+  for version = 1, 2 do
+    it(("of version %d still opens, and goes on"):format(version), function()
+      local scene = assert(load(contents_of(("spec/fixtures/version%d.save"):format(version))))
+      local world, hero = scene.world, scene.script.hero()
+      local data = world.data
+      assert.same({ 120, 2, 3.25, true }, { world.tick, world:count(), hero.data:total(), hero:is "hero" })
+      assert.equal(data, data.self)
+      assert.same({ "\0\255", "-5000000000", 6 }, { data.bytes, tostring(data.debt), data.path.length })
+      assert.same({ wend.WALL, 2, 6 }, { world.grid:get(4, 1), data.spare.width, data.track:value() })
+      assert.same({ "active", true, 2 }, { data.march.status, data.ghost:is "ghost", data.counts.seconds })
+      world:run(10)
+      assert.same({ "arrived", 12 }, { data.march.status, data.counts.seconds })
+      assert.is_true(data.counts.trips >= 2)
+    end)
+  end
 
   it("loses its orders' handlers to a restore, as any world does", function()
     local function events_heard(restores)

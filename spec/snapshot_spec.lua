@@ -1,3 +1,4 @@
+local contents_of = require "spec.support.contents_of"
 local everything = require "spec.support.everything"
 local garbage_of = require "spec.support.garbage"
 local new_dice = require "spec.support.dice"
@@ -46,9 +47,7 @@ describe("a snapshot of a world with every feature in use", function()
   end)
 
   it("opens whole if it is of version 1, and goes on", function()
-    local file = assert(io.open("spec/fixtures/version1.snapshot", "rb"))
-    local old = file:read "*a"
-    file:close()
+    local old = contents_of "spec/fixtures/version1.snapshot"
     local function total(values)
       local sum = 0
       for _, value in ipairs(values) do sum = sum + value end
@@ -65,6 +64,13 @@ describe("a snapshot of a world with every feature in use", function()
     local again = assert(wend.restore(world:snapshot()))
     assert.equal(everything.play(world, 120), everything.play(again, 120))
     assert.matches("checksum", select(2, wend.restore(old:sub(1, 32) .. "W" .. old:sub(34))))
+  end)
+
+  it("opens whole if it is of version 2, and goes on", function()
+    local world = assert(wend.restore(contents_of "spec/fixtures/version2.snapshot"))
+    assert.same({ 205, 14, "77c8903cde6956d4" }, { world.tick, world:count(), world:hash() })
+    local again = assert(wend.restore(world:snapshot()))
+    assert.equal(everything.play(world, 120), everything.play(again, 120))
   end)
 
   it("is refused with a message when cut, changed or newer, and the world stays as it was", function()

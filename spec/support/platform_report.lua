@@ -1,5 +1,6 @@
 -- Prints what must be the same on every system and VM, for tools/windows to compare. It cannot use busted, which needs
 -- C modules of its own. Its argument is a folder to write in, with a folder lib/.
+local contents_of = require "spec.support.contents_of"
 local everything = require "spec.support.everything"
 local examples = require "spec.support.examples"
 local scene_of_crowd = require "spec.support.scene"
@@ -10,13 +11,6 @@ local NEEDS_LUAEXPAT = { guards = true }
 
 local function report(...) io.write(table.concat({ ... }, " "), "\n") end
 rawset(_G, "print", function() end) -- The examples' own remarks.
-
-local function contents_of(path)
-  local file = assert(io.open(path, "rb"))
-  local text = file:read "*a"
-  file:close()
-  return text
-end
 
 local function report_simulations()
   for _, threads in ipairs { 1, 3 } do
