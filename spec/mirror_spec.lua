@@ -16,6 +16,12 @@ describe("agent:mirror", function()
   end
   before_each(function() start() end)
 
+  it("stays with its track through a teleport that keeps the order, and so does not streak", function()
+    agent:teleport(50, 50, { keep_order = true })
+    world:update(1.5 / 60)
+    assert.same({ "mirror", 0, 2, 1 }, { agent:state(), agent:render_position() })
+  end)
+
   it("cancels the old order, and takes position, velocity and heading from the track", function()
     local order = agent:move_to(9, 9)
     agent:mirror(track)

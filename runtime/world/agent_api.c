@@ -157,6 +157,7 @@ wend_status wend_agent_teleport(wend_world *world, wend_agent_id id, wend_point 
     if (body.order->kind == WEND_ORDER_IDLE) wd_order_finish(store, slot); // With a velocity, it now has to brake.
     wd_leave_walls(store, slot);
     wd_plan_again(store, slot);
+    if (!wd_is_frozen(&body)) wd_rejoin_track(store, slot); // Or a mirror would streak back in the next tick.
     return WEND_OK;
 }
 
