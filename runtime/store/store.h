@@ -11,6 +11,7 @@
 #include "store/tags.h"
 #include "wend/grid.h"
 
+/// The hash covers state alone. Snapshots hold all three, because a wake also depends on the grid and the crowd.
 typedef enum wd_role { WD_STATE, WD_DERIVED, WD_PRESENTATION } wd_role;
 
 // Type, name, role, and for a column that is allocated on first use, the value that stands for it until then.
