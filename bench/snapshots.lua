@@ -42,6 +42,7 @@ for _, case in ipairs(cases) do
   local function play() world:step(8) end
   -- Or LuaJIT would find that it has the string already, and make none.
   local function play_and_forget()
+    case.kept = nil
     collectgarbage()
     play()
   end
@@ -50,7 +51,7 @@ for _, case in ipairs(cases) do
     copy = milliseconds(function() ffi.copy(copy, snapshot, #snapshot) end, play),
     restore = milliseconds(function() assert(world:restore(snapshot)) end, play),
     string = milliseconds(function() world:snapshot() end, play_and_forget),
-    string_copy = milliseconds(function() return #ffi.string(copy, #snapshot - 1) end, play_and_forget),
+    string_copy = milliseconds(function() case.kept = ffi.string(copy, #snapshot - 1) end, play_and_forget),
   }
   measure.heading("snapshots of 10,000 agents, " .. case.name)
   measure.row("size", #snapshot / 2 ^ 20, "MiB")
