@@ -22,7 +22,7 @@ vec wd_take_shove(wd_extra *extra, double dt, wd_report *report);
 void wd_drop_shove(wd_store *store, uint32_t slot);
 
 wend_status wd_mirror(wd_store *store, uint32_t slot, const wend_tracks *tracks, wend_track_id track);
-/// After a freeze or a teleport: puts a mirror where its track has got to, without a step. Any other agent is left alone.
+/// After a freeze or a teleport: puts a mirror where its track is, without a step. Any other agent is left alone.
 void wd_rejoin_track(const wd_store *store, uint32_t slot);
 void wd_follow_track(const wd_store *store, const wd_body *body, wd_report *report);
 
