@@ -14,21 +14,20 @@ typedef struct digit {
 typedef struct build {
     wd_index *index;
     const vec *points;
-    size_t count, groups;
+    size_t count;
     uint32_t parts;
+    size_t edges[MOST_PARTS + 1]; ///< Where each part begins and ends, in whole groups.
     vec lows[MOST_PARTS], highs[MOST_PARTS];
     wd_index_entry last; ///< Fills up the last group, and stays at the end.
     digit by;
     uint32_t starts[MOST_PARTS][1 << MOST_DIGIT_BITS];
 } build;
 
-static size_t start_of(const build *job, uint32_t part) { return job->groups * part / job->parts * GROUP; }
-
 static void find_bounds(void *context, uint32_t part)
 {
     build *job = context;
     const vec *points = job->points;
-    size_t begin = start_of(job, part), end = part + 1 == job->parts ? job->count : start_of(job, part + 1);
+    size_t begin = job->edges[part], end = part + 1 == job->parts ? job->count : job->edges[part + 1];
     vec lows[2] = {points[begin], points[end - 1]}, highs[2] = {lows[0], lows[1]}; // Two, so that neither waits.
     for (size_t at = begin; at + 1 < end; at += 2) {
         for (size_t i = 0; i < 2; i++) {
@@ -46,7 +45,7 @@ static void make_entries(void *context, uint32_t part)
     const wd_index index = *job->index;
     const vec *points = job->points;
     wd_index_entry *entries = index.entries.items;
-    size_t at = start_of(job, part), end = start_of(job, part + 1), real = end < job->count ? end : job->count;
+    size_t at = job->edges[part], end = job->edges[part + 1], real = end < job->count ? end : job->count;
     // Few lists are so wide that they need the clamps, which would take most of the time.
     for (; at < real && job->last.column < INT32_MAX && job->last.row < INT32_MAX; at++) {
         vec cell = vec_scale(vec_sub(points[at], index.origin), index.per_row);
@@ -72,7 +71,7 @@ static void count_digits(void *context, uint32_t part)
     const wd_index_entry *from = job->index->entries.items;
     const digit by = job->by;
     uint32_t *counts = memset(job->starts[part], 0, (by.mask + 1) * sizeof *counts), digits[GROUP];
-    for (size_t at = start_of(job, part), end = start_of(job, part + 1); at < end; at += GROUP) {
+    for (size_t at = job->edges[part], end = job->edges[part + 1]; at < end; at += GROUP) {
         read_digits(from + at, by, digits);
         for (size_t i = 0; i < GROUP; i++) counts[digits[i]]++;
     }
@@ -85,7 +84,7 @@ static void scatter(void *context, uint32_t part)
     wd_index_entry *to = job->index->spare.items;
     const digit by = job->by;
     uint32_t *starts = job->starts[part], digits[GROUP], places[GROUP];
-    for (size_t at = start_of(job, part), end = start_of(job, part + 1); at < end; at += GROUP) {
+    for (size_t at = job->edges[part], end = job->edges[part + 1]; at < end; at += GROUP) {
         wd_index_entry group[GROUP];
         for (size_t i = 0; i < GROUP; i++) group[i] = from[at + i];
         read_digits(group, by, digits);
@@ -127,22 +126,24 @@ static void sort_by(wd_heap *heap, wd_workers *workers, build *job, bool by_row)
 wend_status wd_index_build(wd_heap *heap, wd_workers *workers, wd_index *index, const vec *points, uint32_t count,
                            double row_height)
 {
+    const uint32_t parts = workers && count >= WORTH_SHARING ? (uint32_t)clamp(workers->threads, 1, MOST_PARTS) : 1;
+    const size_t groups = ((size_t)count + GROUP - 1) / GROUP;
     build job;
     job.index = index;
     job.points = points;
     job.count = count;
-    job.groups = (job.count + GROUP - 1) / GROUP;
-    job.parts = workers && count >= WORTH_SHARING ? (uint32_t)clamp(workers->threads, 1, MOST_PARTS) : 1;
+    job.parts = parts;
+    for (uint32_t part = 0; part <= parts; part++) job.edges[part] = groups * part / parts * GROUP;
     index->entries.count = 0;
-    WD_TRY(wd_array_reserve(heap, &index->entries, sizeof(wd_index_entry), job.groups * GROUP));
-    WD_TRY(wd_array_reserve(heap, &index->spare, sizeof(wd_index_entry), job.groups * GROUP));
+    WD_TRY(wd_array_reserve(heap, &index->entries, sizeof(wd_index_entry), groups * GROUP));
+    WD_TRY(wd_array_reserve(heap, &index->spare, sizeof(wd_index_entry), groups * GROUP));
     index->origin = (vec){0, 0};
     index->per_row = 1 / row_height;
     if (count == 0) return WEND_OK;
 
     run(heap, workers, find_bounds, &job);
     vec low = points[0], high = low;
-    for (uint32_t part = 0; part < job.parts; part++) {
+    for (uint32_t part = 0; part < parts; part++) {
         low = vec_lesser(low, job.lows[part]);
         high = vec_greater(high, job.highs[part]);
     }
