@@ -119,19 +119,16 @@ typedef struct read_chunk {
     vec shown[CHUNK], steps[CHUNK];
 } read_chunk;
 
-static double plain_field(const wd_store *store, uint32_t slot, wend_field field)
+static vec velocity_at(const wd_store *store, uint32_t slot)
 {
     wd_body body = wd_body_at(store, slot);
-    switch (field) {
-    case WEND_FIELD_ID: return (double)(int64_t)store->id[slot];
-    case WEND_FIELD_VX: return wd_velocity(&body).x;
-    case WEND_FIELD_VY: return wd_velocity(&body).y;
-    case WEND_FIELD_RADIUS: return store->radius[slot];
-    case WEND_FIELD_SPEED: return body.drive->speed;
-    case WEND_FIELD_ORDER: return body.order->kind;
-    case WEND_FIELD_TAG: return wd_tags_of(store, slot) ? wd_lowest_bit(store->tags[slot]) + 1 : 0;
-    default: return NAN;
-    }
+    return wd_velocity(&body);
+}
+
+static int first_tag_at(const wd_store *store, uint32_t slot)
+{
+    uint64_t tags = wd_tags_of(store, slot);
+    return tags ? (int)wd_lowest_bit(tags) + 1 : 0;
 }
 
 // As wd_render_heading, but with all the angles worked out together.
@@ -171,14 +168,23 @@ static void read_headings(const wd_store *store, const read_chunk *chunk, double
 static void read_field(const wd_store *store, const read_chunk *chunk, wend_field field, double blend, double *out,
                        size_t stride)
 {
-    if (field == WEND_FIELD_X)
-        for (size_t i = 0; i < chunk->count; i++) out[i * stride] = chunk->shown[i].x;
-    else if (field == WEND_FIELD_Y)
-        for (size_t i = 0; i < chunk->count; i++) out[i * stride] = chunk->shown[i].y;
-    else if (field == WEND_FIELD_HEADING)
-        read_headings(store, chunk, blend, out, stride);
-    else
-        for (size_t i = 0; i < chunk->count; i++) out[i * stride] = plain_field(store, chunk->slots[i], field);
+    const uint32_t *slots = chunk->slots;
+#define EACH(value)                                                                                                    \
+    for (size_t i = 0; i < chunk->count; i++) out[i * stride] = (value)
+    switch (field) {
+    case WEND_FIELD_ID: EACH((double)(int64_t)store->id[slots[i]]); break;
+    case WEND_FIELD_X: EACH(chunk->shown[i].x); break;
+    case WEND_FIELD_Y: EACH(chunk->shown[i].y); break;
+    case WEND_FIELD_VX: EACH(velocity_at(store, slots[i]).x); break;
+    case WEND_FIELD_VY: EACH(velocity_at(store, slots[i]).y); break;
+    case WEND_FIELD_HEADING: read_headings(store, chunk, blend, out, stride); break;
+    case WEND_FIELD_RADIUS: EACH(store->radius[slots[i]]); break;
+    case WEND_FIELD_SPEED: EACH(store->drive[slots[i]].speed); break;
+    case WEND_FIELD_ORDER: EACH(store->order[slots[i]].kind); break;
+    case WEND_FIELD_TAG: EACH(first_tag_at(store, slots[i])); break;
+    default: EACH(NAN);
+    }
+#undef EACH
 }
 
 static size_t list_slots(const wd_store *store, slot_scan *scan, uint32_t *slots, size_t most)
