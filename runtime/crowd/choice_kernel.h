@@ -140,6 +140,12 @@ static inline void follow_wish(const chooser *one, const wd_packing *now)
     wide_vec_store(choice->x + i, choice->y + i, wide_vec_select(wide_greater(held, wide_splat(0)), chosen, one->wish));
 }
 
+static inline void prefetch_rank(const wd_crowd *crowd, uint32_t at, uint32_t rank)
+{
+    const char *bytes = (const char *)wd_rank_at(crowd, at, rank);
+    for (size_t line = 0; line < sizeof(wd_rank); line += 64) wd_prefetch(bytes + line);
+}
+
 // Projects the wish once onto each neighbour's half-plane, the nearest last, instead of solving for all at once.
 static void decide(const wd_crowd *crowd, chooser *all, uint32_t count)
 {
@@ -155,8 +161,7 @@ static void decide(const wd_crowd *crowd, chooser *all, uint32_t count)
         }
         for (uint32_t i = 0; i < found; i++) look_at_neighbour(some[i], &now, &ranks[some[i]->at]);
         for (uint32_t i = 0; i < found; i++) {
-            const char *next = (const char *)wd_rank_at(crowd, some[i]->at, rank > 0 ? rank - 1 : 0);
-            for (size_t line = 0; line < sizeof(wd_rank); line += 64) wd_prefetch(next + line);
+            prefetch_rank(crowd, some[i]->at, rank > 0 ? rank - 1 : 0);
             measure_obstacle(some[i]);
         }
         for (uint32_t i = 0; i < found; i++) find_edge(some[i]);
@@ -171,8 +176,7 @@ static void choose_sticks(const wd_crowd *crowd, const uint32_t *packs, uint32_t
     chooser all[WD_CHOICE_BATCH * WD_PACK / WIDE_LANES];
     uint32_t vectors = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const char *furthest = (const char *)wd_rank_at(crowd, packs[i], WD_NEIGHBOURS - 1);
-        for (size_t line = 0; decides && line < sizeof(wd_rank); line += 64) wd_prefetch(furthest + line);
+        if (decides) prefetch_rank(crowd, packs[i], WD_NEIGHBOURS - 1);
         for (uint32_t lane = 0; lane < WD_PACK; lane += WIDE_LANES) {
             chooser *one = &all[vectors++];
             one->at = packs[i];

@@ -21,8 +21,9 @@ static void prefetch_records(const wd_store *store, uint32_t slot)
 
 static void prefetch_path(const wd_store *store, uint32_t slot)
 {
+    if (slot >= store->count) return;
     const wd_order *order = &store->order[slot];
-    if (slot >= store->count || !wd_has_path(order)) return;
+    if (!wd_has_path(order)) return;
     wd_prefetch(order->path);
     if (order->mode == WEND_PINGPONG) return; // Its index needs the header, which is still on its way.
     wd_prefetch(order->path->points + order->cursor);
