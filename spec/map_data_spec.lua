@@ -1,4 +1,5 @@
 -- Maps that other people saved, from the folder that WEND_DATA names.
+local contents_of = require "spec.support.contents_of"
 local maps = require "spec.support.maps"
 local wend = require "wend"
 
@@ -8,12 +9,7 @@ if not DATA then
   return
 end
 
-local function text_of(path)
-  local file = assert(io.open(DATA .. "/" .. path, "rb"))
-  local text = file:read("*a")
-  file:close()
-  return text
-end
+local function text_of(path) return contents_of(DATA .. "/" .. path) end
 
 local function load(path, options) return wend.load_map(DATA .. "/tiled/" .. path, options) end
 

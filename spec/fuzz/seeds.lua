@@ -1,4 +1,5 @@
 -- Writes snapshots of small, busy worlds into a folder, for the fuzzer to start from.
+local contents_of = require "spec.support.contents_of"
 local everything = require "spec.support.everything"
 
 local function write(name, snapshot)
@@ -12,4 +13,4 @@ for seed = 1, 24 do
   everything.play(world, 11 * seed)
   write(seed, world:snapshot())
 end
-write("version1", assert(io.open("spec/fixtures/version1.snapshot", "rb")):read "*a")
+write("version1", contents_of "spec/fixtures/version1.snapshot")
