@@ -175,7 +175,7 @@ describe("a mistake in the call of load_map", function()
       ["read must be a function"] = { "a.tmx", { read = "disk" } },
     } do
       local _, message = pcall(function() wend.load_map(call[1], call[2]) end)
-      assert.matches("^spec/map_refusal_spec.lua:%d+: .*" .. words, message)
+      assert.matches("^spec/maps/map_refusal_spec.lua:%d+: .*" .. words, message)
     end
   end)
 end)

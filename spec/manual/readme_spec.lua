@@ -30,8 +30,8 @@ describe("the README's commands", function()
       mkdir -p "$copy/build/obj"
       cp -pR "$out/release" "$copy/build"
       cp -pR "$out/obj/release" "$copy/build/obj"
-      rm "$copy"/spec/*_spec.lua
-      cp spec/path_spec.lua "$copy/spec"
+      rm "$copy"/spec/*/*_spec.lua
+      cp spec/orders/path_spec.lua "$copy/spec"
     ]]):format(sandbox.quote(os.getenv "WEND_BUILD":match "^(.*)/"), sandbox.quote(sandbox.checkout))))))
     local function start(command)
       return sandbox:start('env -i PATH="$PATH" WEND_NO_INSTALL=1 WEND_ONLY=path SDL_VIDEODRIVER=dummy ' .. command)
