@@ -66,14 +66,14 @@ static inline wide_vec wide_vec_gather(const vec32 *from, const uint32_t *at)
 
 // Aims from the spot where braking would leave the agent. Braking does not move that spot and steering moves it only
 // towards the goal, so the agent can neither overshoot while it has room, nor orbit.
-static inline wide_vec stick_towards(wide_vec aim, wide_vec direction, wide accel, wide carry, wide within)
+static inline wide_vec stick_towards(wide_vec aim, wide_vec direction, wide accel, wide exit_braking, wide within)
 {
     const wide zero = wide_splat(0), one = wide_splat(1), tiny = wide_splat(1e-18f);
     wide twice_accel = wide_add(accel, accel), speed = wide_max(wide_vec_length(direction), tiny);
-    wide slide = wide_sub(wide_div(wide_sub(speed, accel), twice_accel), wide_div(carry, speed));
+    wide slide = wide_sub(wide_div(wide_sub(speed, accel), twice_accel), wide_div(exit_braking, speed));
     wide_vec way = wide_vec_sub(aim, wide_vec_scale(direction, wide_max(slide, zero)));
     wide distance = wide_max(wide_vec_length(way), tiny);
-    wide room = wide_add(wide_max(wide_sub(distance, within), zero), carry);
+    wide room = wide_add(wide_max(wide_sub(distance, within), zero), exit_braking);
     wide pace = wide_min(wide_min(wide_sqrt(wide_mul(twice_accel, room)), room), one);
     return wide_vec_scale(way, wide_div(pace, distance));
 }

@@ -14,7 +14,7 @@
 
 /// One vector of lanes on its way to a choice.
 typedef struct chooser {
-    wide_vec own, wish, step, chosen;
+    wide_vec own, preferred, step, chosen;
     wide veer, changed;
     wide most_square; ///< Of the stick, when wholly held up.
     // Towards the neighbour at hand.
@@ -23,20 +23,20 @@ typedef struct chooser {
     uint32_t at, lane, ranks;
 } chooser;
 
-static inline void find_wish(chooser *one, const wd_packing *now)
+static inline void find_preferred(chooser *one, const wd_packing *now)
 {
-    const wd_wish *wish = &now->wishes[one->at];
+    const wd_aims *aims = &now->aims[one->at];
     const wd_pack *pack = &now->packs[one->at];
     const wd_gait *gait = &now->gaits[one->at];
     const uint32_t i = one->lane;
-    const wide zero = wide_splat(0), within = wide_load(wish->within + i), radius = wide_load(pack->radius + i);
+    const wide zero = wide_splat(0), within = wide_load(aims->within + i), radius = wide_load(pack->radius + i);
     one->own = wide_vec_load_pairs(now->offsets + (size_t)one->at * WD_PACK + i);
-    wide_vec aim = wide_vec_load(wish->aim_x + i, wish->aim_y + i), way = wide_vec_sub(aim, one->own);
-    wide_vec stick = stick_towards(wide_vec_scale(way, wide_load(wish->per_unit + i)),
+    wide_vec aim = wide_vec_load(aims->aim_x + i, aims->aim_y + i), way = wide_vec_sub(aim, one->own);
+    wide_vec stick = stick_towards(wide_vec_scale(way, wide_load(aims->per_unit + i)),
                                    wide_vec_load(gait->direction_x + i, gait->direction_y + i),
-                                   wide_load(pack->accel + i), wide_load(wish->carry + i), within);
+                                   wide_load(pack->accel + i), wide_load(aims->exit_braking + i), within);
     wide_mask is_stick = wide_greater(zero, within);
-    one->wish = wide_vec_select(is_stick, aim, stick);
+    one->preferred = wide_vec_select(is_stick, aim, stick);
     // Veering at the goal, or too near it to brake, would circle it.
     wide braking = wide_div(wide_load(pack->full_step + i), wide_load(pack->accel + i));
     wide near = wide_min(wide_max(wide_mul(radius, wide_splat(3)), braking), wide_splat(1e18f));
@@ -56,9 +56,10 @@ static inline wide full_step_of(const chooser *one, const wd_packing *now)
 
 static inline void begin_decision(chooser *one, const wd_packing *now)
 {
-    const wide_vec wish = one->wish;
-    wide veer = wide_mul(one->veer, wide_load(now->choices[one->at].held + one->lane));
-    wide_vec veered = {wide_add(wish.x, wide_mul(wish.y, veer)), wide_sub(wish.y, wide_mul(wish.x, veer))};
+    const wide_vec preferred = one->preferred;
+    wide veer = wide_mul(one->veer, wide_load(now->choices[one->at].blocked + one->lane));
+    wide_vec veered = {wide_add(preferred.x, wide_mul(preferred.y, veer)),
+                       wide_sub(preferred.y, wide_mul(preferred.x, veer))};
     wide length = wide_sqrt(wide_add(wide_splat(1), wide_mul(veer, veer)));
     one->chosen = wide_vec_scale(veered, wide_div(full_step_of(one, now), length));
     one->step = wide_vec_load_pairs(now->steps + (size_t)one->at * WD_PACK + one->lane);
@@ -117,27 +118,29 @@ static inline void give_way(chooser *one, wide share)
 static inline void end_decision(const chooser *one, const wd_packing *now)
 {
     const wide zero = wide_splat(0), unit = wide_splat(1), tiny = wide_splat(WD_TINY);
-    wide wished = wide_max(wide_vec_length(one->wish), tiny), length = wide_max(wide_vec_length(one->chosen), tiny);
+    wide pace = wide_max(wide_vec_length(one->preferred), tiny), length = wide_max(wide_vec_length(one->chosen), tiny);
     wide_vec chosen =
-        wide_vec_scale(one->chosen, wide_min(wide_div(unit, full_step_of(one, now)), wide_div(wished, length)));
-    wide progress = wide_div(wide_div(wide_vec_dot(chosen, one->wish), wished), wished);
-    wide held = wide_min(wide_max(wide_sub(unit, progress), wide_splat(1e-3f)), unit);
+        wide_vec_scale(one->chosen, wide_min(wide_div(unit, full_step_of(one, now)), wide_div(pace, length)));
+    wide progress = wide_div(wide_div(wide_vec_dot(chosen, one->preferred), pace), pace);
+    wide blocked = wide_min(wide_max(wide_sub(unit, progress), wide_splat(1e-3f)), unit);
     wd_choice *choice = &now->choices[one->at];
     wide_vec_store(choice->x + one->lane, choice->y + one->lane, chosen);
-    wide_store(choice->held + one->lane, wide_select(wide_greater(one->changed, zero), held, zero));
+    wide_store(choice->blocked + one->lane, wide_select(wide_greater(one->changed, zero), blocked, zero));
 }
 
-// The wish itself if nothing held it up, else the last decision, but no faster than the wish.
-static inline void follow_wish(const chooser *one, const wd_packing *now)
+// The preferred itself if nothing held it up, else the last decision, but no faster than the preferred.
+static inline void follow_preferred(const chooser *one, const wd_packing *now)
 {
     wd_choice *choice = &now->choices[one->at];
     const uint32_t i = one->lane;
     wide_vec chosen = wide_vec_load(choice->x + i, choice->y + i);
-    const wide tiny = wide_splat(WD_TINY), held = wide_load(choice->held + i);
-    wide most = wide_min(wide_vec_dot(one->wish, one->wish), wide_div(one->most_square, wide_max(held, tiny)));
+    const wide tiny = wide_splat(WD_TINY), blocked = wide_load(choice->blocked + i);
+    wide most =
+        wide_min(wide_vec_dot(one->preferred, one->preferred), wide_div(one->most_square, wide_max(blocked, tiny)));
     wide share = wide_div(most, wide_max(wide_vec_dot(chosen, chosen), tiny));
     chosen = wide_vec_scale(chosen, wide_sqrt(wide_min(share, wide_splat(1))));
-    wide_vec_store(choice->x + i, choice->y + i, wide_vec_select(wide_greater(held, wide_splat(0)), chosen, one->wish));
+    wide_vec_store(choice->x + i, choice->y + i,
+                   wide_vec_select(wide_greater(blocked, wide_splat(0)), chosen, one->preferred));
 }
 
 static inline void prefetch_rank(const wd_crowd *crowd, uint32_t at, uint32_t rank)
@@ -146,7 +149,7 @@ static inline void prefetch_rank(const wd_crowd *crowd, uint32_t at, uint32_t ra
     for (size_t line = 0; line < sizeof(wd_rank); line += 64) wd_prefetch(bytes + line);
 }
 
-// Projects the wish once onto each neighbour's half-plane, the nearest last, instead of solving for all at once.
+// Projects the preferred once onto each neighbour's half-plane, the nearest last, instead of solving for all at once.
 static void decide(const wd_crowd *crowd, chooser *all, uint32_t count)
 {
     const wd_packing now = crowd->now;
@@ -182,9 +185,9 @@ static void choose_sticks(const wd_crowd *crowd, const uint32_t *packs, uint32_t
             one->at = packs[i];
             one->lane = lane;
             one->ranks = now.packs[packs[i]].neighbours;
-            find_wish(one, &now);
+            find_preferred(one, &now);
         }
     }
     if (decides) decide(crowd, all, vectors);
-    for (uint32_t i = 0; i < vectors; i++) follow_wish(&all[i], &now);
+    for (uint32_t i = 0; i < vectors; i++) follow_preferred(&all[i], &now);
 }

@@ -6,8 +6,8 @@
 // crowd keeps its precision anywhere in the world.
 #pragma once
 
-#include "crowd/index.h"
-#include "store/carried.h"
+#include "spatial/index.h"
+#include "agents/lanes.h"
 
 enum { WD_NEIGHBOURS = 6, WD_MOST_GIANTS = 64, WD_GOAL_BINS = 509, WD_LONGEST_PERIOD = 6 };
 enum { WD_CHOICE_BATCH = 16 }; ///< The most packs that choose their sticks together.
@@ -16,35 +16,35 @@ enum { WD_CHOICE_BATCH = 16 }; ///< The most packs that choose their sticks toge
 
 typedef struct wd_standing {
     float lightness;     ///< How readily it gives way; 0 if it never does.
-    uint32_t goal;       ///< As in wd_avoidance.
+    uint32_t goal;       ///< As in wd_avoider.
     uint32_t progressed; ///< Likewise.
 } wd_standing;
 
-typedef struct wd_avoider {
+typedef struct wd_lane {
     uint32_t slot; ///< WD_NO_SLOT in an empty lane.
     float radius;
     wd_standing seen;   ///< By its neighbours. It holds from packing to packing, so that threads cannot race on it.
     wd_standing latest; ///< For the next packing.
-} wd_avoider;
+} wd_lane;
 
 /// The last decision.
 typedef struct wd_choice {
     float x[WD_PACK], y[WD_PACK]; ///< The stick that avoids the neighbours.
-    float held[WD_PACK];          ///< How much they hold it up, to 1; 0 if its wish needed no change.
+    float blocked[WD_PACK];       ///< How much they hold it up, to 1; 0 if its preferred needed no change.
 } wd_choice;
 
 /// What the orders last asked for.
-typedef struct wd_wish {
+typedef struct wd_aims {
     float aim_x[WD_PACK], aim_y[WD_PACK]; ///< As in wd_steer_batch, but a point is an offset from the base.
-    float carry[WD_PACK], within[WD_PACK];
+    float exit_braking[WD_PACK], within[WD_PACK];
     float per_unit[WD_PACK]; ///< To the units of wd_steer_batch.
-} wd_wish;
+} wd_aims;
 
 typedef struct wd_pack {
     float accel[WD_PACK];
     float full_step[WD_PACK]; ///< 0 for a lane that the crowd does not move.
     float radius[WD_PACK];
-    uint8_t is_watched[WD_PACK]; ///< As in wd_avoidance.
+    uint8_t is_watched[WD_PACK]; ///< As in wd_avoider.
     uint32_t first, count;       ///< Its entries in the index.
     uint32_t driven;             ///< Bits: lanes that the crowd moves. The others move by themselves, as if alone.
 
@@ -67,9 +67,9 @@ typedef struct wd_packing {
     vec *bases;
     vec32 *offsets;
     vec32 *steps; ///< How far each means to go in a tick.
-    wd_avoider *avoiders;
+    wd_lane *lanes;
     wd_choice *choices;
-    wd_wish *wishes;
+    wd_aims *aims;
     uint8_t *states; ///< Of wd_lane_state.
 } wd_packing;
 
@@ -88,10 +88,10 @@ typedef struct wd_outline {
 } wd_outline;
 
 /// What only worlds with priorities or ignores look at.
-typedef struct wd_manners {
+typedef struct wd_filter {
     uint64_t tags, ignores;
     double priority;
-} wd_manners;
+} wd_filter;
 
 /// What follows from a packing, and so is in no snapshot. It lives in the memory of the packing before, and the next
 /// takes its place.
@@ -99,7 +99,7 @@ typedef struct wd_survey {
     wd_rank *ranks;   ///< By rank, nearest first, then by pack.
     vec32 *passes[2]; ///< The offsets between the passes of a tick.
     wd_outline *outlines;
-    wd_manners *manners;
+    wd_filter *filters;
     // By entry of the index.
     uint64_t *keys;
     uint32_t *places;
@@ -119,10 +119,10 @@ typedef struct wd_crowd {
     double range;        ///< How far an avoider looks. It follows the density.
     double usual_radius; ///< The largest but for giants.
     double longest_step;
-    double candidates;            ///< An avoider had, on average, when neighbours were last picked.
-    uint32_t period, age;         ///< Ticks between packings, and since the last.
-    double settled[WD_GOAL_BINS]; ///< The squared radii of those at rest round each goal, by its digest.
-    bool has_manners, has_giants, is_awake;
+    double candidates;             ///< An avoider had, on average, when neighbours were last picked.
+    uint32_t period, age;          ///< Ticks between packings, and since the last.
+    double gathered[WD_GOAL_BINS]; ///< The squared radii of those at rest round each goal, by its digest.
+    bool has_filters, has_giants, is_awake;
     bool is_hurried;  ///< The last packing came early.
     bool is_surveyed; ///< The survey is of these packs, but for its ranks,
     bool is_ranked;   ///< and those too.
@@ -140,10 +140,10 @@ wend_status wd_packing_make(wd_heap *heap, wd_packing *packing, uint32_t packs);
 wend_status wd_survey_make(wd_heap *heap, wd_crowd *crowd);
 /// Sorts `points` and splits them into packs that wait to be filled. The old ones become `spare`, unless it fails.
 wend_status wd_crowd_pack(wd_heap *heap, wd_workers *workers, wd_crowd *crowd, double range);
-wd_carrier wd_carrier_of(const wd_crowd *crowd, uint32_t tick);
+wd_lane_view wd_view_lanes(const wd_crowd *crowd, uint32_t tick);
 void wd_crowd_free(wd_heap *heap, wd_crowd *crowd);
 
-/// Works out a filled pack's part of the survey, but for its manners and ranks.
+/// Works out a filled pack's part of the survey, but for its filters and ranks.
 void wd_survey_pack(const wd_crowd *crowd, uint32_t pack);
 /// Once all packs are surveyed. Returns the sum of their avoiders' candidates.
 uint64_t wd_crowd_find_neighbours(const wd_crowd *crowd, const wd_kernels *kernels, uint32_t begin, uint32_t end);

@@ -13,7 +13,7 @@ void wd_survey_pack(const wd_crowd *crowd, uint32_t at)
     wd_pack *pack = &crowd->now.packs[at];
     const uint32_t first = pack->first, count = pack->count, place = at * WD_PACK;
     const vec *bases = crowd->now.bases + place, origin = crowd->origin;
-    const wd_avoider *avoiders = crowd->now.avoiders + place;
+    const wd_lane *lanes = crowd->now.lanes + place;
     const double scale = 1 / crowd->range * (1 << WD_OUTLINE_BITS), last_x = (double)WD_LAST_CELL * (1 << COLUMN_SHIFT);
     const vec last = {last_x, last_x * WD_COLUMNS_A_ROW};
     vec fixed[WD_PACK], outermost = {0, 0};
@@ -21,12 +21,12 @@ void wd_survey_pack(const wd_crowd *crowd, uint32_t at)
     for (uint32_t lane = 0; lane < WD_PACK; lane++) {
         fixed[lane] = vec_lesser(vec_scale(vec_unsigned(vec_sub(bases[lane], origin)), scale), last);
         outermost = vec_greater(outermost, vec_unsigned(bases[lane]));
-        largest = avoiders[lane].radius > largest ? avoiders[lane].radius : largest;
+        largest = lanes[lane].radius > largest ? lanes[lane].radius : largest;
     }
     for (uint32_t lane = 0; lane < WD_PACK; lane++) {
         uint64_t x = (uint64_t)(int64_t)fixed[lane].x, y = (uint64_t)(int64_t)fixed[lane].y;
         survey.outlines[place + lane] =
-            (wd_outline){(uint32_t)x, (uint32_t)y, avoiders[lane].radius, avoiders[lane].seen.lightness};
+            (wd_outline){(uint32_t)x, (uint32_t)y, lanes[lane].radius, lanes[lane].seen.lightness};
         if (lane >= count) continue;
         survey.keys[first + lane] = wd_index_key((uint32_t)(y >> WD_OUTLINE_BITS), (uint32_t)(x >> COLUMN_SHIFT));
         survey.places[first + lane] = place + lane;
@@ -95,28 +95,28 @@ static bool add_rows(pack_search *search)
     return high < WD_LAST_CELL && row + 1 < WD_LAST_CELL;
 }
 
-static bool passes_through(const wd_manners *a, const wd_manners *b)
+static bool passes_through(const wd_filter *a, const wd_filter *b)
 {
     return (a->ignores & b->tags) || (b->ignores & a->tags);
 }
 
 // How much of the giving way falls to the first of two avoiders; negative if that is none.
-static float share_by_manners(const wd_crowd *crowd, uint32_t place, uint32_t other, float share)
+static float share_by_filters(const wd_crowd *crowd, uint32_t place, uint32_t other, float share)
 {
-    const wd_manners *own = &crowd->survey.manners[place], *its = &crowd->survey.manners[other];
+    const wd_filter *own = &crowd->survey.filters[place], *its = &crowd->survey.filters[other];
     if (passes_through(own, its)) return -1;
     if (own->priority == its->priority || crowd->survey.outlines[other].lightness == 0) return share;
     return own->priority < its->priority ? 1 : -1;
 }
 
-static bool manners_matter(const pack_search *search)
+static bool filters_matter(const pack_search *search)
 {
-    if (!search->crowd->has_manners) return false;
-    const wd_manners *manners = search->crowd->survey.manners;
-    wd_manners all = manners[search->place];
+    if (!search->crowd->has_filters) return false;
+    const wd_filter *filters = search->crowd->survey.filters;
+    wd_filter all = filters[search->place];
     bool differ = false;
     for (uint32_t i = 0; i < search->job.count; i++) {
-        const wd_manners *one = &manners[search->job.places[i]];
+        const wd_filter *one = &filters[search->job.places[i]];
         differ |= one->priority != all.priority;
         all.tags |= one->tags;
         all.ignores |= one->ignores;
@@ -144,7 +144,7 @@ static bool give_distances(pack_search *search, uint32_t candidate)
             square = distance * distance;
         }
         bool counts = square < 1 && lane < search->pack->count &&
-                      !(crowd->has_manners && share_by_manners(crowd, place, other, 1) < 0);
+                      !(crowd->has_filters && share_by_filters(crowd, place, other, 1) < 0);
         squares[lane] = counts ? (uint32_t)(square * WD_SQUARE_RANGE) : WD_SQUARE_RANGE;
         is_in_range |= counts;
     }
@@ -185,7 +185,7 @@ static uint32_t list_candidates(pack_search *search)
     const wd_crowd *crowd = search->crowd;
     const wd_pack *pack = search->pack;
     wd_nearest_job *job = &search->job;
-    bool are_plain = add_rows(search) && !manners_matter(search);
+    bool are_plain = add_rows(search) && !filters_matter(search);
     if (crowd->giant_count > 0) drop_giants(search);
     const uint32_t *spots = crowd->survey.spots + pack->first, count = job->count;
     for (uint32_t lane = 0; lane < WD_PACK; lane++) {
@@ -223,7 +223,7 @@ static void set_lane(wd_rank *rank, uint32_t lane, uint32_t neighbour, vec apart
     rank->share[lane] = share;
 }
 
-// The general way, for giants, manners and heaps.
+// The general way, for giants, filters and heaps.
 static void rank_lane(pack_search *search, uint32_t lane)
 {
     const wd_crowd *crowd = search->crowd;
@@ -239,7 +239,7 @@ static void rank_lane(pack_search *search, uint32_t lane)
         const wd_outline *other = &crowd->survey.outlines[other_place];
         float reach = own.radius + other->radius, share = own.lightness / (own.lightness + other->lightness);
         if (own.radius > crowd->usual_radius && other->radius <= crowd->usual_radius && other->lightness > 0) continue;
-        if (crowd->has_manners) share = share_by_manners(crowd, place, other_place, share);
+        if (crowd->has_filters) share = share_by_filters(crowd, place, other_place, share);
         if (share < 0) continue;
         vec apart = vec_sub(crowd->now.bases[other_place], crowd->now.bases[place]);
         if (vec_is_zero(apart)) apart = hair_apart(place, other_place, reach);

@@ -17,8 +17,8 @@ static wend_status reserve(wd_heap *heap, wd_aligned *memory, size_t size)
 
 size_t wd_packing_size(size_t packs)
 {
-    size_t lane = sizeof(vec) + 2 * sizeof(vec32) + sizeof(wd_avoider) + 1;
-    return packs * (sizeof(wd_gait) + sizeof(wd_pack) + sizeof(wd_choice) + sizeof(wd_wish) + WD_PACK * lane);
+    size_t lane = sizeof(vec) + 2 * sizeof(vec32) + sizeof(wd_lane) + 1;
+    return packs * (sizeof(wd_gait) + sizeof(wd_pack) + sizeof(wd_choice) + sizeof(wd_aims) + WD_PACK * lane);
 }
 
 wend_status wd_packing_make(wd_heap *heap, wd_packing *packing, uint32_t packs)
@@ -32,9 +32,9 @@ wend_status wd_packing_make(wd_heap *heap, wd_packing *packing, uint32_t packs)
     packing->bases = take(&next, places, sizeof(vec));
     packing->offsets = take(&next, places, sizeof(vec32));
     packing->steps = take(&next, places, sizeof(vec32));
-    packing->avoiders = take(&next, places, sizeof(wd_avoider));
+    packing->lanes = take(&next, places, sizeof(wd_lane));
     packing->choices = take(&next, packs, sizeof(wd_choice));
-    packing->wishes = take(&next, packs, sizeof(wd_wish));
+    packing->aims = take(&next, packs, sizeof(wd_aims));
     packing->states = take(&next, places, 1);
     return WEND_OK;
 }
@@ -43,16 +43,16 @@ wend_status wd_survey_make(wd_heap *heap, wd_crowd *crowd)
 {
     wd_survey *survey = &crowd->survey;
     uint32_t packs = crowd->now.count;
-    size_t places = (size_t)packs * WD_PACK, mannered = crowd->has_manners ? places : 0;
+    size_t places = (size_t)packs * WD_PACK, filtered = crowd->has_filters ? places : 0;
     size_t ranks = (size_t)packs * WD_NEIGHBOURS, entries = (size_t)crowd->count + WD_END_KEYS;
     WD_TRY(reserve(heap, &crowd->spare.memory,
                    ranks * sizeof(wd_rank) + places * (2 * sizeof(vec32) + sizeof(wd_outline)) +
-                       mannered * sizeof(wd_manners) + entries * (sizeof(uint64_t) + 2 * sizeof(uint32_t))));
+                       filtered * sizeof(wd_filter) + entries * (sizeof(uint64_t) + 2 * sizeof(uint32_t))));
     char *next = wd_aligned_start(&crowd->spare.memory);
     for (int pass = 0; pass < 2; pass++) survey->passes[pass] = take(&next, places, sizeof(vec32));
     survey->outlines = take(&next, places, sizeof(wd_outline));
     survey->ranks = take(&next, ranks, sizeof(wd_rank));
-    survey->manners = take(&next, mannered, sizeof(wd_manners));
+    survey->filters = take(&next, filtered, sizeof(wd_filter));
     survey->keys = take(&next, entries, sizeof(uint64_t));
     survey->places = take(&next, entries, sizeof(uint32_t));
     survey->spots = take(&next, entries, sizeof(uint32_t));
@@ -88,10 +88,10 @@ wend_status wd_crowd_pack(wd_heap *heap, wd_workers *workers, wd_crowd *crowd, d
     return WEND_OK;
 }
 
-wd_carrier wd_carrier_of(const wd_crowd *crowd, uint32_t tick)
+wd_lane_view wd_view_lanes(const wd_crowd *crowd, uint32_t tick)
 {
     const wd_packing *now = &crowd->now;
-    return (wd_carrier){now->gaits, now->bases, now->offsets, now->states, now->count * WD_PACK, tick};
+    return (wd_lane_view){now->gaits, now->bases, now->offsets, now->states, now->count * WD_PACK, tick};
 }
 
 void wd_crowd_free(wd_heap *heap, wd_crowd *crowd)

@@ -7,7 +7,7 @@
 #include "crowd/lanes_kernel.h"
 #include "crowd/nearest_kernel.h"
 #include "motion/steer_kernel.h"
-#include "store/schedule_kernel.h"
+#include "agents/schedule_kernel.h"
 #include "track/show_kernel.h"
 
 #define WD_KERNEL_TABLE(simd)                                                                                          \

@@ -1,7 +1,7 @@
 #include "motion/body.h"
 
-#include "motion/terrain.h"
-#include "store/schedule.h"
+#include "motion/footing.h"
+#include "agents/schedule.h"
 
 vec wd_velocity(const wd_body *body)
 {
@@ -17,7 +17,7 @@ vec wd_velocity(const wd_body *body)
 
 static bool is_posed(const wd_body *body)
 {
-    return body->drive->posed && (wd_age(body) == 0 || wd_is_frozen(body)) && !wd_is_carried(body);
+    return body->drive->posed && (wd_age(body) == 0 || wd_is_frozen(body)) && !wd_is_in_lane(body);
 }
 
 static double heading_along(const wd_body *body, vec direction)
@@ -29,9 +29,9 @@ double wd_heading(const wd_body *body) { return heading_along(body, wd_direction
 
 wd_facing wd_facing_of(const wd_body *body)
 {
-    if (wd_is_carried(body)) {
-        vec32 before = wd_carried_look(body->carrier, wd_place_of(body)).direction_before;
-        return (wd_facing){vec_widen(wd_carried_direction(body->carrier, wd_place_of(body))), vec_widen(before)};
+    if (wd_is_in_lane(body)) {
+        vec32 before = wd_lane_look(body->lanes, wd_place_of(body)).direction_before;
+        return (wd_facing){vec_widen(wd_lane_direction(body->lanes, wd_place_of(body))), vec_widen(before)};
     }
     if (is_posed(body)) return (wd_facing){{0, 0}, {0, 0}};
     uint32_t age = wd_age(body);
@@ -49,7 +49,7 @@ double wd_render_heading(const wd_body *body, double blend)
 
 void wd_catch_up(const wd_body *body)
 {
-    if (body->member && body->member->is_driven) wd_set_down(body);
+    if (body->avoider && body->avoider->is_driven) wd_leave_lane(body);
     uint32_t age = wd_age(body);
     if (age == 0) return;
     bool posed = is_posed(body);
@@ -84,6 +84,6 @@ void wd_rouse(wd_store *store, uint32_t slot)
     wd_catch_up(&body);
     wd_stand_at(&body, body.piece->origin);
     body.drive->phase = WD_FREE;
-    if (store->member && store->member[slot].avoids) store->crowd_is_stirred = true;
+    if (store->avoider && store->avoider[slot].avoids) store->crowd_is_stirred = true;
     wd_reschedule(store, slot);
 }

@@ -1,8 +1,8 @@
 // One agent's motion: reading it at any tick from its closed form, and writing down a tick that was worked out.
 #pragma once
 
-#include "grid/grid.h"
-#include "store/store.h"
+#include "terrain/grid.h"
+#include "agents/store.h"
 #include "wend/maths.h"
 
 /// A view of one slot. It dies when slots move.
@@ -13,10 +13,10 @@ typedef struct wd_body {
     wd_look *look;
     double *heading;
     const double *radius;
-    float *cost;                ///< Of its ground; NULL until any ground is slow.
-    const wd_cells *cells;      ///< NULL without a grid.
-    const wd_avoidance *member; ///< NULL until any agent avoids.
-    const wd_carrier *carrier;
+    float *cost;               ///< Of its ground; NULL until any ground is slow.
+    const wd_cells *cells;     ///< NULL without a grid.
+    const wd_avoider *avoider; ///< NULL until any agent avoids.
+    const wd_lane_view *lanes;
     double speed; ///< On its ground.
     double dt;    ///< The agent's own seconds in a tick.
     uint32_t now;
@@ -34,23 +34,23 @@ static inline wd_body wd_body_at(const wd_store *store, uint32_t slot)
                      .radius = &store->radius[slot],
                      .cost = cost,
                      .cells = store->grid ? &store->grid->cells : NULL,
-                     .member = store->member ? &store->member[slot] : NULL,
-                     .carrier = &store->carrier,
+                     .avoider = store->avoider ? &store->avoider[slot] : NULL,
+                     .lanes = &store->lanes,
                      .speed = cost ? store->drive[slot].speed / *cost : store->drive[slot].speed,
                      .dt = store->tick_seconds * wd_time_scale(store, slot),
                      .now = (uint32_t)store->tick};
 }
 
 /// Then its origin, direction, age and look are out of date until wd_catch_up, but the readers below know that.
-static inline bool wd_is_carried(const wd_body *body)
+static inline bool wd_is_in_lane(const wd_body *body)
 {
-    return body->member && wd_carries(body->carrier, body->member);
+    return body->avoider && wd_lane_is_ahead(body->lanes, body->avoider);
 }
-static inline uint32_t wd_place_of(const wd_body *body) { return body->member ? body->member->place : 0; }
+static inline uint32_t wd_place_of(const wd_body *body) { return body->avoider ? body->avoider->place : 0; }
 static inline uint32_t wd_age(const wd_body *body) { return body->now - body->drive->since; }
 /// So slow that no tick could move it.
 static inline bool wd_is_frozen(const wd_body *body) { return body->dt < 1e-30; }
-static inline bool wd_is_held(const wd_body *body) { return body->drive->speed < 1e-30; }
+static inline bool wd_is_immobile(const wd_body *body) { return body->drive->speed < 1e-30; }
 
 static inline vec wd_piece_offset(const wd_piece *piece, double time)
 {
@@ -81,15 +81,15 @@ static inline vec wd_piece_step(const wd_piece *piece, uint32_t age, double dt)
 static inline vec wd_position(const wd_body *body)
 {
     if (!wd_on_rail(body->drive))
-        return wd_is_carried(body) ? wd_carried_position(body->carrier, wd_place_of(body)) : body->piece->origin;
+        return wd_is_in_lane(body) ? wd_lane_position(body->lanes, wd_place_of(body)) : body->piece->origin;
     return vec_add(body->piece->origin, wd_piece_offset(body->piece, wd_age(body) * body->dt));
 }
 
 /// The joystick `age` ticks after `since`.
 static inline vec wd_direction_at(const wd_body *body, uint32_t age)
 {
-    if (!wd_on_rail(body->drive) && wd_is_carried(body))
-        return vec_widen(wd_carried_direction(body->carrier, wd_place_of(body)));
+    if (!wd_on_rail(body->drive) && wd_is_in_lane(body))
+        return vec_widen(wd_lane_direction(body->lanes, wd_place_of(body)));
     if (age == 0 || !wd_on_rail(body->drive) || wd_is_frozen(body)) return vec_widen(body->drive->direction);
     vec step = wd_piece_step(body->piece, age, body->dt);
     return vec_widen(vec_narrow(vec_scale(step, 1 / (body->speed * body->dt))));
@@ -97,8 +97,8 @@ static inline vec wd_direction_at(const wd_body *body, uint32_t age)
 
 static inline vec wd_last_step(const wd_body *body)
 {
-    if (!wd_on_rail(body->drive) && wd_is_carried(body))
-        return vec_widen(wd_carried_look(body->carrier, wd_place_of(body)).step);
+    if (!wd_on_rail(body->drive) && wd_is_in_lane(body))
+        return vec_widen(wd_lane_look(body->lanes, wd_place_of(body)).step);
     if (wd_age(body) == 0) return vec_widen(body->look->step);
     return wd_on_rail(body->drive) ? wd_piece_step(body->piece, wd_age(body), body->dt) : (vec){0, 0};
 }
@@ -144,12 +144,12 @@ wd_facing wd_facing_of(const wd_body *body);
 double wd_render_heading(const wd_body *body, double blend);
 
 /// Brings the columns of an agent that the crowd drives up to date, and makes the crowd look at them again.
-static inline void wd_set_down(const wd_body *body)
+static inline void wd_leave_lane(const wd_body *body)
 {
-    uint32_t place = body->member->place;
-    if (place >= body->carrier->places) return;
-    if (wd_is_carried(body)) wd_write_carried(body->carrier, place, body->piece, body->drive, body->look);
-    body->carrier->states[place] = WD_LANE_WRITTEN;
+    uint32_t place = body->avoider->place;
+    if (place >= body->lanes->places) return;
+    if (wd_is_in_lane(body)) wd_write_back(body->lanes, place, body->piece, body->drive, body->look);
+    body->lanes->states[place] = WD_LANE_WRITTEN;
 }
 
 /// Restates the motion as of this tick, which must come before any change to it.

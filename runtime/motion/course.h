@@ -1,8 +1,8 @@
 // The points that an order with a goal leads through. A point order is a course of one.
 #pragma once
 
-#include "store/path.h"
-#include "store/records.h"
+#include "agents/path.h"
+#include "agents/records.h"
 
 /// One vertex of the course. Repeats of a point are one vertex.
 typedef struct wd_vertex {

@@ -1,6 +1,6 @@
 #include "motion/rail.h"
 
-#include "motion/terrain.h"
+#include "motion/footing.h"
 
 // Braking distances closer than this, relatively, are one speed.
 #define SAME 1e-9

@@ -1,11 +1,11 @@
 #include "motion/steer.h"
 
-#include "grid/sweep.h"
+#include "terrain/sweep.h"
 
 // Keeps squares finite in 32 bits.
 #define FAR 1e15
 
-static void fill_lane(wd_steer_batch *batch, vec aim, vec32 direction, double accel, double carry, double within)
+static void fill_lane(wd_steer_batch *batch, vec aim, vec32 direction, double accel, double exit_braking, double within)
 {
     uint32_t lane = batch->count++;
     batch->aim_x[lane] = (float)aim.x;
@@ -13,13 +13,13 @@ static void fill_lane(wd_steer_batch *batch, vec aim, vec32 direction, double ac
     batch->direction_x[lane] = direction.x;
     batch->direction_y[lane] = direction.y;
     batch->accel[lane] = (float)clamp(accel, 1 / FAR, 4);
-    batch->carry[lane] = (float)lesser(carry, FAR);
+    batch->exit_braking[lane] = (float)lesser(exit_braking, FAR);
     batch->within[lane] = (float)lesser(within, FAR);
 }
 
 void wd_steer_to_stick(wd_steer_batch *batch, const wd_body *body, vec stick)
 {
-    double accel = wd_is_held(body) ? INFINITY : body->drive->accel * body->dt;
+    double accel = wd_is_immobile(body) ? INFINITY : body->drive->accel * body->dt;
     fill_lane(batch, stick, body->drive->direction, accel, 0, -1);
 }
 

@@ -12,8 +12,8 @@ typedef struct wd_steer_batch {
     float aim_x[WD_STEER_LANES], aim_y[WD_STEER_LANES];             ///< The way to a point, or a stick position.
     float direction_x[WD_STEER_LANES], direction_y[WD_STEER_LANES]; ///< Updated by the kernel.
     float accel[WD_STEER_LANES];
-    float carry[WD_STEER_LANES];  ///< The braking distance that may be left at the point.
-    float within[WD_STEER_LANES]; ///< Negative where the aim is a stick position.
+    float exit_braking[WD_STEER_LANES]; ///< The braking distance that may be left at the point.
+    float within[WD_STEER_LANES];       ///< Negative where the aim is a stick position.
     uint32_t count;
 } wd_steer_batch;
 

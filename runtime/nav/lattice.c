@@ -15,9 +15,9 @@ static void free_lattice(wd_heap *heap, wd_lattice *lattice)
     size_t tiles = wd_tile_count(lattice->cells);
     wd_bits_free(heap, &lattice->blocked);
     wd_bits_free(heap, &lattice->blocked_by_column);
-    wd_free(heap, lattice->pieces, tiles * WD_TILE * WD_TILE);
-    wd_free(heap, lattice->piece_counts, tiles);
-    wd_free(heap, lattice->first_piece, tiles * sizeof(uint32_t));
+    wd_free(heap, lattice->components, tiles * WD_TILE * WD_TILE);
+    wd_free(heap, lattice->component_counts, tiles);
+    wd_free(heap, lattice->first_component, tiles * sizeof(uint32_t));
     wd_array_free(heap, &lattice->regions, sizeof(uint32_t));
     *lattice = (wd_lattice){0};
 }
@@ -79,7 +79,7 @@ static void catch_up(wd_lattice *lattice, bool is_new)
         for (int tile_x = 0; tile_x < cells->tiles_across; tile_x++) {
             if (stale_for[tile_x] == 0) continue;
             stale_for[tile_x]--;
-            wd_number_pieces(lattice, tile_x, tile_y);
+            wd_number_components(lattice, tile_x, tile_y);
         }
     }
     lattice->is_joined = false;
@@ -88,10 +88,10 @@ static void catch_up(wd_lattice *lattice, bool is_new)
 static wend_status make_lattice(wd_heap *heap, wd_lattice *lattice)
 {
     const wd_cells *cells = lattice->cells;
-    lattice->pieces = wd_resize(heap, NULL, 0, wd_tile_count(cells) * WD_TILE * WD_TILE);
-    lattice->piece_counts = wd_resize(heap, NULL, 0, wd_tile_count(cells));
-    lattice->first_piece = wd_resize(heap, NULL, 0, wd_tile_count(cells) * sizeof(uint32_t));
-    if (!lattice->pieces || !lattice->piece_counts || !lattice->first_piece) return WEND_NO_MEMORY;
+    lattice->components = wd_resize(heap, NULL, 0, wd_tile_count(cells) * WD_TILE * WD_TILE);
+    lattice->component_counts = wd_resize(heap, NULL, 0, wd_tile_count(cells));
+    lattice->first_component = wd_resize(heap, NULL, 0, wd_tile_count(cells) * sizeof(uint32_t));
+    if (!lattice->components || !lattice->component_counts || !lattice->first_component) return WEND_NO_MEMORY;
     WD_TRY(wd_bits_make(heap, &lattice->blocked, cells->width, cells->height, true));
     WD_TRY(wd_bits_make(heap, &lattice->blocked_by_column, cells->height, cells->width, true));
     catch_up(lattice, true);
@@ -117,5 +117,5 @@ wend_status wd_lattice_get(wend_grid *grid, int size, wd_lattice **out)
     lattice->edits = grid->edits;
     lattice->last_use = ++grid->nav->uses;
     *out = lattice;
-    return lattice->is_joined ? WEND_OK : wd_join_pieces(&grid->heap, lattice);
+    return lattice->is_joined ? WEND_OK : wd_join_components(&grid->heap, lattice);
 }

@@ -4,7 +4,7 @@
 // that starts at that cell. A lattice is a cache: it catches up with the grid's edits when it is next asked for.
 #pragma once
 
-#include "grid/grid.h"
+#include "terrain/grid.h"
 
 typedef uint32_t wd_node; ///< y << 16 | x
 #define WD_NO_NODE UINT32_MAX
@@ -20,11 +20,11 @@ typedef struct wd_lattice {
     uint64_t edits; ///< The grid's count when it last caught up.
     uint64_t last_use;
 
-    // Regions: each tile numbers its own connected pieces, and pieces that meet at tile edges are joined.
-    uint8_t *pieces;       ///< By tile, then by node; 0 where blocked.
-    uint8_t *piece_counts; ///< By tile.
-    uint32_t *first_piece; ///< By tile: where its pieces start in `regions`.
-    wd_array regions;      ///< Of uint32_t.
+    // Regions: each tile numbers its own connected components, and components that meet at tile edges are joined.
+    uint8_t *components;       ///< By tile, then by node; 0 where blocked.
+    uint8_t *component_counts; ///< By tile.
+    uint32_t *first_component; ///< By tile: where its components start in `regions`.
+    wd_array regions;          ///< Of uint32_t.
     bool is_joined;
 } wd_lattice;
 
@@ -58,5 +58,5 @@ static inline unsigned wd_place_in_tile(int x, int y)
 
 /// Two open nodes are connected if these are equal.
 uint32_t wd_region_of(const wd_lattice *lattice, wd_node node);
-void wd_number_pieces(wd_lattice *lattice, int tile_x, int tile_y);
-wend_status wd_join_pieces(wd_heap *heap, wd_lattice *lattice);
+void wd_number_components(wd_lattice *lattice, int tile_x, int tile_y);
+wend_status wd_join_components(wd_heap *heap, wd_lattice *lattice);

@@ -1,5 +1,5 @@
 #include "base/status.h"
-#include "grid/sweep.h"
+#include "terrain/sweep.h"
 #include "nav/nav.h"
 
 #include <stdlib.h>

@@ -132,7 +132,7 @@ wend_status wd_search_begin(wd_search *search, wend_grid *grid, const wd_lattice
     return search->failed ? WEND_NO_MEMORY : WEND_OK;
 }
 
-bool wd_search_has_settled(const wd_search *search, wd_node node)
+bool wd_search_has_closed(const wd_search *search, wd_node node)
 {
     int x = wd_node_x(node), y = wd_node_y(node);
     return page_number(search, x, y) && has(page_of_seen(search, x, y)->closed, wd_place_in_tile(x, y));
@@ -141,7 +141,7 @@ bool wd_search_has_settled(const wd_search *search, wd_node node)
 wend_status wd_search_run(wd_search *search, const wd_lattice *lattice, wd_node wanted, uint64_t most_work)
 {
     search->lattice = lattice;
-    if (wanted != WD_NO_NODE && wd_search_has_settled(search, wanted)) return WEND_OK;
+    if (wanted != WD_NO_NODE && wd_search_has_closed(search, wanted)) return WEND_OK;
     while (search->work < most_work && search->open.count > 0 && !search->failed) {
         wd_node node = take_best(&search->open);
         wd_page *page = page_of_seen(search, wd_node_x(node), wd_node_y(node));

@@ -40,7 +40,7 @@ typedef struct wd_search {
 wend_status wd_search_begin(wd_search *search, wend_grid *grid, const wd_lattice *lattice, wd_question question);
 /// Goes on until `wanted`, which must be connected to the goal, is settled, or `work` reaches `most_work`.
 wend_status wd_search_run(wd_search *search, const wd_lattice *lattice, wd_node wanted, uint64_t most_work);
-bool wd_search_has_settled(const wd_search *search, wd_node node);
+bool wd_search_has_closed(const wd_search *search, wd_node node);
 /// From a settled node: the next at which the way to the goal turns, and the steps to it.
 wd_node wd_search_next_turn(const wd_search *search, wd_node node, uint64_t *steps);
 /// Gives back its memory if that is a lot.

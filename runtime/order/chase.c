@@ -1,6 +1,6 @@
 // chase. With a clear way, it holds a stick that intercepts a moving quarry, or lands by a resting one. Otherwise it
 // asks for a route, as go_to does.
-#include "grid/sweep.h"
+#include "terrain/sweep.h"
 #include "motion/course.h"
 #include "order/orders.h"
 #include "order/thought.h"
@@ -91,7 +91,7 @@ void wd_think_chase(wd_store *store, const wd_thinker *thinker, bool is_its_turn
         vec goal = lead_point(thinker, quarry);
         if (needs_route(store, thinker, goal, within)) aim(store, thinker->slot, WD_UNPLANNED, goal, within);
     } else if (!vec_is_zero(quarry.velocity)) {
-        wd_hold_stick(store, thinker->slot, intercept(thinker, quarry));
+        wd_set_stick(store, thinker->slot, intercept(thinker, quarry));
     } else if (body->order->mode != WD_BY_POINT || !vec_equal(body->order->target, quarry.position) ||
                has_stopped_short(thinker, quarry.position, within)) {
         aim(store, thinker->slot, WD_BY_POINT, quarry.position, within);

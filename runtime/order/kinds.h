@@ -14,7 +14,7 @@ wend_status wd_steer(wd_store *store, uint32_t slot, vec stick);
 /// The stick of an agent with no goal, or none that it can move towards.
 vec wd_stick_of(const wd_body *body);
 /// After the kernel: lets an agent whose joystick has reached its stick sleep or coast.
-void wd_settle_stick(const wd_body *body, wd_report *report);
+void wd_rest_or_coast(const wd_body *body, wd_report *report);
 
 wend_status wd_shove(wd_store *store, uint32_t slot, vec by, double seconds);
 /// Takes this tick's part of a shove.
@@ -34,7 +34,7 @@ bool wd_is_stuck(wd_store *store, uint32_t slot);
 /// Whether it has somewhere to go, and can.
 static inline bool wd_is_under_way(const wd_body *body)
 {
-    return wd_has_goal(body->order) && !wd_awaits_route(body->order) && !wd_is_held(body);
+    return wd_has_goal(body->order) && !wd_awaits_route(body->order) && !wd_is_immobile(body);
 }
 
 /// Starts the wait for progress afresh if it has come `enough` nearer, and returns whether it has.

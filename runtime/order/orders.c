@@ -3,7 +3,7 @@
 #include "base/status.h"
 #include "motion/body.h"
 #include "order/kinds.h"
-#include "store/path.h"
+#include "agents/path.h"
 
 wd_extra *wd_extra_get(wd_store *store, uint32_t slot)
 {
@@ -103,9 +103,9 @@ static void start(wd_store *store, uint32_t slot, wd_order order, wend_order_id 
     *current = order;
     store->order_id[slot] = id;
     if (store->errand) wd_begin_errand(store, slot);
-    if (store->member && order.kind != WEND_ORDER_IDLE) { // One that has arrived remains part of its cluster.
-        store->member[slot].goal = wd_goal_digest(store, slot);
-        store->member[slot].is_settling = false;
+    if (store->avoider && order.kind != WEND_ORDER_IDLE) { // One that has arrived remains part of its cluster.
+        store->avoider[slot].goal = wd_goal_digest(store, slot);
+        store->avoider[slot].is_arriving = false;
     }
 }
 

@@ -1,7 +1,7 @@
 // The life of an order: given, queued, replaced, cancelled, ended. Between ticks, or in a tick's serial part.
 #pragma once
 
-#include "store/store.h"
+#include "agents/store.h"
 
 /// Replaces the agent's orders, or with `queue` waits for them. Takes a share of the order's path. `out` may be NULL.
 wend_status wd_order_give(wd_store *store, uint32_t slot, wd_order order, bool queue, wend_order_id *out);

@@ -1,6 +1,6 @@
 // flee and wander, and how an agent with no route keeps off walls and near home.
 #include "base/random.h"
-#include "grid/sweep.h"
+#include "terrain/sweep.h"
 #include "order/thought.h"
 
 #define FLEE_FORESIGHT 1.0 // Seconds, as are the next two.

@@ -2,7 +2,7 @@
 
 #include "motion/course.h"
 #include "order/kinds.h"
-#include "order/routes.h"
+#include "route/planner.h"
 
 void wd_settle(wd_store *store, wd_report report)
 {

@@ -1,7 +1,7 @@
 // The serial part of a tick: reports become events, and orders end.
 #pragma once
 
-#include "store/store.h"
+#include "agents/store.h"
 
 static inline size_t wd_events_in(wd_report report) { return (size_t)report.passed + report.arrived + report.stalled; }
 

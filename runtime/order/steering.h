@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/workers.h"
-#include "crowd/index.h"
+#include "spatial/index.h"
 #include "motion/body.h"
 #include "wend/steering.h"
 

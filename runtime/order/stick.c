@@ -12,10 +12,10 @@ wend_status wd_steer(wd_store *store, uint32_t slot, vec stick)
 vec wd_stick_of(const wd_body *body)
 {
     bool holds_stick = body->order->kind == WEND_ORDER_STEER || body->order->mode == WD_BY_STICK;
-    return holds_stick && !wd_is_held(body) ? body->order->target : (vec){0, 0};
+    return holds_stick && !wd_is_immobile(body) ? body->order->target : (vec){0, 0};
 }
 
-void wd_settle_stick(const wd_body *body, wd_report *report)
+void wd_rest_or_coast(const wd_body *body, wd_report *report)
 {
     vec stick = wd_stick_of(body);
     if (!vec_equal(vec_widen(body->drive->direction), stick)) return;

@@ -41,7 +41,7 @@ static bool has_turn(const wd_store *store, uint32_t slot)
 static bool can_move(const wd_store *store, uint32_t slot)
 {
     wd_body body = wd_body_at(store, slot);
-    return !wd_is_frozen(&body) && !wd_is_held(&body);
+    return !wd_is_frozen(&body) && !wd_is_immobile(&body);
 }
 
 static wd_thinker thinker_at(const wd_store *store, uint32_t slot)
@@ -59,7 +59,7 @@ bool wd_glimpse_other(const wd_store *store, const wd_thinker *thinker, wd_glimp
     return true;
 }
 
-void wd_hold_stick(wd_store *store, uint32_t slot, vec stick)
+void wd_set_stick(wd_store *store, uint32_t slot, vec stick)
 {
     wd_order *order = &store->order[slot];
     stick = vec_widen(vec_narrow(vec_cut_to_unit(stick)));
@@ -124,7 +124,7 @@ wend_status wd_think(wd_store *store, wd_steering *steering, wd_workers *workers
 
     // A new order changes neither where an agent is nor how it moves, so those that come later see the same.
     const uint32_t *thinkers = steering->thinkers.items, *slots = steering->slots.items;
-    for (size_t i = 0; i < count; i++) wd_hold_stick(store, thinkers[i], vec_widen(store->intent[thinkers[i]].course));
+    for (size_t i = 0; i < count; i++) wd_set_stick(store, thinkers[i], vec_widen(store->intent[thinkers[i]].course));
     for (size_t i = 0; i < steering->pursuers; i++) {
         if (store->order[slots[i]].kind != WEND_ORDER_CHASE || !can_move(store, slots[i])) continue;
         wd_thinker thinker = thinker_at(store, slots[i]);

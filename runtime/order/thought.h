@@ -19,7 +19,7 @@ typedef struct wd_glimpse {
 /// False if the agent that it chases or flees is gone.
 bool wd_glimpse_other(const wd_store *store, const wd_thinker *thinker, wd_glimpse *out);
 /// Makes the order one that holds this stick.
-void wd_hold_stick(wd_store *store, uint32_t slot, vec stick);
+void wd_set_stick(wd_store *store, uint32_t slot, vec stick);
 
 /// Serial. Between its turns, a chaser thinks only if it is close behind.
 void wd_think_chase(wd_store *store, const wd_thinker *thinker, bool is_its_turn);

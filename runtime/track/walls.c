@@ -1,6 +1,6 @@
 // Keeping the first two dimensions out of walls: the shown point is wherever a disc gets to by sliding towards it from
 // the sample that it stems from.
-#include "grid/sweep.h"
+#include "terrain/sweep.h"
 #include "track/show.h"
 
 void wd_tracks_set_grid(wend_tracks *tracks, wend_grid *grid)

@@ -1,0 +1,104 @@
+// The calls of wend/query.h.
+#include "sim/world.h"
+
+wend_query wend_default_query(void) { return (wend_query){.area.radius = INFINITY, .limit = SIZE_MAX}; }
+
+static double key_of(const wd_store *store, uint32_t slot, wend_sort sort, vec centre)
+{
+    if (sort == WEND_BY_ID) return 0;
+    if (sort == WEND_BY_REMAINING) return wd_distance_left(store, slot);
+    wd_body body = wd_body_at(store, slot);
+    vec way = vec_sub(wd_position(&body), centre);
+    return vec_dot(way, way);
+}
+
+// Drops the exceptions, and gives the other matches their keys.
+static void sift(const wd_store *store, const wend_query *query, wd_array *matches)
+{
+    const wend_area *area = &query->area;
+    vec centre = {area->x, area->y};
+    if (area->shape == WEND_BOX) centre = vec_add_scaled(centre, (vec){area->width, area->height}, 0.5);
+    uint64_t unwanted = query->except_tag ? wd_tags_find(&store->tag_names, query->except_tag) : 0;
+    wd_match *list = matches->items;
+    size_t kept = 0;
+    for (size_t i = 0; i < matches->count; i++) {
+        uint32_t slot = list[i].slot;
+        if (store->id[slot] == query->except || (wd_tags_of(store, slot) & unwanted)) continue;
+        list[kept++] = (wd_match){key_of(store, slot, query->sort, centre), slot};
+    }
+    matches->count = kept;
+}
+
+wend_status wend_world_find(wend_world *world, const wend_query *query, const wend_agent_id **ids, size_t *count)
+{
+    if (!query || !ids || !count || (unsigned)query->sort > WEND_BY_REMAINING) return WEND_BAD_ARGUMENT;
+    wd_store *store = &world->store;
+    wd_finder *finder = &world->finder;
+    *ids = NULL;
+    *count = 0;
+    wd_region region;
+    WD_TRY(wd_make_region(&query->area, &region));
+    region.tags = query->tag ? wd_tags_find(&store->tag_names, query->tag) : 0;
+    if (query->tag && !region.tags) return WEND_OK;
+
+    WD_TRY(wd_gather(store, finder, &region));
+    sift(store, query, &finder->matches);
+    wd_sort_matches(&finder->matches, query->limit);
+    WD_TRY(wd_array_reserve(&store->heap, &finder->ids, sizeof(wend_agent_id), finder->matches.count));
+    wend_agent_id *found = finder->ids.items;
+    const wd_match *matches = finder->matches.items;
+    for (size_t i = 0; i < finder->matches.count; i++) found[i] = store->id[matches[i].slot];
+    *ids = found;
+    *count = finder->matches.count;
+    return WEND_OK;
+}
+
+wend_status wend_zone_create(wend_world *world, const wend_area *area, const char *tag, wend_zone_id *out)
+{
+    wd_store *store = &world->store;
+    wd_zones *zones = &world->zones;
+    wd_region region;
+    if (out) *out = 0;
+    WD_TRY(wd_make_region(area, &region));
+    if (zones->last_id == UINT32_MAX) return WEND_TOO_MANY_ZONES;
+    WD_TRY(wd_finish_tick(world));
+    WD_TRY(wd_array_reserve(&store->heap, &zones->list, sizeof(wd_zone), 1));
+    if (tag) WD_TRY(wd_tags_add(&store->tag_names, &store->heap, &tag, 1, &region.tags));
+    ((wd_zone *)zones->list.items)[zones->list.count++] = (wd_zone){++zones->last_id, region};
+    store->zones_are_stale = true;
+    if (out) *out = zones->last_id;
+    return WEND_OK;
+}
+
+wend_status wend_zone_remove(wend_world *world, wend_zone_id zone)
+{
+    WD_TRY(wd_finish_tick(world));
+    wd_zones *zones = &world->zones;
+    wd_zone *list = zones->list.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < zones->list.count; i++)
+        if (list[i].id != zone) list[kept++] = list[i];
+    if (kept == zones->list.count) return WEND_STALE_ID;
+    zones->list.count = kept;
+
+    wd_occupant *members = zones->members.items;
+    kept = 0;
+    for (size_t i = 0; i < zones->members.count; i++)
+        if (members[i].zone != zone) members[kept++] = members[i];
+    zones->members.count = kept;
+    return WEND_OK;
+}
+
+size_t wend_zone_agents(const wend_world *world, wend_zone_id zone, wend_agent_id *out, size_t most)
+{
+    const wd_occupant *members = world->zones.members.items;
+    size_t count = 0;
+    for (size_t i = 0; i < world->zones.members.count && members[i].zone <= zone; i++) {
+        if (members[i].zone != zone) continue;
+        if (count < most) out[count] = members[i].agent;
+        count++;
+    }
+    return count;
+}
+
+wend_zone_id wend_world_next_zone_id(const wend_world *world) { return world->zones.last_id + 1; }

@@ -1,0 +1,150 @@
+// Filling the lanes of new packs: from the old packs where those are up to date, else from the agents' columns.
+#include "crowd/avoid.h"
+
+#include <string.h>
+
+#define RESTING_LIGHTNESS 3.0f // One at rest gives way this much more readily.
+
+static wd_standing standing_of(const wd_store *store, uint32_t slot, const wd_body *body)
+{
+    wd_standing standing = {0, store->avoider[slot].goal, store->avoider[slot].progressed};
+    bool is_fixed = wd_is_frozen(body) || wd_is_immobile(body) || body->order->kind == WEND_ORDER_MIRROR;
+    if (is_fixed || wd_is_shoved(store, slot)) return standing;
+    float size = (float)clamp(*body->radius / greater(store->crowd->usual_radius, 1e-30), 1e-2, 1e12);
+    standing.lightness = (body->order->kind == WEND_ORDER_IDLE ? RESTING_LIGHTNESS : 1) / (size * size);
+    return standing;
+}
+
+void wd_fill_aim(const wd_store *store, uint32_t slot, const wd_body *body)
+{
+    const wd_packing *now = &store->crowd->now;
+    const wd_avoider *avoider = &store->avoider[slot];
+    uint32_t place = avoider->place, at = place / WD_PACK, lane = place % WD_PACK;
+    vec aim = avoider->within < 0 ? avoider->aim : vec_sub(avoider->aim, now->bases[place]);
+    wd_aims *aims = &now->aims[at];
+    aims->aim_x[lane] = (float)aim.x;
+    aims->aim_y[lane] = (float)aim.y;
+    aims->exit_braking[lane] = avoider->exit_braking;
+    aims->within[lane] = avoider->within;
+    aims->per_unit[lane] = (float)lesser(1 / (body->drive->speed * body->dt), 1e6);
+    now->gaits[at].direction_x[lane] = body->drive->direction.x;
+    now->gaits[at].direction_y[lane] = body->drive->direction.y;
+    wd_pack *pack = &now->packs[at];
+    pack->is_watched[lane] = avoider->is_watched;
+    pack->accel[lane] = (float)clamp(body->drive->accel * body->dt, 1e-6, 4);
+    pack->full_step[lane] = (float)(body->speed * body->dt);
+    now->lanes[place].latest = standing_of(store, slot, body);
+    wd_choice *choice = &now->choices[at];
+    if (body->drive->phase == WD_ASLEEP) choice->x[lane] = choice->y[lane] = choice->blocked[lane] = 0;
+}
+
+void wd_clear_lane(const wd_packing *packing, uint32_t place)
+{
+    uint32_t at = place / WD_PACK, lane = place % WD_PACK;
+    wd_aims *aims = &packing->aims[at];
+    wd_gait *gait = &packing->gaits[at];
+    wd_choice *choice = &packing->choices[at];
+    wd_pack *pack = &packing->packs[at];
+    aims->aim_x[lane] = aims->aim_y[lane] = aims->exit_braking[lane] = aims->per_unit[lane] = 0;
+    aims->within[lane] = -1;
+    gait->direction_x[lane] = gait->direction_y[lane] = gait->before_x[lane] = gait->before_y[lane] = 0;
+    gait->step_x[lane] = gait->step_y[lane] = 0;
+    choice->x[lane] = choice->y[lane] = choice->blocked[lane] = 0;
+    pack->full_step[lane] = 0;
+    pack->accel[lane] = 1;
+    pack->is_watched[lane] = false;
+    packing->states[place] = WD_LANE_WRITTEN;
+}
+
+static void fill_from_columns(const wd_store *store, uint32_t place, uint32_t slot)
+{
+    const wd_packing *now = &store->crowd->now;
+    uint32_t at = place / WD_PACK, lane = place % WD_PACK, from = store->avoider[slot].place;
+    wd_pack *pack = &now->packs[at];
+    wd_clear_lane(now, place);
+    store->avoider[slot].place = place;
+    wd_body body = wd_body_at(store, slot);
+    wd_standing standing = standing_of(store, slot, &body);
+    pack->radius[lane] = (float)*body.radius;
+    now->lanes[place] = (wd_lane){slot, pack->radius[lane], standing, standing};
+    if (!store->avoider[slot].is_driven) {
+        now->steps[place] = vec_narrow(wd_last_step(&body));
+        return;
+    }
+    const wd_choice *old = &store->crowd->spare.choices[from / WD_PACK];
+    now->choices[at].x[lane] = old->x[from % WD_PACK];
+    now->choices[at].y[lane] = old->y[from % WD_PACK];
+    now->choices[at].blocked[lane] = old->blocked[from % WD_PACK];
+    pack->driven |= 1U << lane;
+    wd_fill_aim(store, slot, &body);
+    vec32 direction = body.drive->direction;
+    now->steps[place] = (vec32){direction.x * pack->full_step[lane], direction.y * pack->full_step[lane]};
+}
+
+static void fill_from_lanes(const wd_packing *now, uint32_t at, const wd_packing *old, const uint32_t *from)
+{
+    wd_pack *pack = &now->packs[at];
+    for (uint32_t lane = 0, place = at * WD_PACK; lane < WD_PACK; lane++, place++) {
+        now->lanes[place] = old->lanes[from[lane]];
+        now->lanes[place].seen = old->lanes[from[lane]].latest;
+        now->states[place] = old->states[from[lane]];
+        pack->is_watched[lane] = old->packs[from[lane] / WD_PACK].is_watched[from[lane] % WD_PACK];
+    }
+}
+
+static void fill_empty_lane(const wd_packing *now, uint32_t place)
+{
+    wd_clear_lane(now, place);
+    now->bases[place] = now->bases[place - 1];
+    now->lanes[place] = (wd_lane){.slot = WD_NO_SLOT};
+    now->steps[place] = (vec32){0, 0};
+    now->packs[place / WD_PACK].radius[place % WD_PACK] = 0;
+}
+
+// In a loop of its own, because these writes are scattered.
+static void tell_places(const wd_store *store, uint32_t begin, uint32_t end)
+{
+    const wd_lane *lanes = store->crowd->now.lanes;
+    wd_avoider *members = store->avoider;
+    for (uint32_t first = begin * WD_PACK; first < end * WD_PACK; first += WD_PACK) {
+        uint32_t slots[WD_PACK];
+        for (uint32_t lane = 0; lane < WD_PACK; lane++) slots[lane] = lanes[first + lane].slot;
+        for (uint32_t lane = 0; lane < WD_PACK; lane++)
+            if (slots[lane] != WD_NO_SLOT) members[slots[lane]].place = first + lane;
+    }
+}
+
+uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
+{
+    const wd_store *store = run->store;
+    const wd_crowd *crowd = store->crowd;
+    const wd_packing now = crowd->now, old = crowd->spare;
+    const wd_index_entry *entries = crowd->index.entries.items;
+    const uint32_t *sources = crowd->sources.items, *firsts = crowd->firsts.items;
+    const vec *points = crowd->points.items;
+    for (uint32_t at = begin; at < end; at++) {
+        const uint32_t first = firsts[at], count = firsts[at + 1] - first, place = at * WD_PACK;
+        now.packs[at].first = first;
+        now.packs[at].count = count;
+        uint32_t from[WD_PACK] = {0}, from_columns = 0;
+        for (uint32_t lane = 0; lane < count; lane++) {
+            uint32_t item = entries[first + lane].item, is_slot = (sources[item] & WD_FROM_COLUMNS) != 0;
+            now.bases[place + lane] = points[item];
+            from[lane] = is_slot ? 0 : sources[item];
+            from_columns |= is_slot << lane;
+        }
+        memset(now.offsets + place, 0, WD_PACK * sizeof(vec32));
+        const uint32_t copied = now.packs[at].driven = ((1U << count) - 1) & ~from_columns;
+        if (copied) {
+            run->kernels->move_lanes(crowd, at, from);
+            fill_from_lanes(&now, at, &old, from);
+        }
+        for (; from_columns; from_columns &= from_columns - 1) {
+            uint32_t lane = wd_lowest_bit(from_columns);
+            fill_from_columns(store, place + lane, sources[entries[first + lane].item] & ~WD_FROM_COLUMNS);
+        }
+        for (uint32_t lane = count; lane < WD_PACK; lane++) fill_empty_lane(&now, place + lane);
+    }
+    tell_places(store, begin, end);
+    return 0;
+}

@@ -1,0 +1,133 @@
+// The shapes of formations.
+#include "group/formation.h"
+
+#include "terrain/sweep.h"
+#include "wend/maths.h"
+
+static const double SPACING_IN_RADII = 3;
+
+typedef struct layout {
+    wd_site site;
+    const wd_disc *members;
+    size_t count;
+    vec centre, forward;
+    double radius;    ///< The largest.
+    wd_mark *waiting; ///< The members that have no slot yet, with room for `count` more marks behind them.
+    size_t waiting_count;
+} layout;
+
+static size_t slots_taken(const layout *plan) { return plan->site.slots.points.count; }
+
+static vec with_room(const wend_grid *grid, vec point, double radius)
+{
+    if (grid) wd_find_room(&grid->cells, &point, radius);
+    return point;
+}
+
+// From the middle outwards. With `to_first_wall`, each wing ends where a slot first does not fit.
+static bool add_rank(layout *plan, double ahead, size_t files, bool to_first_wall)
+{
+    wd_site *site = &plan->site;
+    vec middle = vec_add_scaled(site->goal, plan->forward, ahead * site->spacing);
+    vec side = {-plan->forward.y, plan->forward.x};
+    size_t before = slots_taken(plan);
+    bool ended[2] = {false, false};
+    for (size_t nth = 0; nth < files && slots_taken(plan) < plan->count && !(ended[0] && ended[1]); nth++) {
+        size_t wing = nth % 2, steps = (nth + 1) / 2;
+        double across = (wing ? -(double)steps : (double)steps) + (files % 2 ? 0 : 0.5);
+        if (ended[wing]) continue;
+        bool taken = wd_site_take(site, vec_add_scaled(middle, side, across * site->spacing), plan->radius);
+        ended[wing] = to_first_wall && !taken;
+    }
+    return slots_taken(plan) > before;
+}
+
+// From the goal to the front, then from the goal to the back, and on backwards for those that walls displaced.
+static void lay_ranks(layout *plan, size_t files)
+{
+    size_t ranks = (plan->count + files - 1) / files, middle = (ranks - 1) / 2;
+    double front = 0.5 * (double)(ranks - 1);
+    for (size_t rank = middle + 1; rank-- > 0;) add_rank(plan, front - (double)rank, files, false);
+    for (size_t rank = middle + 1; rank < ranks; rank++) add_rank(plan, front - (double)rank, files, false);
+    size_t rank = ranks;
+    while (add_rank(plan, front - (double)rank, files, true)) rank++;
+}
+
+// From the centre outwards, so that each slot can be joined to the goal through those before it.
+static void keep_offsets(layout *plan, vec *slots)
+{
+    wd_mark *marks = plan->waiting;
+    for (size_t i = 0; i < plan->count; i++) marks[i].key = vec_distance(marks[i].point, plan->centre);
+    wd_sort_marks(marks, plan->count);
+    plan->waiting_count = 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        size_t member = marks[i].index;
+        slots[member] = vec_within_limits(vec_add(plan->site.goal, vec_sub(marks[i].point, plan->centre)));
+        if (!wd_site_take(&plan->site, slots[member], plan->members[member].radius))
+            marks[plan->waiting_count++] = marks[i];
+    }
+}
+
+// The last slots taken go to the members still waiting.
+static void hand_out(layout *plan, vec *slots)
+{
+    size_t count = plan->waiting_count;
+    const vec *points = (const vec *)plan->site.slots.points.items + (plan->count - count);
+    wd_mark *vacant = plan->waiting + plan->count;
+    for (size_t i = 0; i < count; i++) vacant[i] = (wd_mark){points[i], 0, i};
+    wd_match_marks(plan->waiting, vacant, count, plan->forward);
+    for (size_t i = 0; i < count; i++) slots[plan->waiting[i].index] = vacant[i].point;
+}
+
+static vec forward_of(const wend_formation_def *def, vec way)
+{
+    if (def->has_facing) return (vec){wend_cos(wrap_angle(def->facing)), wend_sin(wrap_angle(def->facing))};
+    double length = vec_length(way);
+    return length > 0 ? vec_div(way, length) : (vec){1, 0};
+}
+
+static void cluster(const wend_grid *grid, const wd_disc *members, size_t count, vec goal, vec *slots)
+{
+    for (size_t i = 0; i < count; i++) {
+        bool is_as_before = i > 0 && members[i].radius == members[i - 1].radius;
+        slots[i] = is_as_before ? slots[i - 1] : with_room(grid, goal, members[i].radius);
+    }
+}
+
+wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_disc *members, size_t count, vec goal,
+                       const wend_formation_def *def, vec *slots)
+{
+    if (count == 0) return WEND_OK;
+    layout plan = {.members = members, .count = count, .waiting_count = count};
+    double smallest = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        plan.centre = vec_add(plan.centre, members[i].position);
+        plan.radius = greater(plan.radius, members[i].radius);
+        smallest = lesser(smallest, members[i].radius);
+    }
+    plan.centre = vec_div(plan.centre, (double)count);
+    plan.forward = forward_of(def, vec_sub(goal, plan.centre));
+    goal = with_room(grid, goal, smallest);
+    if (def->formation == WEND_FORMATION_CLUSTER) {
+        cluster(grid, members, count, goal, slots);
+        return WEND_OK;
+    }
+
+    size_t bytes = 2 * count * sizeof(wd_mark);
+    plan.waiting = wd_allocate_zeroed(heap, bytes);
+    if (!plan.waiting) return WEND_NO_MEMORY;
+    for (size_t i = 0; i < count; i++) plan.waiting[i] = (wd_mark){members[i].position, 0, i};
+    double usual = plan.radius > 0 ? greater(SPACING_IN_RADII * plan.radius, WEND_MIN_SPACING) : 1;
+    plan.site = wd_site_make(heap, grid, with_room(grid, goal, plan.radius), def->spacing > 0 ? def->spacing : usual);
+
+    if (def->formation == WEND_FORMATION_KEEP) {
+        keep_offsets(&plan, slots);
+    } else {
+        lay_ranks(&plan, def->formation == WEND_FORMATION_LINE ? count : (size_t)ceil(sqrt((double)count)));
+    }
+    wd_site_fill(&plan.site, count, plan.radius);
+    if (plan.site.status == WEND_OK) hand_out(&plan, slots);
+    wd_site_free(&plan.site);
+    wd_free(heap, plan.waiting, bytes);
+    return plan.site.status;
+}

@@ -1,0 +1,54 @@
+// Formations: laying out slots, fitting them to the walls, and matching members to them.
+#pragma once
+
+#include "base/heap.h"
+#include "base/vec.h"
+#include "wend/formation.h"
+#include "wend/grid.h"
+
+typedef struct wd_disc {
+    vec position;
+    double radius;
+} wd_disc;
+
+/// `grid` may be NULL. The goal and `def` have been checked.
+wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_disc *members, size_t count, vec goal,
+                       const wend_formation_def *def, vec *slots);
+
+/// Points that can be looked up by place.
+typedef struct wd_spots {
+    wd_array points;  ///< Of vec, in the order added.
+    wd_array links;   ///< Of uint32_t: for each point, the one before it in its bucket, from 1.
+    wd_array buckets; ///< Of uint32_t: the last point of each, from 1. A power of two of them.
+    vec origin;
+    double cell;
+} wd_spots;
+
+/// The ground round a goal, and the slots taken on it so far.
+typedef struct wd_site {
+    wd_heap *heap;
+    wend_grid *grid;
+    vec goal;
+    double spacing;
+    wd_spots slots;
+    wend_status status; ///< The first failure. After one, nothing more is taken.
+} wd_site;
+
+wd_site wd_site_make(wd_heap *heap, wend_grid *grid, vec goal, double spacing);
+void wd_site_free(wd_site *site);
+/// Takes the slot if the disc can walk straight there from the goal, or from a slot next to it.
+bool wd_site_take(wd_site *site, vec slot, double radius);
+/// Takes the free spots that are the shortest walk from the goal, and then the goal, until it has `count` slots.
+void wd_site_fill(wd_site *site, size_t count, double radius);
+
+/// A point and whose it is, for sorting.
+typedef struct wd_mark {
+    vec point;
+    double key;
+    size_t index;
+} wd_mark;
+
+/// By key and then index, so that any C library gives the same order.
+void wd_sort_marks(wd_mark *marks, size_t count);
+/// Reorders both lists so that members[i] goes to slots[i], with a low sum of squared distances.
+void wd_match_marks(wd_mark *members, wd_mark *slots, size_t count, vec forward);

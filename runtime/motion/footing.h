@@ -1,0 +1,19 @@
+// Rails on a grid. A rail is planned as if the ground were open, and its agent is woken before it meets a wall or
+// another cost; in a tick in which it is awake, each move is swept.
+#pragma once
+
+#include "terrain/sweep.h"
+#include "motion/rail.h"
+
+/// Takes the cost of the cell that a free agent is in, for this tick.
+static inline void wd_feel_ground(wd_body *body)
+{
+    if (!body->cost) return;
+    *body->cost = body->cells ? (float)wd_cost_at(body->cells, body->piece->origin) : 1;
+    body->speed = body->drive->speed / *body->cost;
+}
+
+/// How long the rest of the piece is sure to meet nothing.
+double wd_safe_seconds(const wd_body *body);
+/// Whether braking may be planned for the present cost. Not if better ground just ahead would leave no room for it.
+bool wd_ground_holds(const wd_body *body, vec vertex);

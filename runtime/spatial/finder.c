@@ -1,0 +1,137 @@
+#include "spatial/finder.h"
+
+#include "base/status.h"
+#include "motion/body.h"
+
+enum { SCANS_AN_INDEX_COSTS = 4, FEWEST_TO_INDEX = 32 };
+
+wend_status wd_make_region(const wend_area *area, wd_region *out)
+{
+    if (!area || (unsigned)area->shape > WEND_BOX) return WEND_BAD_ARGUMENT;
+    vec at = {area->x, area->y};
+    WD_TRY(check_point(at));
+    if (area->shape == WEND_CIRCLE) {
+        *out = (wd_region){at, at, area->radius, 0};
+        return area->radius >= 0 ? WEND_OK : WEND_BAD_AREA;
+    }
+    *out = (wd_region){at, {at.x + area->width, at.y + area->height}, -1, 0};
+    bool is_sound = area->width >= 0 && area->height >= 0 && isfinite(area->width) && isfinite(area->height);
+    return is_sound ? WEND_OK : WEND_BAD_AREA;
+}
+
+static bool contains(const wd_region *region, vec point)
+{
+    if (region->radius < 0)
+        return in_range(point.x, region->low.x, region->high.x) && in_range(point.y, region->low.y, region->high.y);
+    vec way = vec_sub(point, region->low);
+    return vec_dot(way, way) <= region->radius * region->radius;
+}
+
+static bool qualifies(const wd_store *store, const wd_region *region, uint32_t slot)
+{
+    return region->tags ? (wd_tags_of(store, slot) & region->tags) != 0 : !store->drive[slot].despawned;
+}
+
+static vec position_at(const wd_store *store, uint32_t slot)
+{
+    wd_body body = wd_body_at(store, slot);
+    return wd_position(&body);
+}
+
+static void drop_if_stale(wd_store *store, wd_finder *finder)
+{
+    uint64_t removed = store->next_id - store->count;
+    if (!store->places_changed && finder->tick == store->tick && finder->removed == removed) return;
+    store->places_changed = false;
+    finder->tick = store->tick;
+    finder->removed = removed;
+    finder->points.count = finder->looks = 0;
+}
+
+// Rows as high as the region that tipped the balance are about right for those that follow. With no memory for an
+// index, the finder goes on without.
+static void build(wd_store *store, wd_finder *finder, double row_height)
+{
+    finder->points.count = finder->looks = 0;
+    if (wd_array_reserve(&store->heap, &finder->points, sizeof(vec), store->count) != WEND_OK) return;
+    vec *points = finder->points.items;
+    for (uint32_t slot = 0; slot < store->count; slot++) points[slot] = position_at(store, slot);
+    if (wd_index_build(&store->heap, NULL, &finder->index, points, store->count, row_height) == WEND_OK)
+        finder->points.count = store->count;
+}
+
+static wend_status add_match(wd_heap *heap, wd_array *matches, uint32_t slot)
+{
+    if (matches->count == matches->capacity) WD_TRY(wd_array_reserve(heap, matches, sizeof(wd_match), 1));
+    ((wd_match *)matches->items)[matches->count++] = (wd_match){0, slot};
+    return WEND_OK;
+}
+
+static wend_status gather_indexed(wd_store *store, wd_finder *finder, const wd_region *region)
+{
+    double reach = greater(region->radius, 0) * (1 + 0x1p-40) + 1e-150; // More than `contains` can round away.
+    vec margin = {reach, reach};
+    wd_index_walk walk = wd_index_begin(&finder->index, vec_sub(region->low, margin), vec_add(region->high, margin));
+    for (uint32_t slot; wd_index_next(&finder->index, &walk, &slot);)
+        if (contains(region, ((const vec *)finder->points.items)[slot]) && qualifies(store, region, slot))
+            WD_TRY(add_match(&store->heap, &finder->matches, slot));
+    return WEND_OK;
+}
+
+// A few questions are cheaper to answer by looking at everyone, and so are the agents spawned since the last build.
+wend_status wd_gather(wd_store *store, wd_finder *finder, const wd_region *region)
+{
+    drop_if_stale(store, finder);
+    finder->matches.count = 0;
+    uint32_t slot = 0;
+    if (region->radius < INFINITY && store->count >= FEWEST_TO_INDEX) {
+        double height = region->radius < 0 ? 0.5 * (region->high.y - region->low.y) : region->radius;
+        if (height > 1e-100 && finder->looks >= (uint64_t)SCANS_AN_INDEX_COSTS * store->count)
+            build(store, finder, lesser(height, WEND_MAX_COORDINATE));
+        slot = (uint32_t)finder->points.count;
+        if (slot > 0) WD_TRY(gather_indexed(store, finder, region));
+        finder->looks += store->count - slot;
+    }
+    for (; slot < store->count; slot++)
+        if (qualifies(store, region, slot) && contains(region, position_at(store, slot)))
+            WD_TRY(add_match(&store->heap, &finder->matches, slot));
+    return WEND_OK;
+}
+
+static bool precedes(wd_match a, wd_match b) { return a.key != b.key ? a.key < b.key : a.slot < b.slot; }
+
+static void sink(wd_match *heap, size_t count, size_t root, wd_match match)
+{
+    for (size_t child; (child = 2 * root + 1) < count; root = child) {
+        if (child + 1 < count && precedes(heap[child], heap[child + 1])) child++;
+        if (!precedes(match, heap[child])) break;
+        heap[root] = heap[child];
+    }
+    heap[root] = match;
+}
+
+// A heap of the best so far, with the worst of them on top.
+void wd_sort_matches(wd_array *matches, size_t limit)
+{
+    wd_match *list = matches->items;
+    size_t all = matches->count, kept = limit < all ? limit : all, sorted = 1;
+    matches->count = kept;
+    while (sorted < all && precedes(list[sorted - 1], list[sorted])) sorted++;
+    if (sorted >= all || kept == 0) return;
+    for (size_t root = kept / 2; root-- > 0;) sink(list, kept, root, list[root]);
+    for (size_t i = kept; i < all; i++)
+        if (precedes(list[i], list[0])) sink(list, kept, 0, list[i]);
+    while (--kept > 0) {
+        wd_match last = list[kept];
+        list[kept] = list[0];
+        sink(list, kept, 0, last);
+    }
+}
+
+void wd_finder_free(wd_heap *heap, wd_finder *finder)
+{
+    wd_index_free(heap, &finder->index);
+    wd_array_free(heap, &finder->points, sizeof(vec));
+    wd_array_free(heap, &finder->matches, sizeof(wd_match));
+    wd_array_free(heap, &finder->ids, sizeof(wend_agent_id));
+}

@@ -1,0 +1,162 @@
+#include "state/container.h"
+
+#include "base/checksum.h"
+#include "wend/snapshot.h"
+
+#include <string.h>
+
+enum { WORD = 8 };
+static const char MAGIC[WORD] = {'w', 'e', 'n', 'd', 's', 'n', 'a', 'p'};
+
+typedef struct file_head {
+    char magic[WORD];
+    uint64_t version, size;
+} file_head;
+
+typedef struct section_head {
+    char name[24];
+    uint64_t size;
+} section_head;
+
+static size_t padded(size_t size) { return (size + WORD - 1) / WORD * WORD; }
+
+// In pieces: for more, memcpy takes x86's string instruction, which is half as fast unless both ends are aligned alike.
+void wd_copy(void *to, const void *from, size_t size)
+{
+    enum { PIECE = 128 };
+    size_t done = 0;
+    for (; size - done >= PIECE; done += PIECE) memcpy((char *)to + done, (const char *)from + done, PIECE);
+    if (done < size) memcpy((char *)to + done, (const char *)from + done, size - done);
+}
+
+char *wd_make_room(wd_writer *writer, size_t size)
+{
+    size_t start = writer->size;
+    writer->size += padded(size);
+    if (writer->size > writer->capacity) return NULL;
+    memset(writer->bytes + start + size, 0, padded(size) - size);
+    return writer->bytes + start;
+}
+
+char *wd_put(wd_writer *writer, const void *data, size_t size)
+{
+    char *room = wd_make_room(writer, size);
+    if (room) wd_copy(room, data, size);
+    return room;
+}
+
+wd_writer wd_begin_snapshot(void *buffer, size_t capacity)
+{
+    return (wd_writer){buffer, capacity, sizeof(file_head), 0};
+}
+
+static void end_section(wd_writer *writer)
+{
+    if (writer->section == 0 || writer->size > writer->capacity) return;
+    uint64_t size = writer->size - writer->section - sizeof(section_head);
+    memcpy(writer->bytes + writer->section + offsetof(section_head, size), &size, sizeof size);
+}
+
+void wd_begin_section(wd_writer *writer, const char *name)
+{
+    end_section(writer);
+    writer->section = writer->size;
+    section_head head = {.size = 0};
+    for (size_t i = 0; i < sizeof head.name && name[i]; i++) head.name[i] = name[i];
+    wd_put(writer, &head, sizeof head);
+}
+
+// The checksum is last because LuaJIT files a string under a few of its bytes, the last among them. If those were alike
+// in all snapshots of a world, it would fall back on hashing every byte, which takes longer than making the snapshot.
+wend_status wd_end_snapshot(wd_writer *writer, const wd_kernels *kernels)
+{
+    end_section(writer);
+    char *checksum = wd_make_room(writer, WORD);
+    if (!checksum) return WEND_SMALL_BUFFER;
+    file_head head = {.version = WEND_SNAPSHOT_VERSION, .size = writer->size};
+    memcpy(head.magic, MAGIC, sizeof MAGIC);
+    memcpy(writer->bytes, &head, sizeof head);
+    memcpy(checksum, &(uint64_t){wd_checksum(kernels, writer->bytes, writer->size - WORD)}, WORD);
+    return WEND_OK;
+}
+
+const char *wd_take(wd_reader *reader, uint64_t count, size_t item_size)
+{
+    if (!reader->at || count > reader->left / item_size) return NULL;
+    const char *part = reader->at;
+    size_t size = padded((size_t)count * item_size); // It fits, because `left` is whole words.
+    reader->at += size;
+    reader->left -= size;
+    return part;
+}
+
+wend_status wd_get(wd_reader *reader, void *out, size_t size)
+{
+    const char *part = wd_take(reader, size, 1);
+    if (part) memcpy(out, part, size);
+    return wd_sound_if(part != NULL);
+}
+
+wend_status wd_get_array(wd_reader *reader, wd_heap *heap, wd_array *array, uint64_t count, size_t item_size)
+{
+    const char *items = wd_take(reader, count, item_size);
+    if (!items || count == 0) return wd_sound_if(items != NULL);
+    WD_TRY(wd_array_reserve(heap, array, item_size, (size_t)count));
+    array->count = (size_t)count;
+    wd_copy(array->items, items, array->count * item_size);
+    return WEND_OK;
+}
+
+wend_status wd_get_aligned(wd_reader *reader, wd_heap *heap, wd_aligned *memory, uint64_t count, size_t item_size)
+{
+    const char *items = wd_take(reader, count, item_size);
+    if (!items || count == 0) return wd_sound_if(items != NULL);
+    WD_TRY(wd_aligned_grow(heap, memory, (size_t)count * item_size));
+    wd_copy(wd_aligned_start(memory), items, (size_t)count * item_size);
+    return WEND_OK;
+}
+
+static wd_reader next_section(wd_reader *sections, section_head *head)
+{
+    if (wd_get(sections, head, sizeof *head) != WEND_OK || head->size % WORD != 0) return (wd_reader){NULL, 0};
+    return (wd_reader){wd_take(sections, head->size, 1), (size_t)head->size};
+}
+
+// Version 1 has its checksum before the sections, and differs in nothing else.
+static bool is_intact(const char *snapshot, const file_head *head, const wd_kernels *kernels, wd_reader *sections)
+{
+    uint64_t checksum;
+    size_t size = (size_t)head->size;
+    bool is_first = head->version == 1;
+    memcpy(&checksum, snapshot + (is_first ? sizeof *head : size - WORD), WORD);
+    *sections = (wd_reader){snapshot + sizeof *head + (is_first ? WORD : 0), size - sizeof *head - WORD};
+    return checksum ==
+           (is_first ? wd_first_checksum(sections->at, sections->left) : wd_checksum(kernels, snapshot, size - WORD));
+}
+
+wend_status wd_open_snapshot(const void *snapshot, size_t size, const wd_kernels *kernels, wd_reader *sections)
+{
+    file_head head;
+    if (size == 0 || memcmp(snapshot, MAGIC, size < WORD ? size : WORD) != 0) return WEND_NOT_A_SNAPSHOT;
+    if (size < sizeof head + WORD) return WEND_CUT_SNAPSHOT;
+    memcpy(&head, snapshot, sizeof head);
+    if (head.version > WEND_SNAPSHOT_VERSION) return WEND_NEWER_SNAPSHOT;
+    if (head.version == 0) return WEND_NOT_A_SNAPSHOT;
+    if (head.size > size) return WEND_CUT_SNAPSHOT;
+    if (head.size != size || size % WORD != 0 || !is_intact(snapshot, &head, kernels, sections))
+        return WEND_DAMAGED_SNAPSHOT;
+    section_head section;
+    for (wd_reader rest = *sections; rest.left > 0;) WD_REQUIRE(next_section(&rest, &section).at != NULL);
+    return WEND_OK;
+}
+
+wd_reader wd_find_section(wd_reader sections, const char *name)
+{
+    while (sections.left > 0) {
+        section_head head;
+        wd_reader section = next_section(&sections, &head);
+        if (!section.at) break;
+        if (strncmp(head.name, name, sizeof head.name) == 0) return section;
+    }
+    return (wd_reader){NULL, 0};
+}
