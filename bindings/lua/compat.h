@@ -26,6 +26,12 @@ static inline void table_set(lua_State *L, int table, lua_Integer key)
 #define table_set lua_rawseti
 #endif
 
+// A step would start a stopped collector on LuaJIT. Its version 2.0 cannot tell, and gives -1.
+#ifndef LUA_GCISRUNNING
+#define LUA_GCISRUNNING 9
+#endif
+#define collector_runs(L) (lua_gc(L, LUA_GCISRUNNING, 0) != 0)
+
 #if defined(_WIN32)
 #define MODULE_ENTRY __declspec(dllexport)
 #else

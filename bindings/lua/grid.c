@@ -18,7 +18,7 @@ static int new_grid(lua_State *L)
     grid_box *box = push_object(L, sizeof *box, GRID_TYPE);
     check_status(L, wend_grid_create(&def, &box->grid));
     // The collector cannot see the cells, and would let dropped grids pile up.
-    lua_gc(L, LUA_GCSTEP, (int)(wend_grid_bytes(box->grid) >> 10));
+    if (collector_runs(L)) lua_gc(L, LUA_GCSTEP, (int)(wend_grid_bytes(box->grid) >> 10));
     return 1;
 }
 
@@ -52,7 +52,8 @@ static int edit(lua_State *L, int width, int height, int cost_index)
     if (status == WEND_OUTSIDE_GRID)
         fail(L, "cell (%s, %s)%s is outside the grid, whose cells go from (0, 0) to (%d, %d)", describe(L, 2),
              describe(L, 3), cost_index > 4 ? ", or the box that starts there," : "", def.width - 1, def.height - 1);
-    if (status != WEND_OK) fail(L, "cost must be from 1 to 1e6, or wend.WALL, got %s", describe(L, cost_index));
+    if (status == WEND_BAD_COST) fail(L, "cost must be from 1 to 1e6, or wend.WALL, got %s", describe(L, cost_index));
+    check_status(L, status);
     return 0;
 }
 

@@ -12,6 +12,9 @@ typedef struct wd_events {
 wend_status wd_events_reserve(wd_events *events, wd_heap *heap, size_t more);
 void wd_events_raise(wd_events *events, wend_event event);
 
+/// Puts the waiting ones in the order in which they will be published.
+void wd_events_sort(wd_events *events);
+
 /// A tick publishes in three steps: make room for its own events, add them by agent id, and merge in the waiting ones.
 wend_status wd_events_open(wd_events *events, wd_heap *heap, size_t count);
 void wd_events_add(wd_events *events, wend_event event);

@@ -1,25 +1,30 @@
-// Agents that the crowd carries. Writing each one's columns in every tick would cost more than moving it, so its place
-// and joystick are read from its lane of the crowd's packs, and the columns catch up when something needs them.
+// Writing the columns of each agent that the crowd moves in every tick would cost more than moving it. So its lane of
+// the crowd's packs runs ahead, readers look there, and it is written back when something needs the columns.
 #pragma once
 
-#include "base/simd.h"
 #include "agents/records.h"
+#include "base/simd.h"
 
 enum { WD_PACK = WD_MAX_LANES };
+typedef float wd_floats[WD_PACK];
+#define WD_FAR 1e15 ///< Squares of it are finite in 32 bits.
 
 typedef enum wd_lane_state {
     WD_LANE_WRITTEN, ///< The agent's columns are up to date.
     WD_LANE_AHEAD,   ///< The lane is ahead of them.
     WD_LANE_RESTING, ///< Written, and asleep.
-    WD_LANE_PLACED,  ///< Its order has just put it somewhere, so the columns are ahead of the lane.
+    WD_LANE_PLACED,  ///< Its course has just put it somewhere, so the columns are ahead of the lane.
 } wd_lane_state;
 
 /// How the lanes of a pack moved in the last tick.
-typedef struct wd_gait {
-    float direction_x[WD_PACK], direction_y[WD_PACK];
-    float before_x[WD_PACK], before_y[WD_PACK]; ///< The direction one tick earlier.
-    float step_x[WD_PACK], step_y[WD_PACK];
-} wd_gait;
+#define WD_GAIT(F)                                                                                                     \
+    F(wd_floats, direction_x, 0, WD_WITHIN(WD_LONGEST_STICK))                                                          \
+    F(wd_floats, direction_y, 0, WD_WITHIN(WD_LONGEST_STICK))                                                          \
+    F(wd_floats, before_x, 0, WD_WITHIN(WD_LONGEST_STICK)) /* The direction one tick earlier. */                       \
+    F(wd_floats, before_y, 0, WD_WITHIN(WD_LONGEST_STICK))                                                             \
+    F(wd_floats, step_x, 0, WD_WITHIN(WD_FAR))                                                                         \
+    F(wd_floats, step_y, 0, WD_WITHIN(WD_FAR))
+WD_RECORD(wd_gait, WD_GAIT)
 
 /// A view of the crowd. All but the gaits go by place: the pack times WD_PACK plus the lane.
 typedef struct wd_lane_view {
@@ -54,7 +59,7 @@ static inline wd_look wd_lane_look(const wd_lane_view *lanes, uint32_t place)
     return (wd_look){{gait->step_x[lane], gait->step_y[lane]}, {gait->before_x[lane], gait->before_y[lane]}};
 }
 
-/// Brings a carried agent's records, or copies of them, up to date. That changes no result.
+/// Brings an agent's records up to date. That changes no result.
 static inline void wd_write_back(const wd_lane_view *lanes, uint32_t place, wd_piece *piece, wd_drive *drive,
                                  wd_look *look)
 {

@@ -1,17 +1,21 @@
 // What one agent has in each column. Fields that are used together share a record, because a tick visits a few
-// scattered agents and pays by the cache line. No record has padding, so its bytes can be hashed.
+// scattered agents and pays by the cache line.
 #pragma once
 
-#include "base/vec.h"
-#include "wend/order.h"
+#include "state/schema.h"
+
+#define WD_LONGEST_STICK 2.0 ///< With a wide margin, as is the next.
+#define WD_LONGEST_STEP 1e30
 
 /// Motion in closed form: from `origin`, accelerate for `burn`, then coast. Times are the agent's own seconds,
 /// counted from the tick `since`. An agent that is not on a rail has only an origin.
-typedef struct wd_piece {
-    vec origin, velocity, acceleration;
-    double burn;
-    double span; ///< Until the next decision.
-} wd_piece;
+#define WD_PIECE(F)                                                                                                    \
+    F(vec, origin, 0, WD_WITHIN(WD_FURTHEST))                                                                          \
+    F(vec, velocity, 0, WD_WITHIN(WD_LONGEST_STICK *WEND_MAX_SPEED))                                                   \
+    F(vec, acceleration, 0, WD_WITHIN(1e100))                                                                          \
+    F(double, burn, 0, WD_WITHIN(1e100))                                                                               \
+    F(double, span, 0, WD_WITHIN(1e100)) /* Until the next decision. */
+WD_RECORD(wd_piece, WD_PIECE)
 
 typedef enum wd_phase {
     WD_ASLEEP, ///< Nothing to do until it is changed from outside.
@@ -25,131 +29,68 @@ typedef enum wd_phase {
     WD_THEN_LAND,
 } wd_phase;
 
-typedef struct wd_drive {
-    double speed, accel;
-    vec32 direction; ///< The joystick in the tick `since`.
-    uint32_t since;  ///< The low bits of a tick.
-    uint8_t phase;
-    uint8_t posed; ///< The heading was set by hand in the tick `since`.
-    uint8_t despawned;
-    uint8_t hindered; ///< Something was in its way in the tick `since`.
-} wd_drive;
+#define WD_DRIVE(F)                                                                                                    \
+    F(double, speed, 0, WD_UP_TO(WEND_MAX_SPEED))                                                                      \
+    F(double, accel, 8, WD_RANGE(DBL_TRUE_MIN, INFINITY))                                                              \
+    F(vec32, direction, 0, WD_WITHIN(WD_LONGEST_STICK)) /* The joystick in the tick `since`. */                        \
+    F(uint32_t, since, 0, WD_ANY)                       /* The low bits of a tick. */                                  \
+    F(uint8_t, phase, WD_ASLEEP, WD_UP_TO(WD_THEN_LAND))                                                               \
+    F(bool, posed, 0, WD_FLAG) /* The heading was set by hand in the tick `since`. */                                  \
+    F(bool, despawned, 0, WD_FLAG)                                                                                     \
+    F(bool, hindered, 0, WD_FLAG) /* Something was in its way in the tick `since`. */
+WD_RECORD(wd_drive, WD_DRIVE)
 
-enum { WD_PARKED = WEND_PINGPONG + 1 }; ///< A mode: a repeating path of no length, where the agent stays for good.
-enum { WD_UNPLANNED = WD_PARKED + 1 };  ///< A mode: a go_to that has a target and no path yet.
-enum { WD_BY_STICK = WD_UNPLANNED + 1, WD_BY_POINT }; ///< Modes of a steering order: what its target is.
-enum { WD_HEARD_BY_ORDER = 1, WD_HEARD_BY_AGENT = 2 };
+/// The tick `since`, for drawing.
+#define WD_LOOK(F)                                                                                                     \
+    F(vec32, step, 0, WD_WITHIN(WD_LONGEST_STEP))              /* How far it moved. */                                 \
+    F(vec32, direction_before, 0, WD_WITHIN(WD_LONGEST_STICK)) /* The joystick one tick earlier. */
+WD_RECORD(wd_look, WD_LOOK)
 
-typedef struct wd_order {
-    union {
-        vec target; ///< The goal of move_to; the stick of steer.
-        struct {
-            uint64_t other; ///< Whom it is to chase or flee, until the order starts,
-            double gap;     ///< and its `within`.
-        };
-        struct {
-            uint64_t track_set, track; ///< What it mirrors.
-        };
-        struct {
-            union {
-                wend_path *path;      ///< Shared and immutable, so its identity is its content:
-                uint64_t path_digest; ///< this stands in its place when the order is hashed.
-            };
-            uint32_t cursor; ///< The next point to pass. On the way back of a pingpong it goes on counting up.
-            uint32_t last;   ///< The point at which it comes `within` the goal.
-        };
-    };
-    float within, corner;
-    uint32_t extra; ///< Its wd_extra, if any.
-    uint8_t kind, mode;
-    uint8_t heard; ///< Who wants its waypoints. Not state.
-    uint8_t unused;
-} wd_order;
+/// Knockback: the part that is still to come.
+#define WD_SHOVE(F) F(vec, by, 0, WD_WITHIN(WD_LONGEST_STEP)) F(double, seconds, 0, WD_FINITE_SIZE)
+WD_RECORD(wd_shove, WD_SHOVE)
 
-/// For drawing the tick `since`.
-typedef struct wd_look {
-    vec32 step;             ///< How far it moved.
-    vec32 direction_before; ///< The joystick one tick earlier.
-} wd_look;
+/// What the planner was last asked for.
+#define WD_ROUTE(F)                                                                                                    \
+    F(vec, goal, 0, WD_WITHIN(WD_FURTHEST))                                                                            \
+    F(float, within, 0, WD_UP_TO(WD_FURTHEST))                                                                         \
+    F(bool, is_listed, 0, WD_FLAG)    /* It is among the requests. */                                                  \
+    F(bool, is_searching, 0, WD_FLAG) /* The search for it has begun. */                                               \
+    F(bool, is_dated, 0, WD_FLAG)     /* The grid has been edited since it was found, so there may be a better one. */
+WD_RECORD(wd_route, WD_ROUTE)
 
-/// How an order with a goal is getting on, in a world where something can be in the way.
-typedef struct wd_errand {
-    vec goal;     ///< Of a go_to, whose order holds the route instead.
-    double mark;  ///< The distance that remained when it last made progress.
-    float within; ///< Of a go_to.
-    float waited; ///< Seconds of hindrance since then.
-    uint32_t cursor;
-    uint8_t has_mark, stalls;
-    uint8_t is_listed;        ///< It is among the requests for a route.
-    uint8_t is_searching : 4; ///< The search for its route has begun.
-    uint8_t is_dated : 4;     ///< The grid has been edited since its route was found, so there may be a better one.
-} wd_errand;
+/// How a course with a goal is getting on, in a world where something can be in the way.
+#define WD_PROGRESS(F)                                                                                                 \
+    F(double, mark, 0, WD_FINITE)       /* The distance that remained when it last made progress. */                   \
+    F(float, waited, 0, WD_FINITE_SIZE) /* Since then, as a share of its patience. */                                  \
+    F(uint32_t, cursor, 0, WD_ANY)                                                                                     \
+    F(bool, has_mark, 0, WD_FLAG)                                                                                      \
+    F(uint8_t, stalls, 0, WD_ANY)
+WD_RECORD(wd_progress, WD_PROGRESS)
 
-/// An agent's part in the crowd.
-typedef struct wd_avoider {
-    vec aim; ///< Its wish, as in wd_steer_batch, but a point is in the world.
-    float exit_braking, within;
-    uint64_t ignores;
-    double priority;
-    uint32_t place;      ///< In the packs.
-    uint32_t goal;       ///< A digest of the point that it goes to or has settled round; 0 for none.
-    uint32_t checked;    ///< The low bits of the tick in which its order last chose.
-    uint32_t progressed; ///< Likewise, the last in which it, or any that it has heard of from its neighbours, got on.
-    uint32_t unused;
-    uint8_t avoids;
-    uint8_t is_driven;   ///< It has neighbours, so the crowd moves it.
-    uint8_t is_arriving; ///< It has reached the cluster round its goal, and is braking.
-    uint8_t is_watched;  ///< Its wish is new or may change from tick to tick, so cannot wait for the next decision.
-} wd_avoider;
-
-/// What few agents have at a time.
-typedef struct wd_extra {
-    vec shove; ///< The part still to come.
-    double shove_seconds;
-    uint32_t first_queued, last_queued;
-} wd_extra;
-
-typedef struct wd_queued {
-    wd_order order;
-    wend_order_id id;
-    uint32_t next;
-} wd_queued;
+/// An agent's part in the crowd. Ticks are given by their low bits.
+#define WD_AVOIDER(F)                                                                                                  \
+    F(vec, aim, 0, WD_WITHIN(WD_LONGEST_STEP)) /* These three are as in wd_steer_batch, in world units. */             \
+    F(float, exit_braking, 0, WD_FINITE_SIZE)                                                                          \
+    F(float, within, -1, WD_RANGE(-1, FLT_MAX))                                                                        \
+    F(uint64_t, ignores, 0, WD_ANY)                                                                                    \
+    F(double, priority, 0, WD_FINITE)                                                                                  \
+    F(uint32_t, place, 0, WD_ANY)      /* In the packs. */                                                             \
+    F(uint32_t, goal, 0, WD_ANY)       /* A digest of the point that it goes to or rests round; 0 for none. */         \
+    F(uint32_t, checked, 0, WD_ANY)    /* The tick of its last checkup. */                                             \
+    F(uint32_t, progressed, 0, WD_ANY) /* The last in which it, or any that it has news of, got on. */                 \
+    F(bool, avoids, 0, WD_FLAG)                                                                                        \
+    F(bool, is_driven, 0, WD_FLAG)   /* It has neighbours, so the crowd moves it. */                                   \
+    F(bool, is_arriving, 0, WD_FLAG) /* It has reached the cluster round its goal, and is braking. */                  \
+    F(bool, is_watched, 0, WD_FLAG)  /* Its aim is new or near, so cannot wait for the next decision. */
+WD_RECORD(wd_avoider, WD_AVOIDER)
 
 /// What a tick's parallel part leaves for its serial part.
 typedef struct wd_report {
     uint32_t passed; ///< Path points.
     uint32_t slot : 28;
-    uint32_t arrived : 1, stopped : 1, shove_ended : 1, stalled : 1;
+    uint32_t reached : 1, stalled : 1, shove_ended : 1;
 } wd_report;
 
 static inline wd_report wd_blank_report(uint32_t slot) { return (wd_report){.slot = slot & 0xfffffff}; }
 static inline bool wd_on_rail(const wd_drive *drive) { return drive->phase > WD_FREE; }
-
-static inline bool wd_is_pursuit(const wd_order *order)
-{
-    return order->kind == WEND_ORDER_CHASE || order->kind == WEND_ORDER_FLEE;
-}
-
-static inline bool wd_is_steering(const wd_order *order)
-{
-    return order->kind >= WEND_ORDER_CHASE && order->kind <= WEND_ORDER_FLOCK;
-}
-
-/// Whether it has a route from the planner, or waits for one.
-static inline bool wd_is_routed(const wd_order *order)
-{
-    return order->kind == WEND_ORDER_GO_TO || (order->kind == WEND_ORDER_CHASE && order->mode <= WD_UNPLANNED);
-}
-
-static inline bool wd_awaits_route(const wd_order *order) { return order->mode == WD_UNPLANNED; }
-
-static inline bool wd_has_path(const wd_order *order)
-{
-    return order->kind == WEND_ORDER_FOLLOW || (wd_is_routed(order) && order->mode != WD_UNPLANNED);
-}
-
-static inline bool wd_has_goal(const wd_order *order)
-{
-    return order->kind == WEND_ORDER_MOVE_TO || order->kind == WEND_ORDER_FOLLOW || wd_is_routed(order) ||
-           order->mode == WD_BY_POINT;
-}

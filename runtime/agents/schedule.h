@@ -8,6 +8,15 @@
 
 enum { WD_BLOCK = 16, WD_STRIDE = WD_BLOCK * WD_MAX_LANES };
 
+/// See schedule_kernel.h.
+typedef struct wd_schedule_kernels {
+    uint32_t (*find_due)(const uint32_t *wakes, uint32_t begin, uint32_t end, uint32_t now, uint32_t *due,
+                         uint32_t *least_wait);
+    uint32_t (*open_blocks)(const uint32_t *wakes, const uint32_t *blocks, uint32_t count, uint32_t now, uint32_t *due);
+    uint32_t (*close_blocks)(const uint32_t *wakes, const uint32_t *blocks, uint32_t count, uint32_t now,
+                             uint32_t *block_wakes);
+} wd_schedule_kernels;
+
 static inline uint32_t wd_whole_strides(uint32_t slots) { return (slots + WD_STRIDE - 1) / WD_STRIDE * WD_STRIDE; }
 
 /// The ticks after this one that pass before `wake`.

@@ -1,13 +1,25 @@
 #include "agents/store.h"
 
-#include "base/random.h"
-#include "base/status.h"
+#include "agents/changes.h"
 #include "agents/path.h"
 #include "agents/schedule.h"
+#include "base/status.h"
 
-#define COLUMN_INFO(type, name, role, blank)                                                                           \
-    {WD_COLUMN_##name == WD_COLUMN_avoider ? "agent.member" : "agent." #name, sizeof(type), role, blank},
-const wd_column_info wd_columns[WD_COLUMN_COUNT] = {WD_COLUMNS(COLUMN_INFO)};
+#include <string.h>
+
+#define COLUMN_INFO(type, name, ...) {"agent." #name, sizeof(type), offsetof(wd_row, name), FIRST(__VA_ARGS__, 0)},
+#define FIRST(first, ...) first
+const wd_column_info wd_columns[WD_COLUMN_COUNT] = {WD_COLUMNS(COLUMN_INFO, COLUMN_INFO)};
+
+void wd_store_init(wd_store *store, wd_heap heap)
+{
+    wd_set_defaults(wd_store_schema(), store);
+    store->heap = heap;
+    store->earliest_wake = 1;
+    const wd_schema *schemas[] = {WD_COLUMNS(WD_VALUE_SCHEMA, WD_RECORD_SCHEMA)};
+    for (int column = 0; column < WD_COLUMN_COUNT; column++)
+        wd_set_defaults(schemas[column], (char *)&store->blank + wd_columns[column].blank_offset);
+}
 
 static char *cell(const wd_store *store, int column, uint32_t slot)
 {
@@ -17,8 +29,17 @@ static char *cell(const wd_store *store, int column, uint32_t slot)
 static wend_status grow_column(wd_store *store, int column, uint32_t capacity)
 {
     WD_TRY(wd_aligned_grow(&store->heap, &store->memory[column], capacity * wd_columns[column].size));
-#define REPOINT(type, name, role, blank) store->name = wd_aligned_start(&store->memory[WD_COLUMN_##name]);
-    WD_COLUMNS(REPOINT)
+#define REPOINT(type, name, ...) store->name = wd_aligned_start(&store->memory[WD_COLUMN_##name]);
+    WD_COLUMNS(REPOINT, REPOINT)
+    return WEND_OK;
+}
+
+wend_status wd_store_grow(wd_store *store, uint32_t capacity)
+{
+    for (int column = 0; column < WD_COLUMN_COUNT; column++)
+        if (wd_is_in_use(store, column)) WD_TRY(grow_column(store, column, capacity));
+    WD_TRY(wd_schedule_grow(store, capacity));
+    store->capacity = capacity;
     return WEND_OK;
 }
 
@@ -27,27 +48,15 @@ wend_status wd_store_reserve(wd_store *store)
     if (store->count - store->gaps >= WEND_MAX_AGENTS) return WEND_TOO_MANY_AGENTS;
     if (store->count < store->capacity) return WEND_OK;
     // Small steps keep the slack, and so the bytes an agent, low. Large blocks grow in place or by remapping.
-    uint32_t capacity = wd_whole_strides(store->capacity + store->capacity / 64 + 1);
-    for (int column = 0; column < WD_COLUMN_COUNT; column++)
-        if (wd_is_in_use(store, column)) WD_TRY(grow_column(store, column, capacity));
-    WD_TRY(wd_schedule_grow(store, capacity));
-    store->capacity = capacity;
-    return WEND_OK;
-}
-
-static inline void clear_cell(void *column, uint32_t slot, size_t size, const void *blank)
-{
-    if (!blank)
-        memset((char *)column + slot * size, 0, size);
-    else if (column)
-        memcpy((char *)column + slot * size, blank, size);
+    return wd_store_grow(store, wd_whole_strides(store->capacity + store->capacity / 64 + 1));
 }
 
 uint32_t wd_store_append(wd_store *store)
 {
     uint32_t slot = store->count++;
-#define CLEAR(type, name, role, blank) clear_cell(store->name, slot, sizeof(type), blank);
-    WD_COLUMNS(CLEAR)
+#define CLEAR(type, name, ...)                                                                                         \
+    if (store->name) store->name[slot] = store->blank.name;
+    WD_COLUMNS(CLEAR, CLEAR)
     store->zones_are_stale = true;
     store->id[slot] = store->next_id++;
     store->wake[slot] = store->drive[slot].since = (uint32_t)store->tick;
@@ -57,9 +66,11 @@ uint32_t wd_store_append(wd_store *store)
 wend_status wd_store_use(wd_store *store, wd_column column)
 {
     if (wd_is_in_use(store, (int)column)) return WEND_OK;
+    if (store->capacity == 0) WD_TRY(wd_store_reserve(store));
     WD_TRY(grow_column(store, (int)column, store->capacity));
     for (uint32_t slot = 0; slot < store->count; slot++)
-        memcpy(cell(store, (int)column, slot), wd_columns[column].blank, wd_columns[column].size);
+        memcpy(cell(store, (int)column, slot), (char *)&store->blank + wd_columns[column].blank_offset,
+               wd_columns[column].size);
     return WEND_OK;
 }
 
@@ -76,7 +87,7 @@ static void close_gaps(wd_store *store)
     uint32_t old_count = store->count;
     store->count = kept;
     store->gaps = 0;
-    store->crowd_is_stale = true;
+    store->crowd_is_stale |= store->lanes.places > 0;
     wd_schedule_rebuild(store, old_count);
 }
 
@@ -103,57 +114,13 @@ void wd_write_back_all(wd_store *store)
                           &store->look[slot]);
 }
 
-static uint64_t digest_order(uint64_t digest, wd_order order)
-{
-    if (wd_has_path(&order)) order.path_digest = order.path->digest;
-    order.extra = order.heard = 0;
-    return wd_digest(digest, &order, sizeof order);
-}
-
-// Orders refer to paths and pools, which count by their content.
-static uint64_t digest_orders(const wd_store *store, uint32_t slot, uint64_t digest)
-{
-    const wd_extra *extra = wd_extra_of(store, slot);
-    if (extra) digest = wd_digest(digest, extra, offsetof(wd_extra, first_queued));
-    for (const wd_queued *queued = wd_first_queued(store, slot); queued; queued = wd_next_queued(store, queued))
-        digest = digest_order(wd_digest_word(digest, queued->id), queued->order);
-    return digest_order(digest, store->order[slot]);
-}
-
-uint64_t wd_store_digest(const wd_store *store, uint64_t digest)
-{
-    uint64_t counters[] = {store->tick, store->next_id, store->next_order_id};
-    digest = wd_tags_digest(&store->tag_names, wd_digest(digest, counters, sizeof counters));
-    for (uint32_t slot = 0; slot < store->count; slot++) {
-        if (store->drive[slot].despawned) continue;
-        wd_piece piece = store->piece[slot];
-        wd_drive drive = store->drive[slot];
-        if (store->avoider && wd_lane_is_ahead(&store->lanes, &store->avoider[slot]))
-            wd_write_back(&store->lanes, store->avoider[slot].place, &piece, &drive, &(wd_look){{0, 0}, {0, 0}});
-        for (int column = 0; column < WD_COLUMN_COUNT; column++) {
-            if (wd_columns[column].role != WD_STATE) continue;
-            if (column == WD_COLUMN_intent && !wd_is_steering(&store->order[slot])) continue;
-            // A blank cell counts for nothing, so that it does not matter whether its column is in use.
-            const void *value = wd_is_in_use(store, column) ? cell(store, column, slot) : NULL,
-                       *blank = wd_columns[column].blank;
-            if (!value || (blank && memcmp(value, blank, wd_columns[column].size) == 0)) continue;
-            if (column == WD_COLUMN_piece) value = &piece;
-            if (column == WD_COLUMN_drive) value = &drive;
-            if (blank) digest = wd_digest_word(digest, (uint64_t)column);
-            digest = column == WD_COLUMN_order ? digest_orders(store, slot, digest)
-                                               : wd_digest(digest, value, wd_columns[column].size);
-        }
-    }
-    return digest;
-}
-
 static void visit_paths(const wd_store *store, void (*visit)(wend_path *, void *), void *context)
 {
     for (uint32_t slot = 0; slot < store->count; slot++) {
         wd_prefetch_path_after(store, slot);
-        if (wd_has_path(&store->order[slot])) visit(store->order[slot].path, context);
-        for (const wd_queued *queued = wd_first_queued(store, slot); queued; queued = wd_next_queued(store, queued))
-            if (wd_has_path(&queued->order)) visit(queued->order.path, context);
+        if (wd_has_path(&store->course[slot])) visit(store->course[slot].to.path, context);
+        WD_EACH_QUEUED (queued, store, slot)
+            if (wd_has_path(&queued->order.course)) visit(queued->order.course.to.path, context);
     }
 }
 
@@ -186,9 +153,8 @@ void wd_store_free(wd_store *store)
         wd_aligned_free(&store->heap, &store->spare[column]);
     }
     wd_aligned_free(&store->heap, &store->block_memory);
-    wd_array_free(&store->heap, &store->extras.records, sizeof(wd_extra));
     wd_array_free(&store->heap, &store->queued.records, sizeof(wd_queued));
-    wd_array_free(&store->heap, &store->requests, sizeof(wend_agent_id));
+    wd_array_free(&store->heap, &store->changes, sizeof(wd_change));
     wd_tags_free(&store->tag_names, &store->heap);
     wd_events_free(&store->events, &store->heap);
 }

@@ -2,96 +2,109 @@
 // agent leaves a gap, and the gaps are closed up now and then.
 #pragma once
 
+#include "agents/events.h"
+#include "agents/lanes.h"
+#include "agents/tags.h"
+#include "agents/task.h"
 #include "base/ids.h"
 #include "base/pool.h"
-#include "agents/lanes.h"
-#include "agents/events.h"
-#include "agents/intent.h"
-#include "agents/records.h"
-#include "agents/tags.h"
 #include "wend/grid.h"
 
-/// The hash covers state alone. Snapshots hold all three, because a wake also depends on the grid and the crowd.
-typedef enum wd_role { WD_STATE, WD_DERIVED, WD_PRESENTATION } wd_role;
+/// A column that is allocated on first use counts as all defaults until then. So does an index, which is no state.
+typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
 
-// Type, name, role, and for a column that is allocated on first use, the value that stands for it until then.
-#define WD_COLUMNS(X)                                                                                                  \
-    X(wend_agent_id, id, WD_STATE, NULL)                                                                               \
-    X(wd_piece, piece, WD_STATE, NULL)                                                                                 \
-    X(wd_drive, drive, WD_STATE, NULL)                                                                                 \
-    X(wd_order, order, WD_STATE, NULL)                                                                                 \
-    X(wend_order_id, order_id, WD_STATE, NULL)                                                                         \
-    X(double, heading, WD_STATE, NULL)                                                                                 \
-    X(double, radius, WD_STATE, NULL)                                                                                  \
-    X(double, time_scale, WD_STATE, &(const double){1})                                                                \
-    X(uint64_t, tags, WD_STATE, &(const uint64_t){0})                                                                  \
-    X(float, cost, WD_STATE, &(const float){1})                                                                        \
-    X(wd_errand, errand, WD_STATE, &(const wd_errand){.mark = 0})                                                      \
-    X(wd_avoider, avoider, WD_STATE, &(const wd_avoider){.within = -1})                                                \
-    X(wd_intent, intent, WD_STATE, &(const wd_intent){.other = 0})                                                     \
-    X(uint32_t, wake, WD_DERIVED, NULL)                                                                                \
-    X(wd_look, look, WD_PRESENTATION, NULL)
+/// V is a column of values, with their default and range, and R one of records.
+#define WD_COLUMNS(V, R)                                                                                               \
+    V(wend_agent_id, id, WD_ALWAYS, 0, WD_COUNTER)                                                                     \
+    R(wd_drive, drive, WD_ALWAYS)                                                                                      \
+    R(wd_piece, piece, WD_ALWAYS)                                                                                      \
+    V(wend_order_id, order_id, WD_ALWAYS, 0, WD_COUNTER)                                                               \
+    R(wd_task, task, WD_ALWAYS)                                                                                        \
+    R(wd_course, course, WD_ALWAYS)                                                                                    \
+    R(wd_look, look, WD_ALWAYS)                                                                                        \
+    V(double, heading, WD_ALWAYS, 0, WD_FINITE)                                                                        \
+    V(double, radius, WD_ALWAYS, 0, WD_UP_TO(WEND_MAX_COORDINATE))                                                     \
+    V(uint32_t, wake, WD_ALWAYS, 0, WD_ANY) /* See schedule.h. */                                                      \
+    V(double, time_scale, WD_ON_USE, 1, WD_UP_TO(WEND_MAX_TIME_SCALE))                                                 \
+    V(uint64_t, tags, WD_ON_USE, 0, WD_ANY)                                                                            \
+    V(float, cost, WD_ON_USE, 1, WD_RANGE(1, WEND_MAX_COST)) /* Of its ground. */                                      \
+    R(wd_shove, shove, WD_ON_USE)                                                                                      \
+    R(wd_goal, goal, WD_ON_USE)                                                                                        \
+    R(wd_roam, roam, WD_ON_USE)                                                                                        \
+    R(wd_route, route, WD_ON_USE)                                                                                      \
+    R(wd_progress, progress, WD_ON_USE)                                                                                \
+    R(wd_hold, hold, WD_ON_USE)                                                                                        \
+    R(wd_avoider, avoider, WD_ON_USE)                                                                                  \
+    V(uint32_t, change, WD_INDEX, 0, WD_ANY) /* Into `changes`, from 1. */                                             \
+    V(uint32_t, first_queued, WD_INDEX, 0, WD_ANY)                                                                     \
+    V(uint32_t, last_queued, WD_INDEX, 0, WD_ANY)
 
-#define WD_COLUMN_INDEX(type, name, role, blank) WD_COLUMN_##name,
-#define WD_COLUMN_POINTER(type, name, role, blank) type *name;
-typedef enum wd_column { WD_COLUMNS(WD_COLUMN_INDEX) WD_COLUMN_COUNT } wd_column;
+#define WD_STORE(F)                                                                                                    \
+    F(uint64_t, tick, 0, WD_UP_TO(0x1p53))                                                                             \
+    F(double, tick_rate, 60, WD_RANGE(1e-3, 1e6))                                                                      \
+    F(uint64_t, random, 0, WD_ANY)                                                                                     \
+    F(wend_agent_id, next_id, 1, WD_RANGE(1, 0x1p52))                                                                  \
+    F(wend_order_id, next_order_id, 1, WD_RANGE(1, 0x1p52))                                                            \
+    F(uint32_t, count, 0, WD_UP_TO(2 * WEND_MAX_AGENTS), WD_UNHASHED) /* Slots, gaps included. */                      \
+    F(bool, zones_are_stale, 0, WD_FLAG)  /* A change between ticks may have changed who is in a zone. */              \
+    F(bool, crowd_is_stale, 0, WD_FLAG)   /* A change has outdated its packs. */                                       \
+    F(bool, crowd_is_stirred, 0, WD_FLAG) /* An avoider has something new to do. */
+
+#define WD_COLUMN_INDEX(type, name, ...) WD_COLUMN_##name,
+#define WD_COLUMN_POINTER(type, name, ...) type *name;
+#define WD_VALUE_SCHEMA(type, name, presence, ...) WD_VALUES(type, name, __VA_ARGS__),
+#define WD_RECORD_SCHEMA(type, ...) type##_schema(),
+typedef enum wd_column { WD_COLUMNS(WD_COLUMN_INDEX, WD_COLUMN_INDEX) WD_COLUMN_COUNT } wd_column;
 
 typedef struct wd_column_info {
-    const char *section; ///< Its name in a snapshot.
-    size_t size;
-    wd_role role;
-    const void *blank;
+    const char *table; ///< Its name in a snapshot.
+    size_t size, blank_offset;
+    wd_presence presence;
 } wd_column_info;
 
 extern const wd_column_info wd_columns[WD_COLUMN_COUNT];
 
+typedef struct wd_row {
+    WD_COLUMNS(WD_MEMBER, WD_MEMBER)
+} wd_row;
+
 typedef struct wd_store {
-    WD_COLUMNS(WD_COLUMN_POINTER)
-    wd_aligned memory[WD_COLUMN_COUNT];
-    uint32_t count, capacity; ///< Slots, gaps included.
-    uint32_t gaps;
-    uint32_t busy;     ///< Orders under way, plus extras.
-    uint32_t steerers; ///< Steering orders under way.
-    // For caches: what has happened since they last looked.
-    bool steerers_changed; ///< A steering order has begun or ended.
-    bool places_changed;   ///< An agent was moved between ticks.
-    bool zones_are_stale;  ///< That, or anything else between ticks that may change who is in a zone.
-
-    uint32_t *block_wake; ///< See schedule.h.
-    wd_aligned block_memory;
-    uint64_t earliest_wake;
-
-    uint64_t tick;
-    double tick_seconds;
-    wend_agent_id next_id;
-    wend_order_id next_order_id;
-    bool all_heard; ///< The world wants every waypoint.
-
-    wend_grid *grid;   ///< The world holds a share of it.
-    wd_array requests; ///< The ids of agents that wait for a route, from `first_request` on.
-    size_t first_request;
-    struct wd_crowd *crowd; ///< NULL until an agent avoids.
-    wd_lane_view lanes;     ///< Its packs, for reading the agents that it carries.
-    bool crowd_is_stale;    ///< An edit has outdated its packs.
-    bool crowd_is_stirred;  ///< An avoider has something new to do.
-    wd_array track_sets;    ///< Of wend_tracks *. The world makes and frees them.
-    uint64_t last_track_set;
-
-    wd_aligned spare[WD_COLUMN_COUNT]; ///< For the next restore: new pages would cost it more than all its work.
-    wd_pool extras, queued;
+    WD_STORE(WD_MEMBER)
+    WD_COLUMNS(WD_COLUMN_POINTER, WD_COLUMN_POINTER)
+    wd_pool queued;   ///< Of wd_queued.
+    wd_array changes; ///< Of wd_change.
     wd_tags tag_names;
     wd_events events;
+
+    // These follow from the state.
+    double tick_seconds;
+    uint32_t gaps;
+    uint32_t busy;        ///< Courses other than rest, plus shoves.
+    uint32_t *block_wake; ///< See schedule.h.
+    uint64_t earliest_wake;
+    bool places_changed; ///< For the finder's cache: an agent was moved between ticks.
+    wend_grid *grid;     ///< The world holds a share of it.
+    wd_lane_view lanes;  ///< Of the crowd's packs.
+
+    uint32_t capacity;
+    wd_aligned memory[WD_COLUMN_COUNT], block_memory;
+    wd_aligned spare[WD_COLUMN_COUNT]; ///< For the next restore: new pages would cost it more than all its work.
+    wd_row blank;                      ///< The defaults.
     wd_heap heap;
 } wd_store;
+WD_SCHEMA(wd_store, WD_STORE)
 
 static inline bool wd_is_in_use(const wd_store *store, int column)
 {
-    return !wd_columns[column].blank || store->memory[column].block;
+    return wd_columns[column].presence == WD_ALWAYS || store->memory[column].block;
 }
 
+void wd_store_init(wd_store *store, wd_heap heap);
+/// Gives the columns in use room for this many slots, a whole number of strides.
+wend_status wd_store_grow(wd_store *store, uint32_t capacity);
 /// After this, one wd_store_append cannot fail.
 wend_status wd_store_reserve(wd_store *store);
-/// Adds a slot with the next id, and all else zero or blank.
+/// Adds a slot with the next id, and all else at its default.
 uint32_t wd_store_append(wd_store *store);
 /// Allocates a column that waits for its first use.
 wend_status wd_store_use(wd_store *store, wd_column column);
@@ -103,37 +116,18 @@ static inline uint32_t wd_store_seek(const wd_store *store, wend_agent_id id)
     return wd_seek_id(store->id, store->count, id);
 }
 uint32_t wd_store_find(const wd_store *store, wend_agent_id id);
-/// Brings the columns of all carried agents up to date, which changes no result.
+/// Brings the columns of all agents whose lanes are ahead up to date, which changes no result.
 void wd_write_back_all(wd_store *store);
-uint64_t wd_store_digest(const wd_store *store, uint64_t digest);
 size_t wd_store_path_bytes(const wd_store *store);
 /// Leaves it with no slots, and fit only to be freed.
 void wd_store_release_paths(wd_store *store);
 void wd_store_free(wd_store *store);
 
-/// For a loop over the slots that looks into their paths, which lie anywhere.
-static inline void wd_prefetch_path_after(const wd_store *store, uint32_t slot)
-{
-    enum { AHEAD = 8, CACHE_LINE = 64, LINES = 3 };
-    if (slot + AHEAD >= store->count || !wd_has_path(&store->order[slot + AHEAD])) return;
-    for (int line = 0; line < LINES; line++)
-        wd_prefetch((const char *)store->order[slot + AHEAD].path + line * CACHE_LINE);
-}
-
-static inline void wd_note_jump(wd_store *store) { store->places_changed = store->zones_are_stale = true; }
-
-static inline double wd_time_scale(const wd_store *store, uint32_t slot)
-{
-    return store->time_scale ? store->time_scale[slot] : 1;
-}
-
-static inline uint64_t wd_tags_of(const wd_store *store, uint32_t slot) { return store->tags ? store->tags[slot] : 0; }
-
-static inline wd_extra *wd_extra_of(const wd_store *store, uint32_t slot)
-{
-    uint32_t index = store->order[slot].extra;
-    return index ? wd_pool_at(&store->extras, sizeof(wd_extra), index) : NULL;
-}
+/// After this, that many wd_enqueue cannot fail.
+wend_status wd_reserve_queued(wd_store *store, size_t count);
+void wd_enqueue(wd_store *store, uint32_t slot, const wd_order *order);
+/// Takes one of its waiting orders out of the queue.
+wd_order wd_dequeue(wd_store *store, uint32_t slot, const wd_queued *queued);
 
 static inline wd_queued *wd_queued_at(const wd_store *store, uint32_t index)
 {
@@ -142,17 +136,39 @@ static inline wd_queued *wd_queued_at(const wd_store *store, uint32_t index)
 
 static inline wd_queued *wd_first_queued(const wd_store *store, uint32_t slot)
 {
-    const wd_extra *extra = wd_extra_of(store, slot);
-    return extra ? wd_queued_at(store, extra->first_queued) : NULL;
+    return store->first_queued ? wd_queued_at(store, store->first_queued[slot]) : NULL;
 }
 
-static inline wd_queued *wd_next_queued(const wd_store *store, const wd_queued *queued)
+#define WD_EACH_QUEUED(queued, store, slot)                                                                            \
+    for (wd_queued *queued = wd_first_queued(store, slot); queued; queued = wd_queued_at(store, queued->next))
+
+/// For a loop over the slots that looks into their paths, which lie anywhere.
+static inline void wd_prefetch_path_after(const wd_store *store, uint32_t slot)
 {
-    return wd_queued_at(store, queued->next);
+    enum { AHEAD = 8, CACHE_LINE = 64, LINES = 3 };
+    if (slot + AHEAD >= store->count || !wd_has_path(&store->course[slot + AHEAD])) return;
+    for (int line = 0; line < LINES; line++)
+        wd_prefetch((const char *)store->course[slot + AHEAD].to.path + line * CACHE_LINE);
 }
 
-/// For an edit of what the packs hold of an agent: its place, size, pace or filters.
-static inline void wd_disturb_crowd(wd_store *store, uint32_t slot)
+static inline void wd_note_jump(wd_store *store) { store->places_changed = store->zones_are_stale = true; }
+static inline double wd_time_scale(const wd_store *store, uint32_t slot)
 {
-    if (store->avoider && store->avoider[slot].avoids) store->crowd_is_stale = true;
+    return store->time_scale ? store->time_scale[slot] : 1;
 }
+static inline uint64_t wd_tags_of(const wd_store *store, uint32_t slot) { return store->tags ? store->tags[slot] : 0; }
+static inline bool wd_avoids(const wd_store *store, uint32_t slot)
+{
+    return store->avoider && store->avoider[slot].avoids;
+}
+static inline bool wd_is_driven(const wd_store *store, uint32_t slot)
+{
+    return store->avoider && store->avoider[slot].is_driven;
+}
+static inline bool wd_is_shoved(const wd_store *store, uint32_t slot)
+{
+    return store->shove && !vec_is_zero(store->shove[slot].by);
+}
+
+/// For a change to what the packs hold of an agent: its place, size, pace or filter.
+static inline void wd_disturb_crowd(wd_store *store, uint32_t slot) { store->crowd_is_stale |= wd_avoids(store, slot); }

@@ -1,7 +1,8 @@
 #include "agents/tags.h"
 
 #include "base/exact.h"
-#include "base/random.h"
+
+#include <string.h>
 
 uint64_t wd_tags_find(const wd_tags *tags, const char *name)
 {
@@ -50,12 +51,6 @@ void wd_tags_assign(wd_tags *tags, uint64_t *held, uint64_t bits)
     for (uint64_t gained = bits & ~*held; gained; gained &= gained - 1) tags->holders[wd_lowest_bit(gained)]++;
     for (uint64_t lost = *held & ~bits; lost; lost &= lost - 1) tags->holders[wd_lowest_bit(lost)]--;
     *held = bits;
-}
-
-uint64_t wd_tags_digest(const wd_tags *tags, uint64_t digest)
-{
-    for (uint32_t i = 0; i < tags->count; i++) digest = wd_digest(digest, tags->names[i], strlen(tags->names[i]) + 1);
-    return digest;
 }
 
 void wd_tags_free(wd_tags *tags, wd_heap *heap) { shrink_to(tags, heap, 0); }

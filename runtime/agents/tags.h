@@ -15,7 +15,13 @@ uint64_t wd_tags_find(const wd_tags *tags, const char *name);
 wend_status wd_tags_add(wd_tags *tags, wd_heap *heap, const char *const *names, size_t count, uint64_t *bits);
 /// Sets an agent's bits, and keeps the counts of holders.
 void wd_tags_assign(wd_tags *tags, uint64_t *held, uint64_t bits);
-uint64_t wd_tags_digest(const wd_tags *tags, uint64_t digest);
+
 void wd_tags_free(wd_tags *tags, wd_heap *heap);
 /// Returns how many names it wrote.
 size_t wd_tags_names(const wd_tags *tags, uint64_t bits, const char **out);
+
+/// Whether all these bits stand for tags that have names.
+static inline bool wd_are_tags(const wd_tags *tags, uint64_t bits)
+{
+    return tags->count == WEND_MAX_TAGS || bits >> tags->count == 0;
+}

@@ -1,4 +1,5 @@
 // Slots for a world's agents.
+#include "agents/changes.h"
 #include "group/formation.h"
 #include "sim/world.h"
 
@@ -14,27 +15,24 @@ static wend_status check_def(const wend_formation_def *def)
     return def->has_facing && !isfinite(def->facing) ? WEND_BAD_FACING : WEND_OK;
 }
 
-// Where the order leaves an agent that starts it at `from`, as far as can be told.
-static vec end_of(const wd_order *order, vec from)
+// Where the course leaves an agent that starts it at `from`, as far as can be told.
+static vec end_of(const wd_course *course, vec from)
 {
-    if (order->kind != WEND_ORDER_MOVE_TO && order->kind != WEND_ORDER_GO_TO && order->kind != WEND_ORDER_FOLLOW)
-        return from;
-    return wd_has_path(order) ? wend_path_points(order->path)[wend_path_count(order->path) - 1] : order->target;
+    return wd_has_goal(course) && !course->has_moving_goal ? wd_end_of(course) : from;
 }
 
 static wend_status read_members(const wend_world *world, const wend_agent_id *ids, size_t count, bool queue,
                                 wd_disc *members)
 {
-    const wd_store *store = &world->store;
+    const wd_store *store = &world->state.store;
     for (size_t i = 0; i < count; i++) {
         uint32_t slot;
         WD_TRY(wd_slot_to_read(world, ids[i], &slot));
-        wd_body body = wd_body_at(store, slot);
-        members[i] = (wd_disc){wd_position(&body), store->radius[slot]};
+
+        members[i] = (wd_disc){wd_position_at(store, slot), wd_as_set(store, slot, WEND_RADIUS, store->radius[slot])};
         if (!queue) continue;
-        members[i].position = end_of(body.order, members[i].position);
-        for (const wd_queued *next = wd_first_queued(store, slot); next; next = wd_next_queued(store, next))
-            members[i].position = end_of(&next->order, members[i].position);
+        members[i].position = end_of(&store->course[slot], members[i].position);
+        WD_EACH_QUEUED (next, store, slot) members[i].position = end_of(&next->order.course, members[i].position);
     }
     return WEND_OK;
 }
@@ -51,11 +49,11 @@ wend_status wend_formation_slots(wend_world *world, const wend_agent_id *members
     if (count > WEND_MAX_AGENTS) return WEND_TOO_MANY_AGENTS;
     WD_TRY(wd_finish_tick(world));
 
-    wd_heap *heap = &world->store.heap;
+    wd_heap *heap = &world->state.store.heap;
     wd_disc *list = wd_allocate_zeroed(heap, count * sizeof *list);
     if (!list) return WEND_NO_MEMORY;
     wend_status status = read_members(world, members, count, def->queue, list);
-    if (status == WEND_OK) status = wd_form_up(heap, world->store.grid, list, count, goal, def, slots);
+    if (status == WEND_OK) status = wd_form_up(heap, world->state.store.grid, list, count, goal, def, slots);
     wd_free(heap, list, count * sizeof *list);
     return status;
 }

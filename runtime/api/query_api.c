@@ -7,8 +7,8 @@ static double key_of(const wd_store *store, uint32_t slot, wend_sort sort, vec c
 {
     if (sort == WEND_BY_ID) return 0;
     if (sort == WEND_BY_REMAINING) return wd_distance_left(store, slot);
-    wd_body body = wd_body_at(store, slot);
-    vec way = vec_sub(wd_position(&body), centre);
+
+    vec way = vec_sub(wd_position_at(store, slot), centre);
     return vec_dot(way, way);
 }
 
@@ -32,8 +32,8 @@ static void sift(const wd_store *store, const wend_query *query, wd_array *match
 wend_status wend_world_find(wend_world *world, const wend_query *query, const wend_agent_id **ids, size_t *count)
 {
     if (!query || !ids || !count || (unsigned)query->sort > WEND_BY_REMAINING) return WEND_BAD_ARGUMENT;
-    wd_store *store = &world->store;
-    wd_finder *finder = &world->finder;
+    wd_store *store = &world->state.store;
+    wd_finder *finder = &world->state.finder;
     *ids = NULL;
     *count = 0;
     wd_region region;
@@ -55,16 +55,17 @@ wend_status wend_world_find(wend_world *world, const wend_query *query, const we
 
 wend_status wend_zone_create(wend_world *world, const wend_area *area, const char *tag, wend_zone_id *out)
 {
-    wd_store *store = &world->store;
-    wd_zones *zones = &world->zones;
+    wd_store *store = &world->state.store;
+    wd_zones *zones = &world->state.zones;
     wd_region region;
     if (out) *out = 0;
     WD_TRY(wd_make_region(area, &region));
     if (zones->last_id == UINT32_MAX) return WEND_TOO_MANY_ZONES;
     WD_TRY(wd_finish_tick(world));
-    WD_TRY(wd_array_reserve(&store->heap, &zones->list, sizeof(wd_zone), 1));
+    WD_TRY(wd_array_reserve(&store->heap, &zones->list, sizeof(wd_region), 1));
     if (tag) WD_TRY(wd_tags_add(&store->tag_names, &store->heap, &tag, 1, &region.tags));
-    ((wd_zone *)zones->list.items)[zones->list.count++] = (wd_zone){++zones->last_id, region};
+    region.zone = ++zones->last_id;
+    WD_PUSH(wd_region, zones->list) = region;
     store->zones_are_stale = true;
     if (out) *out = zones->last_id;
     return WEND_OK;
@@ -73,32 +74,32 @@ wend_status wend_zone_create(wend_world *world, const wend_area *area, const cha
 wend_status wend_zone_remove(wend_world *world, wend_zone_id zone)
 {
     WD_TRY(wd_finish_tick(world));
-    wd_zones *zones = &world->zones;
-    wd_zone *list = zones->list.items;
+    wd_zones *zones = &world->state.zones;
+    wd_region *list = zones->list.items;
     size_t kept = 0;
     for (size_t i = 0; i < zones->list.count; i++)
-        if (list[i].id != zone) list[kept++] = list[i];
+        if (list[i].zone != zone) list[kept++] = list[i];
     if (kept == zones->list.count) return WEND_STALE_ID;
     zones->list.count = kept;
 
-    wd_occupant *members = zones->members.items;
+    wd_occupant *occupants = zones->occupants.items;
     kept = 0;
-    for (size_t i = 0; i < zones->members.count; i++)
-        if (members[i].zone != zone) members[kept++] = members[i];
-    zones->members.count = kept;
+    for (size_t i = 0; i < zones->occupants.count; i++)
+        if (occupants[i].zone != zone) occupants[kept++] = occupants[i];
+    zones->occupants.count = kept;
     return WEND_OK;
 }
 
 size_t wend_zone_agents(const wend_world *world, wend_zone_id zone, wend_agent_id *out, size_t most)
 {
-    const wd_occupant *members = world->zones.members.items;
+    const wd_occupant *occupants = world->state.zones.occupants.items;
     size_t count = 0;
-    for (size_t i = 0; i < world->zones.members.count && members[i].zone <= zone; i++) {
-        if (members[i].zone != zone) continue;
-        if (count < most) out[count] = members[i].agent;
+    for (size_t i = 0; i < world->state.zones.occupants.count && occupants[i].zone <= zone; i++) {
+        if (occupants[i].zone != zone) continue;
+        if (count < most) out[count] = occupants[i].agent;
         count++;
     }
     return count;
 }
 
-wend_zone_id wend_world_next_zone_id(const wend_world *world) { return world->zones.last_id + 1; }
+wend_zone_id wend_world_next_zone_id(const wend_world *world) { return world->state.zones.last_id + 1; }

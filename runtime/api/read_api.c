@@ -1,4 +1,5 @@
 // The calls of wend/agent.h that only read.
+#include "agents/changes.h"
 #include "base/maths.h"
 #include "sim/world.h"
 
@@ -7,32 +8,23 @@ static wend_status body_of(const wend_world *world, wend_agent_id id, const void
     uint32_t slot;
     if (!out) return WEND_BAD_ARGUMENT;
     WD_TRY(wd_slot_to_read(world, id, &slot));
-    *body = wd_body_at(&world->store, slot);
+    *body = wd_body_at(&world->state.store, slot);
     return WEND_OK;
 }
 
 bool wend_agent_alive(const wend_world *world, wend_agent_id id)
 {
-    return wd_store_find(&world->store, id) != WD_NO_SLOT;
+    return wd_store_find(&world->state.store, id) != WD_NO_SLOT;
 }
 
 wend_status wend_agent_get(const wend_world *world, wend_agent_id id, wend_setting setting, double *out)
 {
-    const wd_store *store = &world->store;
+    const wd_store *store = &world->state.store;
     uint32_t slot;
     if (!out) return WEND_BAD_ARGUMENT;
     WD_TRY(wd_slot_to_read(world, id, &slot));
-    wd_body body = wd_body_at(store, slot);
-    switch (setting) {
-    case WEND_SPEED: *out = body.drive->speed; break;
-    case WEND_ACCEL: *out = body.drive->accel; break;
-    case WEND_RADIUS: *out = store->radius[slot]; break;
-    case WEND_TIME_SCALE: *out = wd_time_scale(store, slot); break;
-    case WEND_HEADING: *out = wd_heading(&body); break;
-    case WEND_AVOID: *out = store->avoider && store->avoider[slot].avoids; break;
-    case WEND_PRIORITY: *out = store->avoider ? store->avoider[slot].priority : 0; break;
-    default: return WEND_BAD_ARGUMENT;
-    }
+    if ((unsigned)setting >= WD_SETTINGS) return WEND_BAD_ARGUMENT;
+    *out = wd_as_set(store, slot, setting, wd_setting_in_force(store, slot, setting));
     return WEND_OK;
 }
 
@@ -44,11 +36,19 @@ wend_status wend_agent_position(const wend_world *world, wend_agent_id id, wend_
     return WEND_OK;
 }
 
+static vec velocity_at(const wd_store *store, uint32_t slot)
+{
+    wd_body body = wd_body_at(store, slot);
+    double speed = wd_pace(store, slot, wd_as_set(store, slot, WEND_SPEED, body.drive->speed));
+    return wd_velocity_with(&body, speed,
+                            store->tick_seconds * wd_as_set(store, slot, WEND_TIME_SCALE, wd_time_scale(store, slot)));
+}
+
 wend_status wend_agent_velocity(const wend_world *world, wend_agent_id id, wend_point *out)
 {
     wd_body body;
     WD_TRY(body_of(world, id, out, &body));
-    *out = wd_velocity(&body);
+    *out = velocity_at(body.store, body.slot);
     return WEND_OK;
 }
 
@@ -58,27 +58,28 @@ wend_status wend_agent_render_pose(const wend_world *world, wend_agent_id id, we
     WD_TRY(body_of(world, id, out, &body));
     double blend = wd_clock_blend(&world->clock);
     vec position = wd_render_position(&body, blend);
-    *out = (wend_pose){position.x, position.y, wd_render_heading(&body, blend)};
+    *out = (wend_pose){position.x, position.y,
+                       wd_as_set(body.store, body.slot, WEND_HEADING, wd_render_heading(&body, blend))};
     return WEND_OK;
 }
 
 bool wend_agent_is(const wend_world *world, wend_agent_id id, const char *tag)
 {
-    const wd_store *store = &world->store;
+    const wd_store *store = &world->state.store;
     uint32_t slot = wd_store_find(store, id);
     return tag && slot != WD_NO_SLOT && (wd_tags_of(store, slot) & wd_tags_find(&store->tag_names, tag));
 }
 
 size_t wend_agent_tags(const wend_world *world, wend_agent_id id, const char *out[WEND_MAX_TAGS])
 {
-    const wd_store *store = &world->store;
+    const wd_store *store = &world->state.store;
     uint32_t slot = wd_store_find(store, id);
     return slot == WD_NO_SLOT ? 0 : wd_tags_names(&store->tag_names, wd_tags_of(store, slot), out);
 }
 
 size_t wend_world_count(const wend_world *world, const char *tag)
 {
-    const wd_store *store = &world->store;
+    const wd_store *store = &world->state.store;
     if (!tag) return store->count - store->gaps;
     uint64_t bit = wd_tags_find(&store->tag_names, tag);
     return bit ? store->tag_names.holders[wd_lowest_bit(bit)] : 0;
@@ -106,8 +107,8 @@ static bool find_match(const wd_store *store, slot_scan *scan)
 
 wend_agent_id wend_world_next_agent(const wend_world *world, wend_agent_id after, const char *tag)
 {
-    slot_scan scan = begin_scan(&world->store, after, tag);
-    return find_match(&world->store, &scan) ? world->store.id[scan.slot] : 0;
+    slot_scan scan = begin_scan(&world->state.store, after, tag);
+    return find_match(&world->state.store, &scan) ? world->state.store.id[scan.slot] : 0;
 }
 
 // A few agents at a time, one field after another: short, even loops are what the processor overlaps best.
@@ -118,12 +119,6 @@ typedef struct read_chunk {
     size_t count;
     vec shown[CHUNK], steps[CHUNK];
 } read_chunk;
-
-static vec velocity_at(const wd_store *store, uint32_t slot)
-{
-    wd_body body = wd_body_at(store, slot);
-    return wd_velocity(&body);
-}
 
 static int first_tag_at(const wd_store *store, uint32_t slot)
 {
@@ -180,10 +175,15 @@ static void read_field(const wd_store *store, const read_chunk *chunk, wend_fiel
     case WEND_FIELD_HEADING: read_headings(store, chunk, blend, out, stride); break;
     case WEND_FIELD_RADIUS: EACH(store->radius[slots[i]]); break;
     case WEND_FIELD_SPEED: EACH(store->drive[slots[i]].speed); break;
-    case WEND_FIELD_ORDER: EACH(store->order[slots[i]].kind); break;
+    case WEND_FIELD_ORDER: EACH(store->task[slots[i]].kind); break;
     case WEND_FIELD_TAG: EACH(first_tag_at(store, slots[i])); break;
     default: EACH(NAN);
     }
+    wend_setting setting = field == WEND_FIELD_HEADING ? WEND_HEADING
+                           : field == WEND_FIELD_SPEED ? WEND_SPEED
+                                                       : WEND_RADIUS;
+    if (store->changes.count > 0 && (setting != WEND_RADIUS || field == WEND_FIELD_RADIUS))
+        EACH(wd_as_set(store, slots[i], setting, out[i * stride]));
 #undef EACH
 }
 
@@ -211,7 +211,7 @@ static void read_places(const wd_store *store, read_chunk *restrict chunk, doubl
 size_t wend_world_read(const wend_world *world, const wend_field *fields, size_t field_count, const char *tag,
                        wend_agent_id *after, double *out, size_t most)
 {
-    const wd_store *store = &world->store;
+    const wd_store *store = &world->state.store;
     double blend = wd_clock_blend(&world->clock);
     slot_scan scan = begin_scan(store, *after, tag);
     read_chunk chunk;

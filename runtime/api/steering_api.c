@@ -10,33 +10,44 @@ wend_flock_def wend_default_flock_def(void)
     return (wend_flock_def){.separation = 1, .alignment = 1, .cohesion = 1, .range = anywhere};
 }
 
-static wend_status pursue(wend_world *world, wend_agent_id id, wend_order_kind kind, wend_agent_id other,
+static wend_status pursue(wend_world *world, wend_agent_id id, bool flees, wend_agent_id other,
                           const wend_pursuit_def *def, wend_order_id *out)
 {
     uint32_t slot;
     wend_pursuit_def defaults = wend_default_pursuit_def();
     if (out) *out = 0;
     WD_TRY(wd_slot_to_change(world, id, &slot));
-    return wd_pursue(&world->store, slot, kind, other, def ? def : &defaults, out);
+    if (!def) def = &defaults;
+    if (other == id) return WEND_OWN_QUARRY;
+    if (!wend_agent_alive(world, other)) return WEND_STALE_ID;
+    if (def->within != WEND_ENDLESS && !(def->within >= 0 && isfinite(def->within))) return WEND_BAD_WITHIN;
+    return (flees ? wd_flee : wd_chase)(&world->orders, slot, other, def, out);
+}
+
+static wend_status check_range(wend_range range)
+{
+    WD_TRY(check_point(range.home));
+    return range.radius > 0 ? WEND_OK : WEND_BAD_RANGE;
 }
 
 wend_status wend_agent_chase(wend_world *world, wend_agent_id id, wend_agent_id other, const wend_pursuit_def *def,
                              wend_order_id *out)
 {
-    return pursue(world, id, WEND_ORDER_CHASE, other, def, out);
+    return pursue(world, id, false, other, def, out);
 }
 
 wend_status wend_agent_flee(wend_world *world, wend_agent_id id, wend_agent_id other, const wend_pursuit_def *def,
                             wend_order_id *out)
 {
-    return pursue(world, id, WEND_ORDER_FLEE, other, def, out);
+    return pursue(world, id, true, other, def, out);
 }
 
 wend_status wend_agent_wander(wend_world *world, wend_agent_id id, const wend_range *range)
 {
     uint32_t slot;
     WD_TRY(wd_slot_to_change(world, id, &slot));
-    return wd_wander(&world->store, slot, range ? *range : anywhere, world->random);
+    if (range) WD_TRY(check_range(*range));
+    return wd_wander(&world->orders, slot, range ? *range : anywhere);
 }
 
 wend_status wend_agent_flock(wend_world *world, wend_agent_id id, const wend_flock_def *def)
@@ -44,5 +55,11 @@ wend_status wend_agent_flock(wend_world *world, wend_agent_id id, const wend_flo
     uint32_t slot;
     wend_flock_def defaults = wend_default_flock_def();
     WD_TRY(wd_slot_to_change(world, id, &slot));
-    return wd_flock(&world->store, slot, def ? def : &defaults, world->random);
+    if (!def) def = &defaults;
+    if (!in_range(def->sight, 0, WEND_MAX_COORDINATE)) return WEND_BAD_SIGHT;
+    if (!in_range(def->separation, 0, WD_MOST_WEIGHT) || !in_range(def->alignment, 0, WD_MOST_WEIGHT) ||
+        !in_range(def->cohesion, 0, WD_MOST_WEIGHT))
+        return WEND_BAD_WEIGHT;
+    WD_TRY(check_range(def->range));
+    return wd_flock(&world->orders, slot, def);
 }

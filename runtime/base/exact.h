@@ -11,10 +11,15 @@
 #pragma GCC optimize("fp-contract=off")
 #endif
 
+#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16 // 16 is 0, but for _Float16.
+#error "wend's results depend on FLT_EVAL_METHOD being 0, which rules out x87: build it with -msse2 -mfpmath=sse"
+#endif
 
 #if defined(__GNUC__)
 static inline void wd_prefetch(const void *address)

@@ -24,6 +24,10 @@ typedef struct wd_array {
 wend_status wd_array_reserve(wd_heap *heap, wd_array *array, size_t item_size, size_t more);
 void wd_array_free(wd_heap *heap, wd_array *array, size_t item_size);
 
+#define WD_ITEMS(type, array) ((type *)(array).items)
+/// There must be room.
+#define WD_PUSH(type, array) (WD_ITEMS(type, array)[(array).count++])
+
 /// Memory that starts on a cache line and keeps its contents as it grows.
 typedef struct wd_aligned {
     void *block;

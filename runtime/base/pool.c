@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-wend_status wd_pool_reserve(wd_heap *heap, wd_pool *pool, size_t size)
+wend_status wd_pool_reserve(wd_heap *heap, wd_pool *pool, size_t size, size_t count)
 {
-    if (pool->first_free) return WEND_OK;
-    return pool->records.count < UINT32_MAX ? wd_array_reserve(heap, &pool->records, size, 1) : WEND_NO_MEMORY;
+    if (pool->first_free && count == 1) return WEND_OK;
+    return pool->records.count + count <= UINT32_MAX ? wd_array_reserve(heap, &pool->records, size, count)
+                                                     : WEND_NO_MEMORY;
 }
 
 uint32_t wd_pool_take(wd_pool *pool, size_t size)

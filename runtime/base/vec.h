@@ -66,6 +66,9 @@ static inline wend_status check_point(vec point)
     return fabs(point.y) <= WEND_MAX_COORDINATE ? WEND_OK : WEND_BAD_Y;
 }
 
+/// False for NaN.
+static inline bool vec_is_within(vec a, double most) { return (fabs(a.x) <= most) & (fabs(a.y) <= most); }
+
 static inline vec vec_within_limits(vec point)
 {
     return (vec){clamp(point.x, -WEND_MAX_COORDINATE, WEND_MAX_COORDINATE),

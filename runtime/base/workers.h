@@ -11,7 +11,7 @@ typedef struct wd_workers {
     wend_parallel_for *host_for;
     void *host_context;
     wd_crew *crew; ///< Started by the first job that is worth sharing.
-    size_t bytes;  ///< What the crew took from the heap.
+    wd_heap heap;
     wend_task *task;
     void *job;
     atomic_uint unclaimed, unfinished, sleepers;
@@ -19,5 +19,5 @@ typedef struct wd_workers {
 } wd_workers;
 
 /// Cannot fail: without threads, the caller does all the work.
-void wd_workers_run(wd_workers *workers, wd_heap *heap, wend_task *task, void *job, uint32_t count);
-void wd_workers_close(wd_workers *workers, wd_heap *heap);
+void wd_workers_run(wd_workers *workers, wend_task *task, void *job, uint32_t count);
+void wd_workers_close(wd_workers *workers);

@@ -6,57 +6,64 @@
 // crowd keeps its precision anywhere in the world.
 #pragma once
 
-#include "spatial/index.h"
 #include "agents/lanes.h"
+#include "spatial/index.h"
 
-enum { WD_NEIGHBOURS = 6, WD_MOST_GIANTS = 64, WD_GOAL_BINS = 509, WD_LONGEST_PERIOD = 6 };
+enum { WD_NEIGHBOURS = 6, WD_MOST_GIANTS = 64, WD_GOAL_BINS = 509, WD_LONGEST_PERIOD = 6, WD_MOST_CANDIDATES = 256 };
 enum { WD_CHOICE_BATCH = 16 }; ///< The most packs that choose their sticks together.
 #define WD_TINY 1e-18f
 #define WD_TREMOR 2.5e-4f ///< One at rest ignores a net push below this share of its radius.
 
-typedef struct wd_standing {
-    float lightness;     ///< How readily it gives way; 0 if it never does.
-    uint32_t goal;       ///< As in wd_avoider.
-    uint32_t progressed; ///< Likewise.
-} wd_standing;
+typedef uint8_t wd_flags[WD_PACK];
 
-typedef struct wd_lane {
-    uint32_t slot; ///< WD_NO_SLOT in an empty lane.
-    float radius;
-    wd_standing seen;   ///< By its neighbours. It holds from packing to packing, so that threads cannot race on it.
-    wd_standing latest; ///< For the next packing.
-} wd_lane;
+/// The avoider in a lane. Neighbours see it as it was at the packing, so that threads cannot race on it.
+#define WD_LANE(F)                                                                                                     \
+    F(uint32_t, slot, 0, WD_ANY, WD_UNHASHED) /* WD_NO_SLOT in an empty lane. */                                       \
+    F(float, radius, 0, WD_UP_TO(WEND_MAX_COORDINATE))                                                                 \
+    F(float, lightness, 0, WD_UP_TO(1e6)) /* How readily it gives way; 0 if it never does. */                          \
+    F(uint32_t, goal, 0, WD_ANY)          /* These two are as in wd_avoider. */                                        \
+    F(uint32_t, progressed, 0, WD_ANY)                                                                                 \
+    F(float, next_lightness, 0, WD_UP_TO(1e6)) /* The same three, for the next packing. */                             \
+    F(uint32_t, next_goal, 0, WD_ANY)                                                                                  \
+    F(uint32_t, next_progressed, 0, WD_ANY)
+WD_RECORD(wd_lane, WD_LANE)
 
 /// The last decision.
-typedef struct wd_choice {
-    float x[WD_PACK], y[WD_PACK]; ///< The stick that avoids the neighbours.
-    float blocked[WD_PACK];       ///< How much they hold it up, to 1; 0 if its preferred needed no change.
-} wd_choice;
+#define WD_CHOICE(F)                                                                                                   \
+    F(wd_floats, x, 0, WD_WITHIN(WD_LONGEST_STICK)) /* The stick that avoids the neighbours. */                        \
+    F(wd_floats, y, 0, WD_WITHIN(WD_LONGEST_STICK))                                                                    \
+    F(wd_floats, blocked, 0, WD_WITHIN(2)) /* How much they hold it up, to 1; 0 if it goes as it prefers. */
+WD_RECORD(wd_choice, WD_CHOICE)
 
-/// What the orders last asked for.
-typedef struct wd_aims {
-    float aim_x[WD_PACK], aim_y[WD_PACK]; ///< As in wd_steer_batch, but a point is an offset from the base.
-    float exit_braking[WD_PACK], within[WD_PACK];
-    float per_unit[WD_PACK]; ///< To the units of wd_steer_batch.
-} wd_aims;
+/// What the courses last asked for, as in wd_steer_batch, but a point is an offset from the base.
+#define WD_AIMS(F)                                                                                                     \
+    F(wd_floats, aim_x, 0, WD_WITHIN(WD_FAR))                                                                          \
+    F(wd_floats, aim_y, 0, WD_WITHIN(WD_FAR))                                                                          \
+    F(wd_floats, exit_braking, 0, WD_FINITE_SIZE)                                                                      \
+    F(wd_floats, within, -1, WD_RANGE(-1, FLT_MAX))                                                                    \
+    F(wd_floats, per_unit, 0, WD_UP_TO(1e6)) /* To the units of wd_steer_batch. */
+WD_RECORD(wd_aims, WD_AIMS)
+
+#define WD_PACK_STATE(F)                                                                                               \
+    F(wd_floats, accel, 1, WD_RANGE(1e-7, 4))                                                                          \
+    F(wd_floats, full_step, 0, WD_UP_TO(WD_FAR)) /* 0 for a lane that the crowd does not move. */                      \
+    F(wd_floats, radius, 0, WD_UP_TO(WEND_MAX_COORDINATE))                                                             \
+    F(wd_flags, is_watched, 0, WD_ANY) /* As in wd_avoider. */                                                         \
+    F(uint32_t, first, 0, WD_ANY)      /* Its entries in the index. */                                                 \
+    F(uint32_t, count, 0, WD_RANGE(1, WD_PACK))                                                                        \
+    F(uint32_t, driven, 0, WD_ANY) /* Bits: lanes that the crowd moves. The others move as if alone. */
 
 typedef struct wd_pack {
-    float accel[WD_PACK];
-    float full_step[WD_PACK]; ///< 0 for a lane that the crowd does not move.
-    float radius[WD_PACK];
-    uint8_t is_watched[WD_PACK]; ///< As in wd_avoider.
-    uint32_t first, count;       ///< Its entries in the index.
-    uint32_t driven;             ///< Bits: lanes that the crowd moves. The others move by themselves, as if alone.
-
-    // These follow from the rest.
+    WD_PACK_STATE(WD_MEMBER)
     uint8_t neighbours, near; ///< How many ranks any lane has, and may touch before the next packing.
     uint8_t crowded;          ///< Bits: lanes that have someone to give way to.
     uint8_t is_inland;        ///< No lane can reach the edge of the world before the next packing.
     uint8_t was_pushed;       ///< In this tick's first pass.
     uint8_t steering;         ///< Bits: lanes that ended the tick with a direction,
     uint8_t displaced;        ///< and in another place.
-    uint8_t unused[5];
+    uint8_t padding[5];       ///< So that what follows the packs is aligned.
 } wd_pack;
+WD_SCHEMA(wd_pack, WD_PACK_STATE)
 
 /// The state of the packs: arrays by pack, then by place, end to end in one block.
 typedef struct wd_packing {
@@ -106,7 +113,20 @@ typedef struct wd_survey {
     uint32_t *spots; ///< The base, coarsely, as two 16-bit numbers that wrap.
 } wd_survey;
 
+#define WD_CROWD(F)                                                                                                    \
+    F(double, range, 0, WD_UP_TO(FLT_MAX))                    /* How far an avoider looks. It follows the density. */  \
+    F(double, usual_radius, 0, WD_UP_TO(WEND_MAX_COORDINATE)) /* The largest but for giants. */                        \
+    F(double, longest_step, 0, WD_UP_TO(FLT_MAX))                                                                      \
+    F(double, candidates, 0, WD_UP_TO(WD_MOST_CANDIDATES)) /* Each had, on average, to pick neighbours from. */        \
+    F(vec, origin, 0, WD_WITHIN(WD_FURTHEST))              /* Of the rows and columns. */                              \
+    F(uint32_t, period, 0, WD_UP_TO(WD_LONGEST_PERIOD))    /* Ticks between packings, */                               \
+    F(uint32_t, age, 0, WD_ANY)                            /* and since the last. */                                   \
+    F(bool, has_filters, 0, WD_FLAG)                                                                                   \
+    F(bool, is_awake, 0, WD_FLAG)                                                                                      \
+    F(bool, is_hurried, 0, WD_FLAG) /* The last packing came early. */
+
 typedef struct wd_crowd {
+    WD_CROWD(WD_MEMBER)
     wd_packing now, spare;
     wd_survey survey;
     uint32_t count; ///< Of avoiders.
@@ -115,18 +135,12 @@ typedef struct wd_crowd {
     wd_array firsts;                              ///< The first entry of each new pack, and then the count.
     uint32_t giants[WD_MOST_GIANTS], giant_count; ///< The places of those too large to be found by their centres.
 
-    vec origin;          ///< Of the rows and columns.
-    double range;        ///< How far an avoider looks. It follows the density.
-    double usual_radius; ///< The largest but for giants.
-    double longest_step;
-    double candidates;             ///< An avoider had, on average, when neighbours were last picked.
-    uint32_t period, age;          ///< Ticks between packings, and since the last.
     double gathered[WD_GOAL_BINS]; ///< The squared radii of those at rest round each goal, by its digest.
-    bool has_filters, has_giants, is_awake;
-    bool is_hurried;  ///< The last packing came early.
+    bool has_giants;
     bool is_surveyed; ///< The survey is of these packs, but for its ranks,
     bool is_ranked;   ///< and those too.
 } wd_crowd;
+WD_SCHEMA(wd_crowd, WD_CROWD)
 
 static inline wd_rank *wd_rank_at(const wd_crowd *crowd, uint32_t pack, uint32_t rank)
 {
@@ -145,8 +159,6 @@ void wd_crowd_free(wd_heap *heap, wd_crowd *crowd);
 
 /// Works out a filled pack's part of the survey, but for its filters and ranks.
 void wd_survey_pack(const wd_crowd *crowd, uint32_t pack);
-/// Once all packs are surveyed. Returns the sum of their avoiders' candidates.
-uint64_t wd_crowd_find_neighbours(const wd_crowd *crowd, const wd_kernels *kernels, uint32_t begin, uint32_t end);
 
 /// After the keys come this many that are larger than any, so that a search can look ahead.
 enum { WD_END_KEYS = 16 };

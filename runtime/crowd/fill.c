@@ -5,20 +5,31 @@
 
 #define RESTING_LIGHTNESS 3.0f // One at rest gives way this much more readily.
 
-static wd_standing standing_of(const wd_store *store, uint32_t slot, const wd_body *body)
+static float lightness_of(const wd_crowd *crowd, const wd_body *body)
 {
-    wd_standing standing = {0, store->avoider[slot].goal, store->avoider[slot].progressed};
-    bool is_fixed = wd_is_frozen(body) || wd_is_immobile(body) || body->order->kind == WEND_ORDER_MIRROR;
-    if (is_fixed || wd_is_shoved(store, slot)) return standing;
-    float size = (float)clamp(*body->radius / greater(store->crowd->usual_radius, 1e-30), 1e-2, 1e12);
-    standing.lightness = (body->order->kind == WEND_ORDER_IDLE ? RESTING_LIGHTNESS : 1) / (size * size);
-    return standing;
+    bool is_fixed = wd_is_frozen(body) || wd_is_immobile(body) || body->course->mode == WD_PLACED;
+    if (is_fixed || wd_is_shoved(body->store, body->slot)) return 0;
+    float size = (float)clamp(*body->radius / greater(crowd->usual_radius, 1e-30), 1e-2, 1e12);
+    return (body->course->mode == WD_REST ? RESTING_LIGHTNESS : 1) / (size * size);
 }
 
-void wd_fill_aim(const wd_store *store, uint32_t slot, const wd_body *body)
+static void note_for_next_packing(const wd_crowd *crowd, const wd_body *body, wd_lane *lane)
 {
-    const wd_packing *now = &store->crowd->now;
-    const wd_avoider *avoider = &store->avoider[slot];
+    lane->next_lightness = lightness_of(crowd, body);
+    lane->next_goal = body->avoider->goal;
+    lane->next_progressed = body->avoider->progressed;
+}
+
+static wd_lane for_new_packing(wd_lane lane)
+{
+    return (wd_lane){lane.slot,           lane.radius,    lane.next_lightness, lane.next_goal, lane.next_progressed,
+                     lane.next_lightness, lane.next_goal, lane.next_progressed};
+}
+
+void wd_fill_aim(const wd_crowd *crowd, const wd_body *body)
+{
+    const wd_packing *now = &crowd->now;
+    const wd_avoider *avoider = body->avoider;
     uint32_t place = avoider->place, at = place / WD_PACK, lane = place % WD_PACK;
     vec aim = avoider->within < 0 ? avoider->aim : vec_sub(avoider->aim, now->bases[place]);
     wd_aims *aims = &now->aims[at];
@@ -33,7 +44,7 @@ void wd_fill_aim(const wd_store *store, uint32_t slot, const wd_body *body)
     pack->is_watched[lane] = avoider->is_watched;
     pack->accel[lane] = (float)clamp(body->drive->accel * body->dt, 1e-6, 4);
     pack->full_step[lane] = (float)(body->speed * body->dt);
-    now->lanes[place].latest = standing_of(store, slot, body);
+    note_for_next_packing(crowd, body, &now->lanes[place]);
     wd_choice *choice = &now->choices[at];
     if (body->drive->phase == WD_ASLEEP) choice->x[lane] = choice->y[lane] = choice->blocked[lane] = 0;
 }
@@ -56,27 +67,29 @@ void wd_clear_lane(const wd_packing *packing, uint32_t place)
     packing->states[place] = WD_LANE_WRITTEN;
 }
 
-static void fill_from_columns(const wd_store *store, uint32_t place, uint32_t slot)
+static void fill_from_columns(const wd_store *store, const wd_crowd *crowd, uint32_t place, uint32_t slot)
 {
-    const wd_packing *now = &store->crowd->now;
+    const wd_packing *now = &crowd->now;
     uint32_t at = place / WD_PACK, lane = place % WD_PACK, from = store->avoider[slot].place;
     wd_pack *pack = &now->packs[at];
     wd_clear_lane(now, place);
     store->avoider[slot].place = place;
     wd_body body = wd_body_at(store, slot);
-    wd_standing standing = standing_of(store, slot, &body);
+
     pack->radius[lane] = (float)*body.radius;
-    now->lanes[place] = (wd_lane){slot, pack->radius[lane], standing, standing};
+    wd_lane one = {.slot = slot, .radius = pack->radius[lane]};
+    note_for_next_packing(crowd, &body, &one);
+    now->lanes[place] = for_new_packing(one);
     if (!store->avoider[slot].is_driven) {
         now->steps[place] = vec_narrow(wd_last_step(&body));
         return;
     }
-    const wd_choice *old = &store->crowd->spare.choices[from / WD_PACK];
+    const wd_choice *old = &crowd->spare.choices[from / WD_PACK];
     now->choices[at].x[lane] = old->x[from % WD_PACK];
     now->choices[at].y[lane] = old->y[from % WD_PACK];
     now->choices[at].blocked[lane] = old->blocked[from % WD_PACK];
     pack->driven |= 1U << lane;
-    wd_fill_aim(store, slot, &body);
+    wd_fill_aim(crowd, &body);
     vec32 direction = body.drive->direction;
     now->steps[place] = (vec32){direction.x * pack->full_step[lane], direction.y * pack->full_step[lane]};
 }
@@ -85,8 +98,7 @@ static void fill_from_lanes(const wd_packing *now, uint32_t at, const wd_packing
 {
     wd_pack *pack = &now->packs[at];
     for (uint32_t lane = 0, place = at * WD_PACK; lane < WD_PACK; lane++, place++) {
-        now->lanes[place] = old->lanes[from[lane]];
-        now->lanes[place].seen = old->lanes[from[lane]].latest;
+        now->lanes[place] = for_new_packing(old->lanes[from[lane]]);
         now->states[place] = old->states[from[lane]];
         pack->is_watched[lane] = old->packs[from[lane] / WD_PACK].is_watched[from[lane] % WD_PACK];
     }
@@ -102,22 +114,22 @@ static void fill_empty_lane(const wd_packing *now, uint32_t place)
 }
 
 // In a loop of its own, because these writes are scattered.
-static void tell_places(const wd_store *store, uint32_t begin, uint32_t end)
+static void tell_places(const wd_store *store, const wd_crowd *crowd, uint32_t begin, uint32_t end)
 {
-    const wd_lane *lanes = store->crowd->now.lanes;
-    wd_avoider *members = store->avoider;
+    const wd_lane *lanes = crowd->now.lanes;
+    wd_avoider *avoiders = store->avoider;
     for (uint32_t first = begin * WD_PACK; first < end * WD_PACK; first += WD_PACK) {
         uint32_t slots[WD_PACK];
         for (uint32_t lane = 0; lane < WD_PACK; lane++) slots[lane] = lanes[first + lane].slot;
         for (uint32_t lane = 0; lane < WD_PACK; lane++)
-            if (slots[lane] != WD_NO_SLOT) members[slots[lane]].place = first + lane;
+            if (slots[lane] != WD_NO_SLOT) avoiders[slots[lane]].place = first + lane;
     }
 }
 
 uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
     const wd_store *store = run->store;
-    const wd_crowd *crowd = store->crowd;
+    const wd_crowd *crowd = run->crowd;
     const wd_packing now = crowd->now, old = crowd->spare;
     const wd_index_entry *entries = crowd->index.entries.items;
     const uint32_t *sources = crowd->sources.items, *firsts = crowd->firsts.items;
@@ -141,10 +153,10 @@ uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
         }
         for (; from_columns; from_columns &= from_columns - 1) {
             uint32_t lane = wd_lowest_bit(from_columns);
-            fill_from_columns(store, place + lane, sources[entries[first + lane].item] & ~WD_FROM_COLUMNS);
+            fill_from_columns(store, crowd, place + lane, sources[entries[first + lane].item] & ~WD_FROM_COLUMNS);
         }
         for (uint32_t lane = count; lane < WD_PACK; lane++) fill_empty_lane(&now, place + lane);
     }
-    tell_places(store, begin, end);
+    tell_places(store, crowd, begin, end);
     return 0;
 }

@@ -1,10 +1,10 @@
-// One pack's search for neighbours, as its kernels see it.
+// The crowd's kernels, and one pack's search for neighbours as they see it.
 #pragma once
 
 #include "crowd/crowd.h"
 
 enum {
-    WD_MOST_CANDIDATES = 256,
+
     WD_CANDIDATE_BATCH = 4,
     WD_OUTLINE_BITS = 22, ///< Of a range, in a wd_outline,
     WD_SPOT_BITS = 9,     ///< and in a spot.
@@ -24,3 +24,16 @@ typedef struct wd_nearest_job {
     uint32_t nearest[WD_NEIGHBOURS + 1][WD_PACK];  ///< Keys.
     float closing;                                 ///< How much nearer two may come before the next packing.
 } wd_nearest_job;
+
+typedef struct wd_crowd_kernels {
+    void (*move_lanes)(const wd_crowd *crowd, uint32_t pack, const uint32_t *from);
+    void (*find_nearest)(wd_nearest_job *job);
+    bool (*rank_nearest)(const wd_nearest_job *job, const wd_crowd *crowd, uint32_t pack);
+    void (*choose_sticks)(const wd_crowd *crowd, const uint32_t *packs, uint32_t count, bool decides);
+    void (*steer_packs)(const wd_crowd *crowd, uint32_t begin, uint32_t end);
+    uint32_t (*separate_packs)(const wd_crowd *crowd, uint32_t begin, uint32_t end);
+    void (*finish_packs)(const wd_crowd *crowd, uint32_t begin, uint32_t end);
+} wd_crowd_kernels;
+
+/// Once all packs are surveyed. Returns the sum of their avoiders' candidates.
+uint64_t wd_crowd_find_neighbours(const wd_crowd *crowd, const wd_crowd_kernels *kernels, uint32_t begin, uint32_t end);

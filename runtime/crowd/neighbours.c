@@ -26,7 +26,7 @@ void wd_survey_pack(const wd_crowd *crowd, uint32_t at)
     for (uint32_t lane = 0; lane < WD_PACK; lane++) {
         uint64_t x = (uint64_t)(int64_t)fixed[lane].x, y = (uint64_t)(int64_t)fixed[lane].y;
         survey.outlines[place + lane] =
-            (wd_outline){(uint32_t)x, (uint32_t)y, lanes[lane].radius, lanes[lane].seen.lightness};
+            (wd_outline){(uint32_t)x, (uint32_t)y, lanes[lane].radius, lanes[lane].lightness};
         if (lane >= count) continue;
         survey.keys[first + lane] = wd_index_key((uint32_t)(y >> WD_OUTLINE_BITS), (uint32_t)(x >> COLUMN_SHIFT));
         survey.places[first + lane] = place + lane;
@@ -254,7 +254,7 @@ static void rank_lane(pack_search *search, uint32_t lane)
         set_lane(wd_rank_at(crowd, search->at, rank), lane, place, (vec){crowd->range, 0}, 0, 0);
 }
 
-uint64_t wd_crowd_find_neighbours(const wd_crowd *crowd, const wd_kernels *kernels, uint32_t begin, uint32_t end)
+uint64_t wd_crowd_find_neighbours(const wd_crowd *crowd, const wd_crowd_kernels *kernels, uint32_t begin, uint32_t end)
 {
     pack_search search = {.crowd = crowd};
     search.job.closing = (float)(2 * crowd->longest_step * crowd->period);

@@ -31,7 +31,7 @@ static void run_part(void *job, uint32_t part)
 
 uint64_t wd_for_packs(const wd_crowd_run *run, wd_pack_work *work)
 {
-    const uint64_t packs = run->store->crowd->now.count;
+    const uint64_t packs = run->crowd->now.count;
     if (packs < PACKS_WORTH_SHARING || run->workers->threads < 2) return work(run, 0, (uint32_t)packs);
     pack_pass pass = {.run = run, .work = work, .parts = (uint32_t)run->workers->threads};
     pass.chunk = (uint32_t)(packs / pass.parts / CHUNKS_A_THREAD / SMALLEST_CHUNK + 1) * SMALLEST_CHUNK;
@@ -39,7 +39,7 @@ uint64_t wd_for_packs(const wd_crowd_run *run, wd_pack_work *work)
         atomic_init(&pass.shares[part].next, (uint32_t)(packs * part / pass.parts));
         pass.shares[part].end = (uint32_t)(packs * (part + 1) / pass.parts);
     }
-    wd_workers_run(run->workers, &run->store->heap, run_part, &pass, pass.parts);
+    wd_workers_run(run->workers, run_part, &pass, pass.parts);
     uint64_t sum = 0;
     for (uint32_t part = 0; part < pass.parts; part++) sum += pass.shares[part].sum;
     return sum;

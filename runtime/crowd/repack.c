@@ -1,6 +1,4 @@
 // When and of whom the packs are made.
-#include "base/ids.h"
-#include "base/status.h"
 #include "crowd/avoid.h"
 
 #include <string.h>
@@ -8,23 +6,22 @@
 #define GIANT_RADII 4.0 // Above this many times the mean radius.
 #define WANTED_CANDIDATES 56.0
 
-wend_status wd_use_crowd(wd_store *store)
+wend_status wd_use_crowd(wd_store *store, wd_crowd **crowd)
 {
-    WD_TRY(wd_use_errands(store));
-    if (!store->crowd) store->crowd = wd_allocate_zeroed(&store->heap, sizeof *store->crowd);
-    return store->crowd ? wd_store_use(store, WD_COLUMN_avoider) : WEND_NO_MEMORY;
+    WD_TRY(wd_store_use(store, WD_COLUMN_progress));
+    if (!*crowd) *crowd = wd_allocate_zeroed(&store->heap, sizeof **crowd);
+    return *crowd ? wd_store_use(store, WD_COLUMN_avoider) : WEND_NO_MEMORY;
 }
 
-void wd_free_crowd(wd_store *store)
+void wd_free_crowd(wd_heap *heap, wd_crowd *crowd)
 {
-    if (store->crowd) wd_crowd_free(&store->heap, store->crowd);
-    wd_free(&store->heap, store->crowd, sizeof *store->crowd);
+    if (crowd) wd_crowd_free(heap, crowd);
+    wd_free(heap, crowd, sizeof *crowd);
 }
 
-// Looks over the avoiders after an edit: who they are, and how large and fast.
-static void take_census(wd_store *store)
+// Looks over the avoiders after a change: who they are, and how large and fast.
+static void take_census(wd_store *store, wd_crowd *crowd)
 {
-    wd_crowd *crowd = store->crowd;
     uint32_t *slots = crowd->sources.items, count = 0;
     double radii = 0, largest = 0;
     crowd->longest_step = 0;
@@ -52,9 +49,8 @@ static void take_census(wd_store *store)
 }
 
 // Far enough to see trouble coming where there is room, and no further than a handful of neighbours in a throng.
-static double next_range(const wd_store *store)
+static double next_range(const wd_store *store, wd_crowd *crowd)
 {
-    const wd_crowd *crowd = store->crowd;
     double least = greater(3 * crowd->usual_radius + 2 * crowd->longest_step, 1e-6);
     double most = greater(
         least, clamp(crowd->longest_step / store->tick_seconds, 8 * crowd->usual_radius, 24 * crowd->usual_radius));
@@ -62,17 +58,17 @@ static double next_range(const wd_store *store)
     return clamp(crowd->range * clamp(sqrt(WANTED_CANDIDATES / crowd->candidates), 0.8, 1.1), least, most);
 }
 
-static void list_from_columns(const wd_store *store, uint32_t item, uint32_t slot)
+static void list_from_columns(const wd_store *store, wd_crowd *crowd, uint32_t item, uint32_t slot)
 {
-    wd_body body = wd_body_at(store, slot);
-    ((vec *)store->crowd->points.items)[item] = wd_position(&body);
-    ((uint32_t *)store->crowd->sources.items)[item] = slot | WD_FROM_COLUMNS;
+
+    ((vec *)crowd->points.items)[item] = wd_position_at(store, slot);
+    ((uint32_t *)crowd->sources.items)[item] = slot | WD_FROM_COLUMNS;
 }
 
-// Returns how many are not carried, and so may be at rest.
+// Returns how many are not ahead of their columns, and so may be at rest.
 static uint64_t list_from_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
-    const wd_crowd *crowd = run->store->crowd;
+    const wd_crowd *crowd = run->crowd;
     const wd_packing now = crowd->now;
     vec *points = crowd->points.items;
     uint32_t *sources = crowd->sources.items;
@@ -84,42 +80,42 @@ static uint64_t list_from_packs(const wd_crowd_run *run, uint32_t begin, uint32_
             sources[item] = place;
             if (now.states[place] == WD_LANE_AHEAD) continue;
             others++;
-            if (now.states[place] != WD_LANE_RESTING) list_from_columns(run->store, item, now.lanes[place].slot);
+            if (now.states[place] != WD_LANE_RESTING)
+                list_from_columns(run->store, run->crowd, item, now.lanes[place].slot);
         }
     }
     return others;
 }
 
 // In one thread, because the sums depend on their order.
-static void add_up_gathered(const wd_store *store)
+static void add_up_gathered(const wd_store *store, wd_crowd *crowd)
 {
-    wd_crowd *crowd = store->crowd;
     for (uint32_t place = 0; place < crowd->now.count * WD_PACK; place++) {
         uint8_t state = crowd->now.states[place];
-        const wd_lane *avoider = &crowd->now.lanes[place];
-        if (state == WD_LANE_AHEAD || !avoider->seen.goal) continue;
-        if (state == WD_LANE_RESTING || store->drive[avoider->slot].phase == WD_ASLEEP)
-            crowd->gathered[avoider->seen.goal / 2 % WD_GOAL_BINS] += (double)avoider->radius * avoider->radius;
+        const wd_lane *lane = &crowd->now.lanes[place];
+        if (state == WD_LANE_AHEAD || !lane->goal) continue;
+        if (state == WD_LANE_RESTING || store->drive[lane->slot].phase == WD_ASLEEP)
+            crowd->gathered[lane->goal / 2 % WD_GOAL_BINS] += (double)lane->radius * lane->radius;
     }
 }
 
 static wend_status pack(const wd_crowd_run *run)
 {
     wd_store *store = run->store;
-    wd_crowd *crowd = store->crowd;
+    wd_crowd *crowd = run->crowd;
     size_t most = store->crowd_is_stale ? store->count : crowd->count;
     WD_TRY(wd_array_reserve(&store->heap, &crowd->sources, sizeof(uint32_t), most));
     WD_TRY(wd_array_reserve(&store->heap, &crowd->points, sizeof(vec), most));
     bool may_rest = true;
     if (store->crowd_is_stale) {
         wd_write_back_all(store);
-        take_census(store);
+        take_census(store, run->crowd);
         const uint32_t *slots = crowd->sources.items;
-        for (uint32_t item = 0; item < crowd->count; item++) list_from_columns(store, item, slots[item]);
+        for (uint32_t item = 0; item < crowd->count; item++) list_from_columns(store, run->crowd, item, slots[item]);
     } else {
         may_rest = wd_for_packs(run, list_from_packs) > 0;
     }
-    WD_TRY(wd_crowd_pack(&store->heap, run->workers, crowd, next_range(store)));
+    WD_TRY(wd_crowd_pack(&store->heap, run->workers, crowd, next_range(store, run->crowd)));
     store->lanes = wd_view_lanes(crowd, (uint32_t)store->tick);
     crowd->is_hurried = crowd->age < crowd->period;
     double margin = crowd->range - 2 * crowd->usual_radius;
@@ -127,7 +123,7 @@ static wend_status pack(const wd_crowd_run *run)
     crowd->age = 0;
     wd_for_packs(run, wd_fill_packs);
     memset(crowd->gathered, 0, sizeof crowd->gathered);
-    if (may_rest) add_up_gathered(store);
+    if (may_rest) add_up_gathered(store, run->crowd);
     store->crowd_is_stale = false;
     crowd->is_awake = true;
     return WEND_OK;
@@ -136,7 +132,7 @@ static wend_status pack(const wd_crowd_run *run)
 static uint64_t survey_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
     const wd_store *store = run->store;
-    const wd_crowd *crowd = store->crowd;
+    const wd_crowd *crowd = run->crowd;
     for (uint32_t at = begin; at < end; at++) {
         wd_survey_pack(crowd, at);
         for (uint32_t lane = 0; crowd->has_filters && lane < crowd->now.packs[at].count; lane++) {
@@ -158,7 +154,7 @@ static void list_giants(wd_crowd *crowd)
 
 static wend_status survey(const wd_crowd_run *run)
 {
-    wd_crowd *crowd = run->store->crowd;
+    wd_crowd *crowd = run->crowd;
     if (crowd->is_surveyed) return WEND_OK;
     WD_TRY(wd_survey_make(&run->store->heap, crowd));
     wd_for_packs(run, survey_packs);
@@ -169,33 +165,33 @@ static wend_status survey(const wd_crowd_run *run)
 
 static uint64_t find_neighbours(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
-    return wd_crowd_find_neighbours(run->store->crowd, run->kernels, begin, end);
+    return wd_crowd_find_neighbours(run->crowd, run->kernels, begin, end);
 }
 
 static uint64_t count_changes(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
-    const wd_pack *packs = run->store->crowd->now.packs;
+    const wd_pack *packs = run->crowd->now.packs;
     uint64_t changes = 0;
     for (uint32_t at = begin; at < end; at++) changes += packs[at].driven != packs[at].crowded;
     return changes;
 }
 
-// Either way the agent is roused, so that its order chooses again in this tick.
-static void hand_over(wd_store *store, uint32_t place)
+// Either way the agent is roused, so that its course is looked at in this tick.
+static void hand_over(wd_store *store, wd_crowd *crowd, uint32_t place)
 {
-    uint32_t slot = store->crowd->now.lanes[place].slot;
+    uint32_t slot = crowd->now.lanes[place].slot;
     wd_rouse(store, slot);
     wd_avoider *avoider = &store->avoider[slot];
     avoider->is_driven = !avoider->is_driven;
     avoider->is_arriving = false;
     avoider->goal = avoider->goal ? avoider->goal : wd_goal_digest(store, slot);
-    wd_clear_lane(&store->crowd->now, place);
+    wd_clear_lane(&crowd->now, place);
 }
 
 // After a restore this finds what the packs knew before, and so hands nobody over.
 static void pick_neighbours(const wd_crowd_run *run)
 {
-    wd_crowd *crowd = run->store->crowd;
+    wd_crowd *crowd = run->crowd;
     crowd->candidates = (double)wd_for_packs(run, find_neighbours) / greater(1, crowd->count);
     uint64_t changes = wd_for_packs(run, count_changes); // Usually none, and the packs are in the workers' caches.
     for (uint32_t at = 0; changes > 0; at++) {
@@ -203,7 +199,7 @@ static void pick_neighbours(const wd_crowd_run *run)
         if (one->driven == one->crowded) continue;
         changes--;
         for (uint32_t changed = one->driven ^ one->crowded; changed; changed &= changed - 1)
-            hand_over(run->store, at * WD_PACK + wd_lowest_bit(changed));
+            hand_over(run->store, run->crowd, at * WD_PACK + wd_lowest_bit(changed));
         one->driven = one->crowded;
     }
     crowd->is_ranked = true;
@@ -211,7 +207,7 @@ static void pick_neighbours(const wd_crowd_run *run)
 
 wend_status wd_repack(const wd_crowd_run *run)
 {
-    wd_crowd *crowd = run->store->crowd;
+    wd_crowd *crowd = run->crowd;
     if (run->store->crowd_is_stale || crowd->age >= crowd->period) WD_TRY(pack(run));
     WD_TRY(survey(run));
     if (!crowd->is_ranked) pick_neighbours(run);
@@ -220,9 +216,8 @@ wend_status wd_repack(const wd_crowd_run *run)
 
 wend_status wd_pack_ahead(const wd_crowd_run *run)
 {
-    const wd_crowd *crowd = run->store->crowd;
-    bool is_due = crowd && crowd->is_awake && crowd->age >= crowd->period && !run->store->crowd_is_stale;
-    if (!is_due) return WEND_OK;
+    const wd_crowd *crowd = run->crowd;
+    if (!crowd->is_awake || crowd->age < crowd->period || run->store->crowd_is_stale) return WEND_OK;
     WD_TRY(pack(run));
     return survey(run);
 }

@@ -1,7 +1,7 @@
-// A tick of the crowd: steer, push apart, and then either exit_braking each agent or write it down, sliding along
+// A tick of the crowd: steer, push apart, and then either leave each agent in its lane or write it back, sliding along
 // walls.
-#include "motion/footing.h"
 #include "crowd/avoid.h"
+#include "motion/footing.h"
 
 #include <string.h>
 
@@ -20,10 +20,10 @@ static uint32_t deciders(const wd_crowd *crowd, uint64_t tick, uint32_t stretch)
     return is_due ? UINT32_MAX : 0;
 }
 
-// Between decisions a stick stays as it is, unless some lane is braking or has a new preferred.
+// Between decisions a stick stays as it is, unless some lane is braking or has a new aim.
 static void choose(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
-    const wd_crowd *crowd = run->store->crowd;
+    const wd_crowd *crowd = run->crowd;
     uint32_t deciding[STRETCH], watched[STRETCH], decide_count = 0, watch_count = 0;
     uint32_t due = deciders(crowd, run->store->tick, begin / STRETCH);
     for (uint32_t at = begin; at < end; at++) {
@@ -45,9 +45,10 @@ static uint32_t stretch_end(uint32_t begin, uint32_t end)
     return next < end ? next : end;
 }
 
-static void place_own_movers(const wd_store *store, uint32_t at)
+static void place_own_movers(const wd_crowd_run *run, uint32_t at)
 {
-    const wd_crowd *crowd = store->crowd;
+    const wd_store *store = run->store;
+    const wd_crowd *crowd = run->crowd;
     for (uint32_t lanes = own_movers(&crowd->now.packs[at]); lanes; lanes &= lanes - 1) {
         uint32_t place = at * WD_PACK + wd_lowest_bit(lanes);
         wd_body body = wd_body_at(store, crowd->now.lanes[place].slot);
@@ -60,17 +61,18 @@ static uint64_t steer(const wd_crowd_run *run, uint32_t begin, uint32_t end)
     for (uint32_t next; begin < end; begin = next) {
         next = stretch_end(begin, end);
         choose(run, begin, next);
-        run->kernels->steer_packs(run->store->crowd, begin, next);
-        for (uint32_t at = begin; at < next; at++) place_own_movers(run->store, at);
+        run->kernels->steer_packs(run->crowd, begin, next);
+        for (uint32_t at = begin; at < next; at++) place_own_movers(run, at);
     }
     return 0;
 }
 
 // Between the passes too, or a wall would not hold up those who are pressed against it.
-static void keep_out_of_walls(const wd_store *store, uint32_t at)
+static void keep_out_of_walls(const wd_crowd_run *run, uint32_t at)
 {
-    const wd_packing *now = &store->crowd->now;
-    vec32 *pushed = store->crowd->survey.passes[1];
+    const wd_store *store = run->store;
+    const wd_packing *now = &run->crowd->now;
+    vec32 *pushed = run->crowd->survey.passes[1];
     for (uint32_t lanes = now->packs[at].driven; lanes; lanes &= lanes - 1) {
         uint32_t place = at * WD_PACK + wd_lowest_bit(lanes), slot = now->lanes[place].slot;
         vec before = vec_widen(now->offsets[place]), step = vec_sub(vec_widen(pushed[place]), before);
@@ -82,10 +84,10 @@ static void keep_out_of_walls(const wd_store *store, uint32_t at)
 
 static uint64_t separate(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
-    const wd_crowd *crowd = run->store->crowd;
+    const wd_crowd *crowd = run->crowd;
     if (run->kernels->separate_packs(crowd, begin, end) == 0 || !run->store->grid) return 0;
     for (uint32_t at = begin; at < end; at++)
-        if (crowd->now.packs[at].was_pushed) keep_out_of_walls(run->store, at);
+        if (crowd->now.packs[at].was_pushed) keep_out_of_walls(run, at);
     return 0;
 }
 
@@ -100,31 +102,33 @@ static uint32_t lanes_in_state(const uint8_t *states, wd_lane_state state)
 }
 
 // Of these lanes, those whose step touches nothing but ground of cost 1.
-static uint32_t in_the_open(const wd_store *store, uint32_t at, uint32_t lanes)
+static uint32_t in_the_open(const wd_crowd_run *run, uint32_t at, uint32_t lanes)
 {
-    const wd_packing *now = &store->crowd->now;
+    const wd_store *store = run->store;
+    const wd_packing *now = &run->crowd->now;
     uint32_t open = 0;
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = wd_lowest_bit(lanes), place = at * WD_PACK + lane;
-        const wd_lane *avoider = &now->lanes[place];
-        if (now->states[place] != WD_LANE_AHEAD && store->cost && store->cost[avoider->slot] != 1) continue;
-        vec from = vec_add(now->bases[place], vec_widen(store->crowd->survey.passes[0][place]));
+        const wd_lane *one = &now->lanes[place];
+        if (now->states[place] != WD_LANE_AHEAD && store->cost && store->cost[one->slot] != 1) continue;
+        vec from = vec_add(now->bases[place], vec_widen(run->crowd->survey.passes[0][place]));
         vec to = vec_add(now->bases[place], vec_widen(now->offsets[place]));
-        double margin = 1.001 * avoider->radius + 1e-3 * now->packs[at].full_step[lane];
+        double margin = 1.001 * one->radius + 1e-3 * now->packs[at].full_step[lane];
         open |= (uint32_t)(!store->grid || wd_is_plain(&store->grid->cells, from, to, margin)) << lane;
     }
     return open;
 }
 
 // For a lane that meets terrain, is at rest or nears the edge of the world. Returns whether it moved or means to.
-static bool write_lane(const wd_store *store, uint32_t place)
+static bool write_lane(const wd_crowd_run *run, uint32_t place)
 {
-    const wd_packing *now = &store->crowd->now;
+    const wd_store *store = run->store;
+    const wd_packing *now = &run->crowd->now;
     uint32_t lane = place % WD_PACK;
     wd_gait *gait = &now->gaits[place / WD_PACK];
     wd_body body = wd_body_at(store, now->lanes[place].slot);
     if (now->states[place] == WD_LANE_AHEAD) {
-        body.piece->origin = vec_add(now->bases[place], vec_widen(store->crowd->survey.passes[0][place]));
+        body.piece->origin = vec_add(now->bases[place], vec_widen(run->crowd->survey.passes[0][place]));
         body.drive->direction = (vec32){gait->before_x[lane], gait->before_y[lane]};
     }
     bool is_asleep = body.drive->phase == WD_ASLEEP,
@@ -147,46 +151,48 @@ static bool write_lane(const wd_store *store, uint32_t place)
     return is_active;
 }
 
-static bool watch_own_mover(const wd_store *store, uint32_t place)
+static bool watch_own_mover(const wd_crowd_run *run, uint32_t place)
 {
-    const wd_packing *now = &store->crowd->now;
+    const wd_store *store = run->store;
+    const wd_packing *now = &run->crowd->now;
     wd_body body = wd_body_at(store, now->lanes[place].slot);
     now->steps[place] = vec_narrow(wd_last_step(&body));
     return body.drive->phase != WD_ASLEEP && !wd_is_frozen(&body);
 }
 
 // Returns whether any lane moved or means to.
-static bool keep_or_write_back(const wd_store *store, uint32_t at)
+static bool keep_or_write_back(const wd_crowd_run *run, uint32_t at)
 {
-    const wd_pack *pack = &store->crowd->now.packs[at];
+    const wd_store *store = run->store;
+    const wd_pack *pack = &run->crowd->now.packs[at];
     const uint32_t first = at * WD_PACK;
-    uint8_t *states = store->crowd->now.states + first;
+    uint8_t *states = run->crowd->now.states + first;
     uint32_t resting = lanes_in_state(states, WD_LANE_RESTING), placed = lanes_in_state(states, WD_LANE_PLACED);
-    uint32_t carried = pack->is_inland ? pack->driven & pack->steering & ~resting & ~placed : 0;
-    if (store->grid || store->cost) carried = in_the_open(store, at, carried);
-    for (uint32_t lanes = carried & ~lanes_in_state(states, WD_LANE_AHEAD); lanes; lanes &= lanes - 1)
+    uint32_t ahead = pack->is_inland ? pack->driven & pack->steering & ~resting & ~placed : 0;
+    if (store->grid || store->cost) ahead = in_the_open(run, at, ahead);
+    for (uint32_t lanes = ahead & ~lanes_in_state(states, WD_LANE_AHEAD); lanes; lanes &= lanes - 1)
         states[wd_lowest_bit(lanes)] = WD_LANE_AHEAD;
-    bool is_active = carried != 0;
-    for (uint32_t lanes = pack->driven & ~carried & (~resting | pack->displaced); lanes; lanes &= lanes - 1)
-        is_active |= write_lane(store, first + wd_lowest_bit(lanes));
+    bool is_active = ahead != 0;
+    for (uint32_t lanes = pack->driven & ~ahead & (~resting | pack->displaced); lanes; lanes &= lanes - 1)
+        is_active |= write_lane(run, first + wd_lowest_bit(lanes));
     for (uint32_t lanes = own_movers(pack); lanes; lanes &= lanes - 1)
-        is_active |= watch_own_mover(store, first + wd_lowest_bit(lanes));
+        is_active |= watch_own_mover(run, first + wd_lowest_bit(lanes));
     return is_active;
 }
 
 static uint64_t finish(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
     const wd_store *store = run->store;
-    const wd_packing now = store->crowd->now;
+    const wd_packing now = run->crowd->now;
     const bool is_open = !store->grid && !store->cost;
     uint64_t active = 0;
     for (uint32_t next; begin < end; begin = next) {
         next = stretch_end(begin, end);
-        run->kernels->finish_packs(store->crowd, begin, next);
+        run->kernels->finish_packs(run->crowd, begin, next);
         for (uint32_t at = begin; at < next; at++) {
-            uint32_t carried_on =
+            uint32_t stay_ahead =
                 now.packs[at].steering & lanes_in_state(now.states + (size_t)at * WD_PACK, WD_LANE_AHEAD);
-            active += (is_open && now.packs[at].is_inland && carried_on == 0xff) || keep_or_write_back(store, at);
+            active += (is_open && now.packs[at].is_inland && stay_ahead == 0xff) || keep_or_write_back(run, at);
         }
     }
     return active;
@@ -194,7 +200,7 @@ static uint64_t finish(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 
 void wd_move_crowd(const wd_crowd_run *run)
 {
-    wd_crowd *crowd = run->store->crowd;
+    wd_crowd *crowd = run->crowd;
     wd_for_packs(run, steer);
     wd_for_packs(run, separate);
     // It sleeps only straight after a packing, when nobody can have an overlap that it does not know of.

@@ -1,17 +1,19 @@
 // Every kernel, built against the wide type that the including file chose.
 #pragma once
 
-#include "base/checksum_kernel.h"
+#include "agents/schedule_kernel.h"
 #include "crowd/choice_kernel.h"
 #include "crowd/crowd_kernel.h"
 #include "crowd/lanes_kernel.h"
 #include "crowd/nearest_kernel.h"
 #include "motion/steer_kernel.h"
-#include "agents/schedule_kernel.h"
+#include "sim/kernels.h"
+#include "state/checksum_kernel.h"
 #include "track/show_kernel.h"
 
 #define WD_KERNEL_TABLE(simd)                                                                                          \
     {                                                                                                                  \
-        simd, stir_lanes, find_due, open_blocks, close_blocks, steer, show_tracks, move_lanes, find_nearest,           \
-            rank_nearest, choose_sticks, steer_packs, separate_packs, finish_packs                                     \
+        simd, stir_lanes, {find_due, open_blocks, close_blocks}, steer,                                                \
+            show_tracks, .crowd = {move_lanes,  find_nearest,   rank_nearest, choose_sticks,                           \
+                                   steer_packs, separate_packs, finish_packs},                                         \
     }

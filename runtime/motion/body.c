@@ -3,16 +3,16 @@
 #include "motion/footing.h"
 #include "agents/schedule.h"
 
-vec wd_velocity(const wd_body *body)
+vec wd_velocity_with(const wd_body *body, double speed, double dt)
 {
-    if (body->order->kind == WEND_ORDER_MIRROR) // Its speed does not bind it.
-        return wd_is_frozen(body) ? (vec){0, 0} : vec_div(wd_last_step(body), body->dt);
+    if (body->course->mode == WD_PLACED) // Its speed does not bind it.
+        return dt < WD_STANDSTILL ? (vec){0, 0} : vec_div(wd_last_step(body), dt);
     vec direction = wd_direction_at(body, wd_age(body));
     // Rounding to 32 bits may have made the stick a hair too long.
     double square = vec_dot(direction, direction);
     bool on_axis = direction.x == 0 || direction.y == 0;
     if (square > 1 - 0x1p-48) direction = vec_div(direction, sqrt(square) * (on_axis ? 1 : 1 + 0x1p-48));
-    return vec_add(vec_scale(direction, body->speed), (vec){0, 0}); // Never a negative zero.
+    return vec_add(vec_scale(direction, speed), (vec){0, 0}); // Never a negative zero.
 }
 
 static bool is_posed(const wd_body *body)
@@ -30,8 +30,8 @@ double wd_heading(const wd_body *body) { return heading_along(body, wd_direction
 wd_facing wd_facing_of(const wd_body *body)
 {
     if (wd_is_in_lane(body)) {
-        vec32 before = wd_lane_look(body->lanes, wd_place_of(body)).direction_before;
-        return (wd_facing){vec_widen(wd_lane_direction(body->lanes, wd_place_of(body))), vec_widen(before)};
+        vec32 before = wd_lane_look(&body->store->lanes, wd_place_of(body)).direction_before;
+        return (wd_facing){vec_widen(wd_lane_direction(&body->store->lanes, wd_place_of(body))), vec_widen(before)};
     }
     if (is_posed(body)) return (wd_facing){{0, 0}, {0, 0}};
     uint32_t age = wd_age(body);
@@ -84,6 +84,6 @@ void wd_rouse(wd_store *store, uint32_t slot)
     wd_catch_up(&body);
     wd_stand_at(&body, body.piece->origin);
     body.drive->phase = WD_FREE;
-    if (store->avoider && store->avoider[slot].avoids) store->crowd_is_stirred = true;
+    store->crowd_is_stirred |= wd_avoids(store, slot);
     wd_reschedule(store, slot);
 }

@@ -1,42 +1,51 @@
 // One agent's motion: reading it at any tick from its closed form, and writing down a tick that was worked out.
 #pragma once
 
+#include "agents/position.h"
 #include "terrain/grid.h"
-#include "agents/store.h"
 #include "wend/maths.h"
 
 /// A view of one slot. It dies when slots move.
 typedef struct wd_body {
     wd_piece *piece;
     wd_drive *drive;
-    wd_order *order;
+    wd_course *course;
     wd_look *look;
     double *heading;
     const double *radius;
     float *cost;               ///< Of its ground; NULL until any ground is slow.
     const wd_cells *cells;     ///< NULL without a grid.
     const wd_avoider *avoider; ///< NULL until any agent avoids.
-    const wd_lane_view *lanes;
-    double speed; ///< On its ground.
+    const wd_store *store;
+    uint32_t slot;
+    double speed; ///< As wd_pace.
     double dt;    ///< The agent's own seconds in a tick.
     uint32_t now;
     bool is_driven; ///< By the crowd, so it keeps off rails. Set only in a tick.
 } wd_body;
+
+/// What its ground and traffic leave of a speed.
+static inline double wd_pace(const wd_store *store, uint32_t slot, double speed)
+{
+    if (store->cost) speed /= store->cost[slot];
+    return store->hold ? lesser(speed, store->hold[slot].speed_cap) : speed;
+}
 
 static inline wd_body wd_body_at(const wd_store *store, uint32_t slot)
 {
     float *cost = store->cost ? &store->cost[slot] : NULL;
     return (wd_body){.piece = &store->piece[slot],
                      .drive = &store->drive[slot],
-                     .order = &store->order[slot],
+                     .course = &store->course[slot],
                      .look = &store->look[slot],
                      .heading = &store->heading[slot],
                      .radius = &store->radius[slot],
                      .cost = cost,
                      .cells = store->grid ? &store->grid->cells : NULL,
                      .avoider = store->avoider ? &store->avoider[slot] : NULL,
-                     .lanes = &store->lanes,
-                     .speed = cost ? store->drive[slot].speed / *cost : store->drive[slot].speed,
+                     .store = store,
+                     .slot = slot,
+                     .speed = wd_pace(store, slot, store->drive[slot].speed),
                      .dt = store->tick_seconds * wd_time_scale(store, slot),
                      .now = (uint32_t)store->tick};
 }
@@ -44,18 +53,19 @@ static inline wd_body wd_body_at(const wd_store *store, uint32_t slot)
 /// Then its origin, direction, age and look are out of date until wd_catch_up, but the readers below know that.
 static inline bool wd_is_in_lane(const wd_body *body)
 {
-    return body->avoider && wd_lane_is_ahead(body->lanes, body->avoider);
+    return body->avoider && wd_lane_is_ahead(&body->store->lanes, body->avoider);
 }
 static inline uint32_t wd_place_of(const wd_body *body) { return body->avoider ? body->avoider->place : 0; }
 static inline uint32_t wd_age(const wd_body *body) { return body->now - body->drive->since; }
 /// So slow that no tick could move it.
-static inline bool wd_is_frozen(const wd_body *body) { return body->dt < 1e-30; }
-static inline bool wd_is_immobile(const wd_body *body) { return body->drive->speed < 1e-30; }
+#define WD_STANDSTILL 1e-30
+static inline bool wd_is_frozen(const wd_body *body) { return body->dt < WD_STANDSTILL; }
+static inline bool wd_is_immobile(const wd_body *body) { return body->drive->speed < WD_STANDSTILL; }
 
-static inline vec wd_piece_offset(const wd_piece *piece, double time)
+/// Whether it has somewhere to go, and can.
+static inline bool wd_is_under_way(const wd_body *body)
 {
-    double burnt = lesser(time, piece->burn);
-    return vec_add_scaled(vec_scale(piece->velocity, time), piece->acceleration, burnt * (time - 0.5 * burnt));
+    return body->course->mode >= WD_POINT && !wd_is_immobile(body);
 }
 
 /// Moves the piece's origin `time` along it, and returns by how much.
@@ -78,18 +88,13 @@ static inline vec wd_piece_step(const wd_piece *piece, uint32_t age, double dt)
     return vec_add_scaled(vec_scale(piece->velocity, dt), piece->acceleration, gain);
 }
 
-static inline vec wd_position(const wd_body *body)
-{
-    if (!wd_on_rail(body->drive))
-        return wd_is_in_lane(body) ? wd_lane_position(body->lanes, wd_place_of(body)) : body->piece->origin;
-    return vec_add(body->piece->origin, wd_piece_offset(body->piece, wd_age(body) * body->dt));
-}
+static inline vec wd_position(const wd_body *body) { return wd_position_at(body->store, body->slot); }
 
 /// The joystick `age` ticks after `since`.
 static inline vec wd_direction_at(const wd_body *body, uint32_t age)
 {
     if (!wd_on_rail(body->drive) && wd_is_in_lane(body))
-        return vec_widen(wd_lane_direction(body->lanes, wd_place_of(body)));
+        return vec_widen(wd_lane_direction(&body->store->lanes, wd_place_of(body)));
     if (age == 0 || !wd_on_rail(body->drive) || wd_is_frozen(body)) return vec_widen(body->drive->direction);
     vec step = wd_piece_step(body->piece, age, body->dt);
     return vec_widen(vec_narrow(vec_scale(step, 1 / (body->speed * body->dt))));
@@ -98,7 +103,7 @@ static inline vec wd_direction_at(const wd_body *body, uint32_t age)
 static inline vec wd_last_step(const wd_body *body)
 {
     if (!wd_on_rail(body->drive) && wd_is_in_lane(body))
-        return vec_widen(wd_lane_look(body->lanes, wd_place_of(body)).step);
+        return vec_widen(wd_lane_look(&body->store->lanes, wd_place_of(body)).step);
     if (wd_age(body) == 0) return vec_widen(body->look->step);
     return wd_on_rail(body->drive) ? wd_piece_step(body->piece, wd_age(body), body->dt) : (vec){0, 0};
 }
@@ -127,6 +132,13 @@ static inline double wd_heading_between(double before, double now, double blend)
 
 static inline void wd_stand_at(const wd_body *body, vec position) { *body->piece = (wd_piece){.origin = position}; }
 
+/// Sets the heading by hand, for an agent that has caught up.
+static inline void wd_pose(const wd_body *body, double heading)
+{
+    *body->heading = heading;
+    body->drive->posed = true;
+}
+
 /// Writes down this tick's joystick and step. An agent that comes to rest keeps the heading it had.
 static inline void wd_record_tick(const wd_body *body, vec32 before, vec32 direction, vec step)
 {
@@ -138,7 +150,9 @@ static inline void wd_record_tick(const wd_body *body, vec32 before, vec32 direc
     body->drive->posed = false;
 }
 
-vec wd_velocity(const wd_body *body);
+/// Its velocity, if it had this speed and tick.
+vec wd_velocity_with(const wd_body *body, double speed, double dt);
+static inline vec wd_velocity(const wd_body *body) { return wd_velocity_with(body, body->speed, body->dt); }
 double wd_heading(const wd_body *body);
 wd_facing wd_facing_of(const wd_body *body);
 double wd_render_heading(const wd_body *body, double blend);
@@ -147,9 +161,9 @@ double wd_render_heading(const wd_body *body, double blend);
 static inline void wd_leave_lane(const wd_body *body)
 {
     uint32_t place = body->avoider->place;
-    if (place >= body->lanes->places) return;
-    if (wd_is_in_lane(body)) wd_write_back(body->lanes, place, body->piece, body->drive, body->look);
-    body->lanes->states[place] = WD_LANE_WRITTEN;
+    if (place >= body->store->lanes.places) return;
+    if (wd_is_in_lane(body)) wd_write_back(&body->store->lanes, place, body->piece, body->drive, body->look);
+    body->store->lanes.states[place] = WD_LANE_WRITTEN;
 }
 
 /// Restates the motion as of this tick, which must come before any change to it.

@@ -36,4 +36,4 @@ static inline double wd_bend(vec in, vec out)
 }
 
 /// For an agent `distance` from the vertex, along the unit vector `in`.
-wd_corner wd_corner_at(const wd_order *order, const wd_vertex *vertex, vec in, double distance, double full);
+wd_corner wd_corner_at(const wd_course *course, const wd_vertex *vertex, vec in, double distance, double full);

@@ -1,17 +1,21 @@
 #include "motion/course.h"
 
-static vec goal_of(const wd_order *order) { return order->path->points[order->path->count - 1]; }
-
-void wd_begin_course(wd_order *order, wend_path_mode mode)
+vec wd_end_of(const wd_course *course)
 {
-    order->mode = mode != WEND_ONCE && wend_path_length(order->path) == 0 ? WD_PARKED : (uint8_t)mode;
-    order->cursor = 0;
-    order->last = wd_repeats(order) ? UINT32_MAX : order->path->count - 1;
-    if (mode != WEND_ONCE) order->within = 0;
-    if (wd_repeats(order)) return;
-    vec goal = goal_of(order);
-    double within = wd_aim_within(goal, order->within);
-    while (order->last > 0 && vec_distance(order->path->points[order->last - 1], goal) <= within) order->last--;
+    return wd_has_path(course) ? course->to.path->points[course->to.path->count - 1] : course->to.point;
+}
+
+void wd_begin_path(wd_course *course, wend_path_mode mode)
+{
+    course->mode = mode != WEND_ONCE && wend_path_length(course->to.path) == 0 ? WD_PARKED : (uint8_t)(WD_ONCE + mode);
+    course->cursor = 0;
+    course->to.last = wd_repeats(course) ? UINT32_MAX : course->to.path->count - 1;
+    if (mode != WEND_ONCE) course->within = 0;
+    if (wd_repeats(course)) return;
+    vec goal = wd_end_of(course);
+    double within = wd_aim_within(goal, course->within);
+    while (course->to.last > 0 && vec_distance(course->to.path->points[course->to.last - 1], goal) <= within)
+        course->to.last--;
 }
 
 vec wd_entry_point(vec outside, vec inside, vec centre, double radius)
@@ -23,45 +27,47 @@ vec wd_entry_point(vec outside, vec inside, vec centre, double radius)
     return vec_add_scaled(inside, back, clamp(retreat, 0, length));
 }
 
-wd_vertex wd_last_vertex(const wd_order *order, uint32_t cursor)
+wd_vertex wd_last_vertex(const wd_course *course, uint32_t cursor)
 {
-    const wend_path *path = order->path;
-    wd_vertex vertex = {goal_of(order), order->within, path->count - cursor, path->count, true};
-    if (order->within == 0 || order->last == 0) return vertex;
-    double within = wd_aim_within(vertex.point, order->within);
-    vertex.point = wd_entry_point(path->points[order->last - 1], path->points[order->last], vertex.point, within);
+    const wend_path *path = course->to.path;
+    wd_vertex vertex = {wd_end_of(course), course->within, path->count - cursor, path->count, true};
+    if (course->within == 0 || course->to.last == 0) return vertex;
+    double within = wd_aim_within(vertex.point, course->within);
+    vertex.point =
+        wd_entry_point(path->points[course->to.last - 1], path->points[course->to.last], vertex.point, within);
     vertex.within = 0;
     return vertex;
 }
 
-uint32_t wd_passed_index(const wd_order *order, uint32_t ago)
+uint32_t wd_passed_index(const wd_course *course, uint32_t ago)
 {
-    if (!wd_repeats(order)) return order->cursor - ago;
-    uint32_t period = wd_period(order);
-    return wd_index_at(order, (order->cursor + period - ago % period) % period);
+    if (!wd_repeats(course)) return course->cursor - ago;
+    uint32_t period = wd_period(course);
+    return wd_index_at(course, (course->cursor + period - ago % period) % period);
 }
 
-static bool is_returning(const wd_order *order)
+static bool is_returning(const wd_course *course)
 {
-    return order->mode == WEND_PINGPONG && order->cursor >= order->path->count;
+    return course->mode == WD_PINGPONG && course->cursor >= course->to.path->count;
 }
 
-uint32_t wd_points_ahead(const wd_order *order)
+uint32_t wd_points_ahead(const wd_course *course)
 {
-    if (!wd_has_path(order)) return wd_has_goal(order);
-    return is_returning(order) ? wd_index_at(order, order->cursor) + 1 : order->path->count - order->cursor;
+    if (!wd_has_path(course)) return wd_has_goal(course);
+    return is_returning(course) ? wd_index_at(course, course->cursor) + 1 : course->to.path->count - course->cursor;
 }
 
-vec wd_point_ahead(const wd_order *order, uint32_t ahead)
+vec wd_point_ahead(const wd_course *course, uint32_t ahead)
 {
-    return wd_has_path(order) ? order->path->points[wd_index_at(order, order->cursor + ahead)] : order->target;
+    return wd_has_path(course) ? course->to.path->points[wd_index_at(course, course->cursor + ahead)]
+                               : course->to.point;
 }
 
-double wd_remaining(const wd_order *order, vec position)
+double wd_remaining(const wd_course *course, vec position)
 {
-    if (wd_points_ahead(order) == 0) return 0;
-    double to_next = vec_distance(position, wd_point_ahead(order, 0));
-    if (!wd_has_path(order)) return to_next;
-    double behind = wd_path_distances(order->path)[wd_index_at(order, order->cursor)];
-    return to_next + (is_returning(order) ? behind : wend_path_length(order->path) - behind);
+    if (wd_points_ahead(course) == 0) return 0;
+    double to_next = vec_distance(position, wd_point_ahead(course, 0));
+    if (!wd_has_path(course)) return to_next;
+    double behind = wd_path_distances(course->to.path)[wd_index_at(course, course->cursor)];
+    return to_next + (is_returning(course) ? behind : wend_path_length(course->to.path) - behind);
 }

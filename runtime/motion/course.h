@@ -1,8 +1,9 @@
-// The points that an order with a goal leads through. A point order is a course of one.
+// The points that a course with a goal leads through.
 #pragma once
 
 #include "agents/path.h"
 #include "agents/records.h"
+#include "agents/task.h"
 
 /// One vertex of the course. Repeats of a point are one vertex.
 typedef struct wd_vertex {
@@ -13,62 +14,64 @@ typedef struct wd_vertex {
     bool is_end;
 } wd_vertex;
 
-static inline bool wd_repeats(const wd_order *order)
+static inline bool wd_repeats(const wd_course *course)
 {
-    return order->mode == WEND_LOOP || order->mode == WEND_PINGPONG;
+    return course->mode == WD_LOOP || course->mode == WD_PINGPONG;
 }
 
 /// The cursor values in one round of a repeating path.
-static inline uint32_t wd_period(const wd_order *order)
+static inline uint32_t wd_period(const wd_course *course)
 {
-    return order->mode == WEND_PINGPONG ? 2 * (order->path->count - 1) : order->path->count;
+    return course->mode == WD_PINGPONG ? 2 * (course->to.path->count - 1) : course->to.path->count;
 }
 
-static inline uint32_t wd_index_at(const wd_order *order, uint32_t cursor)
+static inline uint32_t wd_index_at(const wd_course *course, uint32_t cursor)
 {
-    return cursor < order->path->count ? cursor : wd_period(order) - cursor;
+    return cursor < course->to.path->count ? cursor : wd_period(course) - cursor;
 }
 
-wd_vertex wd_last_vertex(const wd_order *order, uint32_t cursor);
+wd_vertex wd_last_vertex(const wd_course *course, uint32_t cursor);
 
-static inline wd_vertex wd_vertex_at(const wd_order *order, uint32_t cursor)
+static inline wd_vertex wd_vertex_at(const wd_course *course, uint32_t cursor)
 {
-    if (!wd_has_path(order)) return (wd_vertex){order->target, order->within, 0, 0, true};
-    if (cursor >= order->last) return wd_last_vertex(order, cursor);
-    const wend_point *points = order->path->points;
-    uint32_t period = wd_period(order);
-    wd_vertex vertex = {points[wd_index_at(order, cursor)], 0, 0, cursor, false};
+    if (!wd_has_path(course)) return (wd_vertex){course->to.point, course->within, 0, 0, true};
+    if (cursor >= course->to.last) return wd_last_vertex(course, cursor);
+    const wend_point *points = course->to.path->points;
+    uint32_t period = wd_period(course);
+    wd_vertex vertex = {points[wd_index_at(course, cursor)], 0, 0, cursor, false};
     do {
         vertex.points++;
         vertex.next = vertex.next + 1 == period ? 0 : vertex.next + 1;
-    } while (vec_equal(points[wd_index_at(order, vertex.next)], vertex.point));
+    } while (vec_equal(points[wd_index_at(course, vertex.next)], vertex.point));
     return vertex;
 }
 
-static inline wd_vertex wd_current_vertex(const wd_order *order) { return wd_vertex_at(order, order->cursor); }
+static inline wd_vertex wd_current_vertex(const wd_course *course) { return wd_vertex_at(course, course->cursor); }
 
-static inline void wd_pass(wd_order *order, const wd_vertex *vertex, wd_report *report)
+static inline void wd_pass(wd_course *course, const wd_vertex *vertex, wd_report *report)
 {
-    if (!wd_has_path(order)) return;
-    order->cursor = vertex->next;
+    if (!wd_has_path(course)) return;
+    course->cursor = vertex->next;
     report->passed += vertex->points;
 }
 
 /// Bounds the work on a loop so small that it could be lapped without end in one tick.
-static inline bool wd_passed_enough(const wd_order *order, const wd_report *report)
+static inline bool wd_passed_enough(const wd_course *course, const wd_report *report)
 {
-    return report->passed > 1024 && report->passed > 2 * order->path->count;
+    return report->passed > 1024 && report->passed > 2 * course->to.path->count;
 }
 
-/// Sets the cursor, `last` and mode of an order whose path and `within` are set.
-void wd_begin_course(wd_order *order, wend_path_mode mode);
+/// Sets the cursor, `last` and mode of a course whose path and `within` are set.
+void wd_begin_path(wd_course *course, wend_path_mode mode);
 /// Where the leg from `outside` to `inside` enters the circle.
 vec wd_entry_point(vec outside, vec inside, vec centre, double radius);
 /// The index of the point that was passed `ago` points before the cursor.
-uint32_t wd_passed_index(const wd_order *order, uint32_t ago);
-uint32_t wd_points_ahead(const wd_order *order);
-vec wd_point_ahead(const wd_order *order, uint32_t ahead);
-double wd_remaining(const wd_order *order, vec position);
+uint32_t wd_passed_index(const wd_course *course, uint32_t ago);
+/// Of a course with a goal.
+vec wd_end_of(const wd_course *course);
+uint32_t wd_points_ahead(const wd_course *course);
+vec wd_point_ahead(const wd_course *course, uint32_t ahead);
+double wd_remaining(const wd_course *course, vec position);
 
 /// More than the rounding in a position worked out from `scale`-sized numbers.
 static inline double wd_hair(vec point, double scale)

@@ -49,3 +49,17 @@ bool wd_ground_holds(const wd_body *body, vec vertex)
     double braking = body->drive->speed * (0.5 / body->drive->accel + 2 * body->dt);
     return share == 1 || (1 - share) * vec_distance(body->piece->origin, vertex) >= braking;
 }
+
+bool wd_leave_walls(wd_store *store, uint32_t slot)
+{
+    if (!store->grid || store->course[slot].mode == WD_PLACED) return false;
+    wd_body body = wd_body_at(store, slot);
+    vec position = wd_position(&body), room = position;
+    if (!wd_find_room(body.cells, &room, store->radius[slot]) || vec_equal(room, position)) return false;
+    wd_rouse(store, slot);
+    wd_stand_at(&body, room);
+    wd_note_jump(store);
+    wd_disturb_crowd(store, slot);
+    body.look->step = (vec32){0, 0};
+    return true;
+}

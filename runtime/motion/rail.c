@@ -77,7 +77,7 @@ static void plan_leg(const wd_body *body, const wd_limits *limits, const straigh
 static void plan_onwards(const wd_body *body, const wd_limits *limits, bool braking)
 {
     wd_piece *piece = body->piece;
-    wd_vertex vertex = wd_current_vertex(body->order);
+    wd_vertex vertex = wd_current_vertex(body->course);
     vec start = vec_add(piece->origin, wd_piece_offset(piece, piece->burn));
     vec velocity = vec_add_scaled(piece->velocity, piece->acceleration, piece->burn);
     straight_leg leg = {.speed = vec_length(velocity)};
@@ -91,7 +91,7 @@ static void plan_onwards(const wd_body *body, const wd_limits *limits, bool brak
     leg.hair = wd_hair(vertex.point, fabs(distance));
     leg.distance = usable(&vertex, distance, leg.hair);
     // Rounding must not take the turn out of a corner that is smaller than it.
-    leg.corner = wd_corner_at(body->order, &vertex, leg.direction, leg.distance + 8 * leg.hair, limits->full);
+    leg.corner = wd_corner_at(body->course, &vertex, leg.direction, leg.distance + 8 * leg.hair, limits->full);
     if (braking) {
         leg.distance += 8 * leg.hair * !vertex.is_end;
         leg.hair *= 16;
@@ -104,8 +104,8 @@ static void plan_onwards(const wd_body *body, const wd_limits *limits, bool brak
 static void plan_turn(const wd_body *body, const wd_limits *limits)
 {
     wd_piece *piece = body->piece;
-    wd_vertex vertex = wd_current_vertex(body->order);
-    vec onwards = vec_sub(wd_vertex_at(body->order, vertex.next).point, vertex.point);
+    wd_vertex vertex = wd_current_vertex(body->course);
+    vec onwards = vec_sub(wd_vertex_at(body->course, vertex.next).point, vertex.point);
     double speed = vec_length(piece->velocity), length = vec_length(onwards);
     if (speed == 0 || length == 0) {
         piece->span = 0;
@@ -126,7 +126,7 @@ static void plan_turn(const wd_body *body, const wd_limits *limits)
 
 static void land(const wd_body *body)
 {
-    wd_vertex vertex = wd_current_vertex(body->order);
+    wd_vertex vertex = wd_current_vertex(body->course);
     bool exact = wd_aim_within(vertex.point, vertex.within) == 0;
     wd_stand_at(body, exact ? vertex.point : body->piece->origin);
     body->drive->phase = WD_FREE;
@@ -148,7 +148,7 @@ static bool has_new_ground(const wd_body *body, const wd_report *report)
 {
     if (!body->cells || !body->cost) return false;
     if (wd_cost_at(body->cells, body->piece->origin) != *body->cost) return true;
-    return report->passed > 0 && !wd_ground_holds(body, wd_current_vertex(body->order).point);
+    return report->passed > 0 && !wd_ground_holds(body, wd_current_vertex(body->course).point);
 }
 
 // Runs a piece that is stated as of the last tick through this one.
@@ -164,10 +164,10 @@ static void run_tick(const wd_body *body, const wd_limits *limits, vec32 before,
         switch ((wd_phase)body->drive->phase) {
         case WD_THEN_TURN: plan_turn(body, limits); break;
         case WD_THEN_APEX: {
-            wd_vertex vertex = wd_current_vertex(body->order);
-            wd_pass(body->order, &vertex, report);
+            wd_vertex vertex = wd_current_vertex(body->course);
+            wd_pass(body->course, &vertex, report);
             plan_onwards(body, limits, false);
-            if (wd_passed_enough(body->order, report)) left = -2 * tolerance;
+            if (wd_passed_enough(body->course, report)) left = -2 * tolerance;
             break;
         }
         case WD_THEN_LEG:

@@ -1,8 +1,8 @@
-// The joystick, for a batch of free agents; see steer.h. Needs a wide type.
+// The joystick, for a batch of free agents; see steering.h. Needs a wide type.
 #pragma once
 
 #include "base/wide_vec.h"
-#include "motion/steer.h"
+#include "motion/steering.h"
 
 static void steer(wd_steer_batch *batch)
 {

@@ -24,19 +24,19 @@ static void free_lattice(wd_heap *heap, wd_lattice *lattice)
 
 static void free_nav(wend_grid *grid)
 {
-    for (int i = 0; i < WD_MOST_LATTICES; i++) free_lattice(&grid->heap, &grid->nav->lattices[i]);
-    wd_search_free(&grid->heap, &grid->nav->query);
-    wd_search_free(&grid->heap, &grid->nav->planner);
-    wd_array_free(&grid->heap, &grid->nav->points, sizeof(vec));
-    wd_free(&grid->heap, grid->nav, sizeof *grid->nav);
-    grid->nav = NULL;
+    for (int i = 0; i < WD_MOST_LATTICES; i++) free_lattice(&grid->heap, &wd_nav_of(grid)->lattices[i]);
+    wd_search_free(&grid->heap, &wd_nav_of(grid)->query);
+    wd_search_free(&grid->heap, &wd_nav_of(grid)->planner);
+    wd_array_free(&grid->heap, &wd_nav_of(grid)->points, sizeof(vec));
+    wd_free(&grid->heap, grid->caches, sizeof(wd_nav));
+    grid->caches = NULL;
 }
 
 wend_status wd_nav_open(wend_grid *grid)
 {
-    if (!grid->nav) grid->nav = wd_allocate_zeroed(&grid->heap, sizeof *grid->nav);
-    grid->free_nav = free_nav;
-    return grid->nav ? WEND_OK : WEND_NO_MEMORY;
+    if (!grid->caches) grid->caches = wd_allocate_zeroed(&grid->heap, sizeof(wd_nav));
+    grid->free_caches = free_nav;
+    return grid->caches ? WEND_OK : WEND_NO_MEMORY;
 }
 
 // A node is blocked if any cell of its square is a wall: or together `size` rows, then `size` columns.
@@ -101,8 +101,9 @@ static wend_status make_lattice(wd_heap *heap, wd_lattice *lattice)
 wend_status wd_lattice_get(wend_grid *grid, int size, wd_lattice **out)
 {
     WD_TRY(wd_nav_open(grid));
-    wd_lattice *lattice = grid->nav->lattices;
-    for (wd_lattice *other = lattice; other < grid->nav->lattices + WD_MOST_LATTICES && lattice->size != size; other++)
+    wd_lattice *lattice = wd_nav_of(grid)->lattices;
+    for (wd_lattice *other = lattice; other < wd_nav_of(grid)->lattices + WD_MOST_LATTICES && lattice->size != size;
+         other++)
         if (other->size == size || other->last_use < lattice->last_use) lattice = other;
     if (lattice->size != size) {
         free_lattice(&grid->heap, lattice);
@@ -115,7 +116,7 @@ wend_status wd_lattice_get(wend_grid *grid, int size, wd_lattice **out)
         catch_up(lattice, false);
     }
     lattice->edits = grid->edits;
-    lattice->last_use = ++grid->nav->uses;
+    lattice->last_use = ++wd_nav_of(grid)->uses;
     *out = lattice;
     return lattice->is_joined ? WEND_OK : wd_join_components(&grid->heap, lattice);
 }

@@ -14,6 +14,8 @@ typedef struct wd_nav {
 } wd_nav;
 
 wend_status wd_nav_open(wend_grid *grid);
+/// NULL until it has been opened.
+static inline wd_nav *wd_nav_of(const wend_grid *grid) { return grid->caches; }
 
 /// The two ends of a route.
 typedef struct wd_ends {
@@ -26,7 +28,7 @@ typedef struct wd_ends {
 /// `straight_is_fine`, it first tries the straight line.
 wend_status wd_find_ends(wend_grid *grid, vec from, vec to, double radius, double within, bool straight_is_fine,
                          wd_ends *ends);
-/// Puts the route in the grid's `points`, and adds what that took to `work`. The start must be settled.
+/// Puts the route in the grid's `points`, and adds what that took to `work`. The start must be closed.
 wend_status wd_trace_route(wend_grid *grid, const wd_search *search, const wd_ends *ends, uint64_t *work);
 /// Drops the points that a disc of this radius can pass by at no more cost.
 void wd_smooth_route(wend_grid *grid, double radius);

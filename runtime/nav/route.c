@@ -101,7 +101,7 @@ wend_status wd_find_ends(wend_grid *grid, vec from, vec to, double radius, doubl
 // Repeats, and points on a straight line, add nothing.
 static wend_status add_point(wend_grid *grid, vec point)
 {
-    wd_array *list = &grid->nav->points;
+    wd_array *list = &wd_nav_of(grid)->points;
     WD_TRY(wd_array_reserve(&grid->heap, list, sizeof(vec), 1));
     vec *points = list->items;
     double tiny = 4 * grid->cells.tolerance * grid->cells.cell;
@@ -126,7 +126,7 @@ static wd_node elbow_between(wd_node node, wd_node parent)
 
 wend_status wd_trace_route(wend_grid *grid, const wd_search *search, const wd_ends *ends, uint64_t *work)
 {
-    grid->nav->points.count = 0;
+    wd_nav_of(grid)->points.count = 0;
     WD_TRY(add_point(grid, ends->from));
     uint64_t steps = 0;
     for (wd_node node = ends->start; ends->lattice;) {
@@ -136,14 +136,14 @@ wend_status wd_trace_route(wend_grid *grid, const wd_search *search, const wd_en
         WD_TRY(add_point(grid, wd_node_point(ends->lattice, elbow_between(node, next))));
         node = next;
     }
-    *work += steps / 16 + 3 * grid->nav->points.count;
+    *work += steps / 16 + 3 * wd_nav_of(grid)->points.count;
     return add_point(grid, ends->to);
 }
 
 void wd_smooth_route(wend_grid *grid, double radius)
 {
     const wd_cells *cells = &grid->cells;
-    wd_array *list = &grid->nav->points;
+    wd_array *list = &wd_nav_of(grid)->points;
     vec *points = list->items;
     bool weighs = cells->slow_count > 0;
     size_t kept = 1;
@@ -191,15 +191,15 @@ wend_status wend_grid_find_path(wend_grid *grid, wend_point from, wend_point to,
     *out = NULL;
     wd_ends ends;
     WD_TRY(ends_of_query(grid, from, to, radius, smooth, &ends));
-    wd_search *search = &grid->nav->query;
+    wd_search *search = &wd_nav_of(grid)->query;
     if (ends.lattice) {
-        WD_TRY(
-            wd_search_begin(search, grid, ends.lattice, (wd_question){ends.goal, ends.start, ends.lattice->size, 0}));
+        WD_TRY(wd_search_begin(search, grid, ends.lattice, (wd_question){ends.goal, ends.start, ends.lattice->size}));
         WD_TRY(wd_search_run(search, ends.lattice, ends.start, UINT64_MAX));
     }
     uint64_t work = 0;
     WD_TRY(wd_trace_route(grid, search, &ends, &work));
     wd_search_trim(search);
     if (smooth) wd_smooth_route(grid, radius);
-    return wend_path_create(grid->nav->points.items, grid->nav->points.count, &grid->heap.allocator, out, NULL);
+    return wend_path_create(wd_nav_of(grid)->points.items, wd_nav_of(grid)->points.count, &grid->heap.allocator, out,
+                            NULL);
 }

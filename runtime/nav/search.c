@@ -122,7 +122,7 @@ wend_status wd_search_begin(wd_search *search, wend_grid *grid, const wd_lattice
         memset(search->page_of_tile.items, 0, tiles * sizeof(uint32_t));
     }
     search->question = question;
-    search->edits = grid->edits;
+    search->digest = grid->cells.digest;
     search->work = 0;
     search->lattice = lattice;
     search->jumps = question.start != WD_NO_NODE && grid->cells.slow_count == 0;

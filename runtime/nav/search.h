@@ -19,16 +19,15 @@ typedef struct wd_open {
     wd_node node;
 } wd_open;
 
-/// No padding, so that it can be compared and hashed as bytes.
-typedef struct wd_question {
-    wd_node goal, start; ///< WD_NO_NODE as the start asks for a flow field.
-    int32_t size;
-    uint32_t unused;
-} wd_question;
+#define WD_QUESTION(F)                                                                                                 \
+    F(wd_node, goal, 0, WD_ANY)                                                                                        \
+    F(wd_node, start, 0, WD_ANY) /* WD_NO_NODE asks for a flow field. */                                               \
+    F(int, size, 0, WD_ANY)
+WD_RECORD(wd_question, WD_QUESTION)
 
 typedef struct wd_search {
     wd_question question;
-    uint64_t edits; ///< The grid's count when it began.
+    uint64_t digest; ///< Of the cells when it began.
     uint64_t work;
     bool is_valid, jumps, failed;
     const wd_lattice *lattice; ///< Good while it runs.
@@ -38,10 +37,10 @@ typedef struct wd_search {
 } wd_search;
 
 wend_status wd_search_begin(wd_search *search, wend_grid *grid, const wd_lattice *lattice, wd_question question);
-/// Goes on until `wanted`, which must be connected to the goal, is settled, or `work` reaches `most_work`.
+/// Goes on until `wanted`, which must be connected to the goal, is closed, or `work` reaches `most_work`.
 wend_status wd_search_run(wd_search *search, const wd_lattice *lattice, wd_node wanted, uint64_t most_work);
 bool wd_search_has_closed(const wd_search *search, wd_node node);
-/// From a settled node: the next at which the way to the goal turns, and the steps to it.
+/// From a closed node: the next at which the way to the goal turns, and the steps to it.
 wd_node wd_search_next_turn(const wd_search *search, wd_node node, uint64_t *steps);
 /// Gives back its memory if that is a lot.
 void wd_search_trim(wd_search *search);

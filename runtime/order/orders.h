@@ -1,38 +1,67 @@
-// The life of an order: given, queued, replaced, cancelled, ended. Between ticks, or in a tick's serial part.
+// The life of an order: given, queued, replaced, cancelled, answered. Between ticks, or in a tick's serial part.
 #pragma once
 
-#include "agents/store.h"
+#include "base/workers.h"
+#include "route/planner.h"
+#include "spatial/index.h"
+#include "track/set.h"
 
+/// Some of the agents, as they stood after the last tick.
+typedef struct wd_census {
+    wd_array points, details;
+    wd_index index;
+} wd_census;
+
+/// Who has a task that thinks or is judged. It follows from the state.
+typedef struct wd_thinkers {
+    uint32_t count;
+    wd_array slots;   ///< Of uint32_t, by kind and then slot.
+    wd_array judged;  ///< Of uint32_t.
+    bool is_listed;   ///< Those two are up to date,
+    uint64_t removed; ///< if this many slots have been closed up.
+    size_t done;      ///< How many have thought for the coming tick.
+    wd_array turns;   ///< Of wd_turn.
+    wd_census mates, threats;
+} wd_thinkers;
+
+/// The parts of a world that orders act on.
+typedef struct wd_orders {
+    wd_store *store;
+    wd_planner *planner;
+    const wd_track_sets *tracks;
+    wd_thinkers *thinkers;
+    wd_workers *workers;
+    uint64_t arrivals; ///< For the statistics.
+} wd_orders;
+
+/// How many answers it would take to cancel all its orders.
+size_t wd_answers_due(const wd_store *store, uint32_t slot);
 /// Replaces the agent's orders, or with `queue` waits for them. Takes a share of the order's path. `out` may be NULL.
-wend_status wd_order_give(wd_store *store, uint32_t slot, wd_order order, bool queue, wend_order_id *out);
-/// Cancels all its orders, and leaves it braking or idle.
-wend_status wd_order_clear(wd_store *store, uint32_t slot);
-wend_status wd_order_cancel(wd_store *store, uint32_t slot, wend_order_id id);
+wend_status wd_give(wd_orders *orders, uint32_t slot, wd_order order, bool queue, wend_order_id *out);
+wend_status wd_cancel(wd_orders *orders, uint32_t slot, wend_order_id id);
 bool wd_order_active(const wd_store *store, uint32_t slot, wend_order_id id);
-/// Drops the order under way, which has had its answer, and starts the next.
-void wd_order_finish(wd_store *store, uint32_t slot);
+/// Drops the order under way, which has had its answer, and starts the next, or brakes.
+void wd_finish(wd_orders *orders, uint32_t slot);
 
-wend_status wd_order_fail(wd_store *store, uint32_t slot, wend_fail_reason reason);
-
-/// From now on, keeps track of how orders are getting on.
-wend_status wd_use_errands(wd_store *store);
-/// Makes room for a request from every agent, and `more`.
-wend_status wd_reserve_requests(wd_store *store, size_t more);
-/// Starts afresh on a new goal, and asks for a route if the order awaits one.
-void wd_begin_errand(wd_store *store, uint32_t slot);
-/// Puts the agent in the queue for a route, unless it is there already.
-void wd_ask_for_route(wd_store *store, uint32_t slot);
-
-/// Checks the options that all orders with a goal share, and puts them in the order.
-wend_status wd_order_options(const wend_order_def *def, wd_order *order);
-
-/// The agent's extra, made if need be; NULL without memory.
-wd_extra *wd_extra_get(wd_store *store, uint32_t slot);
-/// Frees the agent's extra if nothing in it is in use.
-void wd_extra_tidy(wd_store *store, uint32_t slot);
-
-static inline bool wd_is_shoved(const wd_store *store, uint32_t slot)
+/// Passes news to the agent's task, and answers the order if that ends it. Only WD_NO_ROUTE may then fail.
+wend_status wd_tell(void *orders, uint32_t slot, wd_news news);
+static inline size_t wd_events_in(wd_report report)
 {
-    const wd_extra *extra = wd_extra_of(store, slot);
-    return extra && !vec_is_zero(extra->shove);
+    return (size_t)report.passed + (report.reached | report.stalled);
 }
+/// Turns a report into news and events, for which there must be room.
+void wd_take_report(wd_orders *orders, wd_report report);
+
+/// Before the move: lets tasks set their courses. After a failure it goes on where it was.
+wend_status wd_think(wd_orders *orders);
+/// In the move, which may be parallel: for a course that is WD_PLACED.
+void wd_place(const wd_orders *orders, uint32_t slot, wd_report *report);
+/// After the move: ends the tasks that end by where others are, and takes their courses out of the reports, which are
+/// by slot. Harmless to repeat.
+wend_status wd_judge_tasks(wd_orders *orders, wd_report *reports, size_t count);
+void wd_thinkers_free(wd_heap *heap, wd_thinkers *thinkers);
+
+/// The distance left to its goal.
+double wd_distance_left(const wd_store *store, uint32_t slot);
+/// For agents that were read from a snapshot: whether their orders and motion can be run.
+wend_status wd_check_orders(wd_store *store, wd_thinkers *thinkers);

@@ -1,29 +1,65 @@
-// The phases of the steering orders: thinking before a tick, and answering after it.
-#include "base/status.h"
-#include "motion/course.h"
-#include "order/orders.h"
-#include "order/thought.h"
+// Running the tasks that think before the move, and those that are judged after it.
+#include "order/think.h"
 
 #define THINK_SECONDS 0.1
-enum { LONGEST_PERIOD = 8, THINKERS_A_TASK = 128 };
+enum { LONGEST_PERIOD = 8, TURNS_A_PART = 128 };
 
-static bool is_listed(const wd_store *store, const wd_steering *steering)
+static wend_status list_thinkers(wd_store *store, wd_thinkers *thinkers)
 {
-    return !store->steerers_changed && steering->removed == store->next_id - store->count;
+    if (thinkers->is_listed && thinkers->removed == store->next_id - store->count) return WEND_OK;
+    thinkers->slots.count = thinkers->judged.count = 0;
+    WD_TRY(wd_array_reserve(&store->heap, &thinkers->slots, sizeof(uint32_t), thinkers->count));
+    WD_TRY(wd_array_reserve(&store->heap, &thinkers->judged, sizeof(uint32_t), thinkers->count));
+    uint32_t *all = thinkers->judged.items, found = 0, starts[WD_KIND_COUNT + 1] = {0};
+    for (uint32_t slot = 0; found < thinkers->count; slot++) {
+        if (!wd_is_attended(wd_kind_of(store, slot))) continue;
+        all[found++] = slot;
+        starts[store->task[slot].kind + 1]++;
+    }
+    for (int kind = 0; kind < WD_KIND_COUNT; kind++) starts[kind + 1] += starts[kind];
+    for (uint32_t i = 0; i < found; i++) {
+        WD_ITEMS(uint32_t, thinkers->slots)[starts[store->task[all[i]].kind]++] = all[i];
+        if (wd_kind_of(store, all[i])->judge) all[thinkers->judged.count++] = all[i];
+    }
+    thinkers->slots.count = found;
+    thinkers->removed = store->next_id - store->count;
+    thinkers->is_listed = true;
+    return WEND_OK;
 }
 
-static wend_status list_steerers(wd_store *store, wd_steering *steering)
+// A new course changes neither where an agent is nor how it moves, so those that think later see the same.
+wend_status wd_think(wd_orders *orders)
 {
-    if (is_listed(store, steering)) return WEND_OK;
-    steering->slots.count = 0;
-    WD_TRY(wd_array_reserve(&store->heap, &steering->slots, sizeof(uint32_t), store->steerers));
-    uint32_t *slots = steering->slots.items, front = 0, back = store->steerers;
-    for (uint32_t slot = 0; front < back; slot++)
-        if (wd_is_steering(&store->order[slot])) slots[wd_is_pursuit(&store->order[slot]) ? front++ : --back] = slot;
-    steering->slots.count = store->steerers;
-    steering->pursuers = front;
-    steering->removed = store->next_id - store->count;
-    store->steerers_changed = false;
+    wd_store *store = orders->store;
+    wd_thinkers *thinkers = orders->thinkers;
+    WD_TRY(wd_reserve_requests(store, orders->planner, 0));
+    WD_TRY(list_thinkers(store, thinkers));
+    const uint32_t *slots = thinkers->slots.items;
+    for (size_t end = thinkers->done; thinkers->done < thinkers->slots.count; thinkers->done = end) {
+        const wd_kind *kind = wd_kind_of(store, slots[end]);
+        while (end < thinkers->slots.count && wd_kind_of(store, slots[end]) == kind) end++;
+        if (kind->think) WD_TRY(kind->think(orders, slots + thinkers->done, end - thinkers->done));
+    }
+    thinkers->done = 0;
+    return WEND_OK;
+}
+
+// Goes on with a task that was next in the queue, so that a second call finds nothing to do.
+wend_status wd_judge_tasks(wd_orders *orders, wd_report *reports, size_t count)
+{
+    wd_store *store = orders->store;
+    WD_TRY(list_thinkers(store, orders->thinkers));
+    for (size_t i = 0, at = 0; i < orders->thinkers->judged.count; i++) {
+        uint32_t slot = WD_ITEMS(uint32_t, orders->thinkers->judged)[i];
+        for (const wd_kind *kind; (kind = wd_kind_of(store, slot))->judge;) {
+            wd_outcome outcome = kind->judge(store, slot);
+            if (outcome == WD_GOES_ON) break;
+            WD_TRY(wd_end_order(orders, slot, outcome));
+            while (at < count && reports[at].slot < slot) at++;
+            if (at < count && reports[at].slot == slot)
+                reports[at].passed = reports[at].reached = reports[at].stalled = 0;
+        }
+    }
     return WEND_OK;
 }
 
@@ -33,144 +69,72 @@ static uint32_t period_of(const wd_store *store, uint32_t slot)
     return dt * LONGEST_PERIOD <= THINK_SECONDS ? LONGEST_PERIOD : (uint32_t)greater(THINK_SECONDS / dt + 0.5, 1);
 }
 
-static bool has_turn(const wd_store *store, uint32_t slot)
+bool wd_has_turn(const wd_store *store, uint32_t slot)
 {
-    return store->intent[slot].is_fresh || (store->tick + store->id[slot]) % period_of(store, slot) == 0;
+    return store->task[slot].is_fresh || (store->tick + store->id[slot]) % period_of(store, slot) == 0;
 }
 
-static bool can_move(const wd_store *store, uint32_t slot)
+wd_thinker wd_thinker_at(const wd_orders *orders, uint32_t slot)
 {
+    const wd_store *store = orders->store;
     wd_body body = wd_body_at(store, slot);
-    return !wd_is_frozen(&body) && !wd_is_immobile(&body);
+    return (wd_thinker){body, orders->thinkers, &store->goal[slot], wd_position(&body),
+                        period_of(store, slot) * body.dt};
 }
 
-static wd_thinker thinker_at(const wd_store *store, uint32_t slot)
+void wd_keep_stick(wd_orders *orders, uint32_t slot)
 {
-    wd_body body = wd_body_at(store, slot);
-    return (wd_thinker){body, &store->intent[slot], wd_position(&body), period_of(store, slot) * body.dt, slot};
-}
-
-bool wd_glimpse_other(const wd_store *store, const wd_thinker *thinker, wd_glimpse *out)
-{
-    uint32_t slot = wd_store_find(store, thinker->intent->other);
-    if (slot == WD_NO_SLOT) return false;
-    wd_body other = wd_body_at(store, slot);
-    *out = (wd_glimpse){wd_position(&other), vec_scale(wd_velocity(&other), other.dt / thinker->body.dt)};
-    return true;
+    orders->store->course[slot].to.point = vec_widen(orders->store->drive[slot].direction);
 }
 
 void wd_set_stick(wd_store *store, uint32_t slot, vec stick)
 {
-    wd_order *order = &store->order[slot];
+    wd_course *course = &store->course[slot];
     stick = vec_widen(vec_narrow(vec_cut_to_unit(stick)));
-    if (order->mode == WD_BY_STICK && vec_equal(order->target, stick)) return;
+    if (course->mode == WD_STICK && vec_equal(course->to.point, stick)) return;
     wd_rouse(store, slot);
-    if (wd_has_path(order)) wend_path_release(order->path);
-    order->mode = WD_BY_STICK;
-    order->target = stick;
+    wd_set_point(course, WD_STICK, stick);
+}
+
+wend_status wd_list_turns(wd_orders *orders, const uint32_t *slots, size_t count)
+{
+    wd_array *turns = &orders->thinkers->turns;
+    turns->count = 0;
+    WD_TRY(wd_array_reserve(&orders->store->heap, turns, sizeof(wd_turn), count));
+    for (size_t i = 0; i < count; i++) {
+        if (!wd_has_turn(orders->store, slots[i])) continue;
+        wd_body body = wd_body_at(orders->store, slots[i]);
+        if (wd_can_move(&body)) WD_PUSH(wd_turn, *turns).slot = slots[i];
+    }
+    return WEND_OK;
 }
 
 typedef struct job {
-    const wd_store *store;
-    const wd_steering *steering;
+    const wd_orders *orders;
+    wd_chooser *choose;
 } job;
 
-static vec choose_stick(const job *work, const wd_thinker *thinker)
-{
-    switch (thinker->body.order->kind) {
-    case WEND_ORDER_FLEE: return wd_think_flee(work->store, thinker);
-    case WEND_ORDER_WANDER: return wd_think_wander(thinker);
-    default: return wd_think_flock(work->store, work->steering, thinker);
-    }
-}
-
-static void think_task(void *context, uint32_t task)
+static void choose_part(void *context, uint32_t part)
 {
     const job *work = context;
-    const wd_array *thinkers = &work->steering->thinkers;
-    size_t begin = (size_t)task * THINKERS_A_TASK;
-    for (size_t i = begin; i < begin + THINKERS_A_TASK && i < thinkers->count; i++) {
-        wd_thinker thinker = thinker_at(work->store, ((const uint32_t *)thinkers->items)[i]);
-        thinker.intent->course = vec_narrow(choose_stick(work, &thinker));
-        thinker.intent->is_fresh = false;
+    const wd_thinkers *thinkers = work->orders->thinkers;
+    wd_turn *turns = thinkers->turns.items;
+    for (size_t i = (size_t)part * TURNS_A_PART, end = i + TURNS_A_PART; i < end && i < thinkers->turns.count; i++) {
+        wd_thinker thinker = wd_thinker_at(work->orders, turns[i].slot);
+        turns[i].stick = vec_narrow(work->choose(&thinker));
     }
 }
 
-static wend_status list_thinkers(wd_store *store, wd_steering *steering)
+void wd_choose_sticks(wd_orders *orders, wd_chooser *choose)
 {
-    steering->thinkers.count = 0;
-    WD_TRY(wd_array_reserve(&store->heap, &steering->thinkers, sizeof(uint32_t), steering->slots.count));
-    const uint32_t *slots = steering->slots.items;
-    bool any_flocks = false;
-    for (size_t i = 0; i < steering->slots.count; i++) {
-        uint32_t slot = slots[i];
-        if (store->order[slot].kind == WEND_ORDER_CHASE || !has_turn(store, slot) || !can_move(store, slot)) continue;
-        ((uint32_t *)steering->thinkers.items)[steering->thinkers.count++] = slot;
-        any_flocks |= store->order[slot].kind == WEND_ORDER_FLOCK;
+    const wd_turn *turns = orders->thinkers->turns.items;
+    size_t count = orders->thinkers->turns.count;
+    wd_workers_run(orders->workers, choose_part, &(job){orders, choose},
+                   (uint32_t)((count + TURNS_A_PART - 1) / TURNS_A_PART));
+    for (size_t i = 0; i < count; i++) {
+        wd_set_stick(orders->store, turns[i].slot, vec_widen(turns[i].stick));
+        orders->store->task[turns[i].slot].is_fresh = false;
     }
-    return any_flocks ? wd_take_census(store, steering) : WEND_OK;
-}
-
-wend_status wd_think(wd_store *store, wd_steering *steering, wd_workers *workers)
-{
-    if (store->steerers == 0 || steering->has_thought) return WEND_OK;
-    WD_TRY(wd_reserve_requests(store, 0));
-    WD_TRY(list_steerers(store, steering));
-    WD_TRY(list_thinkers(store, steering));
-    job work = {store, steering};
-    size_t count = steering->thinkers.count;
-    wd_workers_run(workers, &store->heap, think_task, &work,
-                   (uint32_t)((count + THINKERS_A_TASK - 1) / THINKERS_A_TASK));
-
-    // A new order changes neither where an agent is nor how it moves, so those that come later see the same.
-    const uint32_t *thinkers = steering->thinkers.items, *slots = steering->slots.items;
-    for (size_t i = 0; i < count; i++) wd_set_stick(store, thinkers[i], vec_widen(store->intent[thinkers[i]].course));
-    for (size_t i = 0; i < steering->pursuers; i++) {
-        if (store->order[slots[i]].kind != WEND_ORDER_CHASE || !can_move(store, slots[i])) continue;
-        wd_thinker thinker = thinker_at(store, slots[i]);
-        wd_think_chase(store, &thinker, has_turn(store, slots[i]));
-        thinker.intent->is_fresh = false;
-    }
-    steering->has_thought = true;
-    return WEND_OK;
-}
-
-static bool has_arrived(const wd_store *store, uint32_t slot, uint32_t other_slot)
-{
-    double within = store->intent[slot].within;
-    if (within < 0) return false;
-    wd_body body = wd_body_at(store, slot), other = wd_body_at(store, other_slot);
-    if (wd_is_frozen(&body)) return false;
-    double distance = vec_distance(wd_position(&body), wd_position(&other));
-    return body.order->kind == WEND_ORDER_CHASE ? distance <= within : distance >= within;
-}
-
-// Goes on with a pursuit that was next in the queue, so that a second call finds nothing to do.
-static wend_status end_pursuit(wd_store *store, uint32_t slot, uint64_t *arrivals)
-{
-    while (wd_is_pursuit(&store->order[slot])) {
-        uint32_t other = wd_store_find(store, store->intent[slot].other);
-        if (other == WD_NO_SLOT) {
-            WD_TRY(wd_order_fail(store, slot, WEND_FAIL_LOST));
-            continue;
-        }
-        if (!has_arrived(store, slot, other)) break;
-        WD_TRY(wd_events_reserve(&store->events, &store->heap, 1));
-        wd_events_raise(&store->events, (wend_event){store->id[slot], store->order_id[slot], WEND_EVENT_ARRIVE, 0});
-        wd_order_finish(store, slot);
-        ++*arrivals;
-    }
-    return WEND_OK;
-}
-
-wend_status wd_end_pursuits(wd_store *store, wd_steering *steering, uint64_t *arrivals)
-{
-    steering->has_thought = false;
-    if (store->steerers == 0) return WEND_OK;
-    WD_TRY(list_steerers(store, steering));
-    for (size_t i = 0; i < steering->pursuers; i++)
-        WD_TRY(end_pursuit(store, ((const uint32_t *)steering->slots.items)[i], arrivals));
-    return WEND_OK;
 }
 
 static void free_census(wd_heap *heap, wd_census *census)
@@ -180,10 +144,11 @@ static void free_census(wd_heap *heap, wd_census *census)
     wd_index_free(heap, &census->index);
 }
 
-void wd_steering_free(wd_heap *heap, wd_steering *steering)
+void wd_thinkers_free(wd_heap *heap, wd_thinkers *thinkers)
 {
-    wd_array_free(heap, &steering->slots, sizeof(uint32_t));
-    wd_array_free(heap, &steering->thinkers, sizeof(uint32_t));
-    free_census(heap, &steering->mates);
-    free_census(heap, &steering->threats);
+    wd_array_free(heap, &thinkers->slots, sizeof(uint32_t));
+    wd_array_free(heap, &thinkers->judged, sizeof(uint32_t));
+    wd_array_free(heap, &thinkers->turns, sizeof(wd_turn));
+    free_census(heap, &thinkers->mates);
+    free_census(heap, &thinkers->threats);
 }

@@ -1,30 +1,49 @@
-// go_to: the queue of agents that wait for a route, and what grid edits mean for those that have one.
+// The queue of agents that wait for a route, and what edits of the grid mean for those that have one.
 #pragma once
 
+#include "agents/store.h"
 #include "nav/nav.h"
-#include "order/orders.h"
+
+#define WD_PLANNER(F)                                                                                                  \
+    F(uint64_t, budget, 20000, WD_RANGE(1, UINT32_MAX)) /* Work a tick, in search nodes. */                            \
+    F(uint64_t, sharers, 0, WD_ANY) /* How many requests at the front of the queue share a flow field. */
+
+/// How far the search under way has got. Without this, it starts again.
+#define WD_HEADWAY(F) F(vec, start, 0, WD_WITHIN(WD_FURTHEST)) F(uint64_t, work, 0, WD_ANY)
+WD_RECORD(wd_headway, WD_HEADWAY)
 
 typedef struct wd_planner {
-    uint64_t budget; ///< Work a tick, in search nodes.
-    uint64_t left;   ///< Of this tick's budget.
-    uint64_t searches;
-    // The search under way. Its records are a cache; these say how to get them back.
+    WD_PLANNER(WD_MEMBER)
+    wd_array requests; ///< The ids of the agents that wait, from `first_request` on.
+    size_t first_request;
     wd_question question;
-    vec start;
-    uint64_t work;
-    uint64_t sharers; ///< How many requests at the front of the queue its flow field is for.
-    bool is_mid_tick; ///< This tick's planning ran out of memory, and is to go on.
+    wd_headway headway;
+
+    uint64_t spent;    ///< Of this tick's budget.
+    uint64_t searches; ///< Since the statistics last took them.
 } wd_planner;
+WD_SCHEMA(wd_planner, WD_PLANNER)
 
-wend_status wd_go_to(wd_store *store, uint32_t slot, vec goal, const wend_order_def *def, wend_order_id *out);
+/// Passes news of its course to an agent's task.
+typedef struct wd_messenger {
+    wend_status (*tell)(void *context, uint32_t slot, wd_news news);
+    void *context;
+} wd_messenger;
+
+/// Makes room for a request from every agent, and `more`.
+wend_status wd_reserve_requests(wd_store *store, wd_planner *planner, size_t more);
+/// For a new course: forgets the old route, and asks for one if the course awaits it.
+void wd_begin_route(wd_store *store, wd_planner *planner, uint32_t slot);
 /// Makes an agent that has a route wait for a new one. Harmless for any other.
-void wd_plan_again(wd_store *store, uint32_t slot);
+void wd_plan_again(wd_store *store, wd_planner *planner, uint32_t slot);
+/// Moves agents out of new walls, and wakes or reroutes those that the grid's edits affect.
+wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_messenger messenger);
+/// Serves requests, first come first served, until the budget is spent. After a failure it goes on where it was.
+wend_status wd_plan_routes(wd_store *store, wd_planner *planner, wd_messenger messenger);
+void wd_walk_planner(wd_walk *walk, wd_planner *planner, wd_store *store);
 
-/// Before a tick: moves agents out of new walls, and wakes or reroutes those that the grid's edits affect.
-wend_status wd_notice_edits(wd_store *store, wd_planner *planner);
-/// Before a tick: serves requests, first come first served, until the budget is spent.
-wend_status wd_plan_routes(wd_store *store, wd_planner *planner);
-uint64_t wd_planner_digest(const wd_store *store, const wd_planner *planner, uint64_t digest);
-
-/// Moves the agent to the nearest free spot, if it is in a wall.
-void wd_leave_walls(wd_store *store, uint32_t slot);
+// Inside route/.
+/// Takes the first request off the queue.
+void wd_drop_request(wd_store *store, wd_planner *planner);
+/// Moves the waiting requests to the start of their array.
+void wd_pack_requests(wd_planner *planner);

@@ -1,7 +1,7 @@
-#include "sim/mover.h"
-
+// One tick of a batch of due agents.
 #include "motion/footing.h"
-#include "crowd/avoid.h"
+#include "sim/world.h"
+#include "traffic/traffic.h"
 
 _Static_assert((int)WD_MOVE_BATCH <= (int)WD_STEER_LANES, "every agent of a batch may need a lane");
 
@@ -10,28 +10,28 @@ enum { RECORDS_AHEAD = 8, PATH_AHEAD = 4 };
 
 static void prefetch_records(const wd_store *store, uint32_t slot)
 {
-    wd_prefetch(&store->order[slot]);
+    wd_prefetch(&store->course[slot]);
     wd_prefetch(&store->drive[slot]);
     wd_prefetch(&store->piece[slot]);
     wd_prefetch(&store->look[slot]);
     if (!store->avoider) return;
     wd_prefetch(&store->avoider[slot]);
-    wd_prefetch(&store->errand[slot]);
+    wd_prefetch(&store->progress[slot]);
 }
 
 static void prefetch_path(const wd_store *store, uint32_t slot)
 {
     if (slot >= store->count) return;
-    const wd_order *order = &store->order[slot];
-    if (!wd_has_path(order)) return;
-    wd_prefetch(order->path);
-    if (order->mode == WEND_PINGPONG) return; // Its index needs the header, which is still on its way.
-    wd_prefetch(order->path->points + order->cursor);
-    wd_prefetch((const char *)(order->path->points + order->cursor) + 2 * sizeof(wend_point));
+    const wd_course *course = &store->course[slot];
+    if (!wd_has_path(course)) return;
+    wd_prefetch(course->to.path);
+    if (course->mode == WD_PINGPONG) return; // Its index needs the header, which is still on its way.
+    wd_prefetch(course->to.path->points + course->cursor);
+    wd_prefetch((const char *)(course->to.path->points + course->cursor) + 2 * sizeof(wend_point));
 }
 
 // Finishes the agent's tick and returns true, or takes a lane of the batch.
-static bool choose_direction(const wd_store *store, wd_body *body, wd_steer_batch *batch, wd_report *report)
+static bool choose_direction(const wend_world *world, wd_body *body, wd_steer_batch *batch, wd_report *report)
 {
     if (body->drive->phase == WD_ASLEEP || wd_is_frozen(body)) return true;
     body->drive->hindered = false;
@@ -39,58 +39,59 @@ static bool choose_direction(const wd_store *store, wd_body *body, wd_steer_batc
         wd_rail_advance(body, report);
         return true;
     }
-    if (body->order->kind == WEND_ORDER_MIRROR) {
-        wd_follow_track(store, body, report);
+    if (body->course->mode == WD_PLACED) {
+        wd_place(&world->orders, body->slot, report);
         return true;
     }
     wd_feel_ground(body);
-    if (wd_is_under_way(body)) return wd_pursue_goal(body, wd_is_shoved(store, report->slot), batch, report);
-    wd_steer_to_stick(batch, body, wd_stick_of(body));
-    return false;
+    return wd_drive_course(body, batch, report);
 }
 
-static void end_tick(wd_store *store, const wd_body *body, wd_report *report)
+static void end_tick(const wd_body *body, wd_report *report)
 {
-    if (body->drive->hindered && wd_age(body) == 0) wd_note_hindrance(&store->errand[report->slot], body, report);
-    store->wake[report->slot] = wd_next_wake(body);
+    if (body->drive->hindered && wd_age(body) == 0) wd_note_hindrance(body, report);
+    body->store->wake[body->slot] = wd_next_wake(body);
 }
 
-static void integrate(wd_store *store, const wd_steer_batch *batch, uint32_t lane, wd_report *report)
+static void integrate(const wd_store *store, const wd_steer_batch *batch, uint32_t lane, wd_report *report)
 {
-    uint32_t slot = report->slot;
-    wd_body body = wd_body_at(store, slot);
-    bool shoved = wd_is_shoved(store, slot);
-    wd_steer_apply(batch, lane, &body, shoved ? wd_take_shove(wd_extra_of(store, slot), body.dt, report) : (vec){0, 0});
+    wd_body body = wd_body_at(store, report->slot);
+    wd_course detour;
+    wd_obey_hold(&body, &detour);
+    bool shoved = wd_is_shoved(store, body.slot);
+    wd_steer_apply(batch, lane, &body, shoved ? wd_take_shove(&store->shove[body.slot], body.dt, report) : (vec){0, 0});
     if (!shoved && !wd_is_under_way(&body)) wd_rest_or_coast(&body, report);
-    end_tick(store, &body, report);
+    end_tick(&body, report);
 }
 
 // The crowd does the rest of this agent's tick.
-static void wish(wd_store *store, wd_body *body, wd_steer_batch *batch, wd_report *report)
+static void aim_in_crowd(const wend_world *world, wd_body *body, wd_steer_batch *batch, wd_report *report)
 {
     body->is_driven = true;
     wd_leave_lane(body);
-    bool is_done = wd_check_up(store, body, report) || choose_direction(store, body, batch, report);
-    wd_take_aim(store, body, is_done ? NULL : batch, report);
+    bool is_done = wd_check_up(world->state.crowd, body, report) || choose_direction(world, body, batch, report);
+    wd_take_aim(world->state.crowd, body, is_done ? NULL : batch, report);
 }
 
-static uint32_t keep_news(const wd_store *store, const wd_report *all, uint32_t count, wd_report *kept)
+static uint32_t keep_news(const wend_world *world, const wd_report *all, uint32_t count, wd_report *kept)
 {
+    const wd_store *store = &world->state.store;
     uint32_t kept_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         wd_report report = all[i];
-        const wd_order *order = &store->order[report.slot];
-        if (order->kind == WEND_ORDER_CHASE) report.arrived = report.stalled = false; // Only its quarry can end it.
-        if (report.passed && (order->kind != WEND_ORDER_FOLLOW || !(store->all_heard || order->heard)))
+        const wd_course *course = &store->course[report.slot];
+        if (report.passed && (course->is_routed || !(world->reports_all_waypoints || course->listeners)))
             report.passed = 0;
-        if (report.passed || report.arrived || report.stopped || report.shove_ended || report.stalled)
-            kept[kept_count++] = report;
+        if ((report.reached || report.stalled) && wd_is_held(store, report.slot))
+            report.reached = report.stalled = false;
+        if (report.passed || report.reached || report.shove_ended || report.stalled) kept[kept_count++] = report;
     }
     return kept_count;
 }
 
-uint32_t wd_move(wd_store *store, const wd_kernels *kernels, const uint32_t *slots, uint32_t count, wd_report *reports)
+uint32_t wd_move(const wend_world *world, const uint32_t *slots, uint32_t count, wd_report *reports)
 {
+    const wd_store *store = &world->state.store;
     wd_report all[WD_MOVE_BATCH];
     wd_report *of_lane[WD_STEER_LANES];
     wd_steer_batch batch;
@@ -106,14 +107,16 @@ uint32_t wd_move(wd_store *store, const wd_kernels *kernels, const uint32_t *slo
         all[i] = wd_blank_report(slot);
         if (slot >= store->count || store->drive[slot].despawned) continue;
         wd_body body = wd_body_at(store, slot);
+        wd_course detour;
+        wd_obey_hold(&body, &detour);
         if (wd_is_driven(store, slot))
-            wish(store, &body, &batch, &all[i]);
-        else if (choose_direction(store, &body, &batch, &all[i]))
-            end_tick(store, &body, &all[i]);
+            aim_in_crowd(world, &body, &batch, &all[i]);
+        else if (choose_direction(world, &body, &batch, &all[i]))
+            end_tick(&body, &all[i]);
         else
             of_lane[lanes++] = &all[i];
     }
-    if (lanes > 0) wd_steer_run(&batch, kernels);
+    if (lanes > 0) wd_steer_run(&batch, world->kernels->steer);
     for (uint32_t lane = 0; lane < lanes; lane++) integrate(store, &batch, lane, of_lane[lane]);
-    return keep_news(store, all, count, reports);
+    return keep_news(world, all, count, reports);
 }

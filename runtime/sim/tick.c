@@ -1,200 +1,217 @@
-// The tick, and the loops that run ticks.
-#include "crowd/avoid.h"
-#include "sim/mover.h"
-#include "order/settle.h"
-#include "agents/schedule.h"
-#include "track/set.h"
+// The tick is a table of phases. One loop skips the ticks in which none is due, times them, and after a lack of memory
+// resumes at the one that failed.
 #include "sim/world.h"
 
-enum {
-    WINDOW = 2048,        ///< Blocks scanned at a time.
-    GROUP = 96,           ///< Due blocks opened at a time.
-    WORTH_SHARING = 96,   ///< Decisions in a tick, below which handing out tasks costs more than it saves.
-    TASKS_PER_THREAD = 4, ///< Evens out uneven tasks.
-};
+// What a phase may give in place of the tick at which it is next due.
+#define NOW 0
+#define WITH_OTHERS (UINT64_MAX - 1) // It runs in any tick that another phase needs.
+#define NEVER UINT64_MAX
 
-static uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
+static uint64_t now_if(bool condition) { return condition ? NOW : NEVER; }
 
-static wd_report *reports_of(const wend_world *world, uint32_t task)
+static wd_crowd_run crowd_run(wend_world *world)
 {
-    return (wd_report *)wd_aligned_start(&world->reports) + (size_t)task * world->task_slots;
+    return (wd_crowd_run){&world->state.store, world->state.crowd, &world->kernels->crowd, &world->workers};
 }
 
-static void move_group(wend_world *world, const uint32_t *blocks, uint32_t count, wd_report *reports,
-                       wd_task_result *result)
+static uint64_t changes_due(const wd_state *state) { return now_if(state->store.changes.count > 0); }
+static uint64_t tasks_due(const wd_state *state) { return now_if(state->thinkers.count > 0); }
+static uint64_t routes_due(const wd_state *state)
 {
-    wd_store *store = &world->store;
-    uint32_t slots[GROUP * WD_BLOCK], now = (uint32_t)store->tick;
-    for (uint32_t i = 0; i < count; i++) wd_prefetch(store->wake + (size_t)blocks[i] * WD_BLOCK);
-    uint32_t due = world->kernels->open_blocks(store->wake, blocks, count, now, slots);
-    for (uint32_t i = 0; i < due; i += WD_MOVE_BATCH)
-        result->reports +=
-            wd_move(store, world->kernels, slots + i, smaller(due - i, WD_MOVE_BATCH), reports + result->reports);
-    result->decisions += due;
-    result->least_wait =
-        smaller(result->least_wait, world->kernels->close_blocks(store->wake, blocks, count, now, store->block_wake));
+    return now_if(state->planner.requests.count > state->planner.first_request);
+}
+static uint64_t crowd_due(const wd_state *state) { return now_if(wd_crowd_is_active(&state->store, state->crowd)); }
+static uint64_t clock_due(const wd_state *state) { return state->tracks.list.count > 0 ? NOW : WITH_OTHERS; }
+static uint64_t move_due(const wd_state *state) { return state->store.earliest_wake; }
+static uint64_t answers_due(const wd_state *state)
+{
+    return now_if(state->report_count > 0 || state->store.events.waiting.count > 0);
 }
 
-static void move_task(void *job, uint32_t task)
+static uint64_t edits_due(const wd_state *state)
 {
-    wend_world *world = job;
-    const wd_store *store = &world->store;
-    uint32_t begin = task * world->task_slots / WD_BLOCK;
-    uint32_t end = smaller(begin + world->task_slots / WD_BLOCK, wd_whole_strides(store->count) / WD_BLOCK);
-    wd_task_result result = {0, 0, UINT32_MAX};
-    uint32_t blocks[WINDOW];
-    for (; begin < end; begin += WINDOW) {
-        uint32_t due = world->kernels->find_due(store->block_wake, begin, smaller(begin + WINDOW, end),
-                                                (uint32_t)store->tick, blocks, &result.least_wait);
-        for (uint32_t i = 0; i < due; i += GROUP)
-            move_group(world, blocks + i, smaller(due - i, GROUP), reports_of(world, task), &result);
-    }
-    world->results[task] = result;
+    const wend_grid *grid = state->store.grid;
+    return now_if(grid && (grid->is_reshaped || grid->journal.count > 0));
 }
 
-// How the slots are split changes no result, so it may follow the load.
-static void move_agents(wend_world *world)
+// An agent that moves between its decisions has a course.
+static uint64_t zones_due(const wd_state *state)
 {
-    wd_store *store = &world->store;
-    bool share = world->workers.threads > 1 && world->load >= WORTH_SHARING;
-    uint32_t parts = share ? (uint32_t)world->workers.threads * TASKS_PER_THREAD : 1;
-    world->task_slots = wd_whole_strides(store->count / parts + 1);
-    world->tasks = (store->count + world->task_slots - 1) / world->task_slots;
-    wd_workers_run(&world->workers, &store->heap, move_task, world, world->tasks);
+    if (state->zones.list.count == 0) return NEVER;
+    return state->store.zones_are_stale || state->store.busy > 0 ? NOW : WITH_OTHERS;
+}
 
-    uint32_t least_wait = UINT32_MAX, decisions = 0;
-    for (uint32_t task = 0; task < world->tasks; task++) {
-        least_wait = smaller(least_wait, world->results[task].least_wait);
-        decisions += world->results[task].decisions;
-    }
-    store->earliest_wake = store->tick + 1 + least_wait;
-    world->stats.decisions += decisions;
-    world->load = decisions > world->load / 2 ? decisions : world->load / 2;
+static wend_status apply_changes(wend_world *world)
+{
+    wd_apply_changes(world);
+    return WEND_OK;
+}
+
+static wend_status think(wend_world *world) { return wd_think(&world->orders); }
+
+static wend_status notice_edits(wend_world *world)
+{
+    return wd_notice_edits(&world->state.store, &world->state.planner, (wd_messenger){wd_tell, &world->orders});
+}
+
+static wend_status plan_routes(wend_world *world)
+{
+    wd_planner *planner = &world->state.planner;
+    WD_TRY(wd_plan_routes(&world->state.store, planner, (wd_messenger){wd_tell, &world->orders}));
+    world->searches += planner->searches;
+    planner->searches = 0;
+    return WEND_OK;
+}
+
+static wend_status find_neighbours(wend_world *world)
+{
+    wd_crowd_run run = crowd_run(world);
+    return wd_repack(&run);
+}
+
+static wend_status advance_clock(wend_world *world)
+{
+    wd_state *state = &world->state;
+    state->store.tick++;
+    for (size_t i = 0; i < state->tracks.list.count; i++)
+        wd_tracks_advance(wd_sets_of(&state->tracks)[i], state->store.tick_seconds);
+    return WEND_OK;
+}
+
+static wend_status move_crowd(wend_world *world)
+{
+    wd_crowd_run run = crowd_run(world);
+    wd_move_crowd(&run);
+    return WEND_OK;
 }
 
 static wend_status pack_ahead(wend_world *world)
 {
-    if (!wd_crowd_is_active(&world->store)) return WEND_OK;
+    wd_crowd_run run = crowd_run(world);
+    return wd_pack_ahead(&run);
+}
+
+static wend_status judge_tasks(wend_world *world)
+{
+    return wd_judge_tasks(&world->orders, wd_aligned_start(&world->state.reports), world->state.report_count);
+}
+static wend_status watch_zones(wend_world *world)
+{
+    return wd_watch_zones(&world->state.store, &world->state.zones, &world->state.finder);
+}
+
+static wend_status answer(wend_world *world)
+{
+    wd_state *state = &world->state;
+    const wd_report *reports = wd_aligned_start(&state->reports);
+    size_t events = 0;
+    for (uint32_t i = 0; i < state->report_count; i++) events += wd_events_in(reports[i]);
+    WD_TRY(wd_events_open(&state->store.events, &state->store.heap, events));
+    for (uint32_t i = 0; i < state->report_count; i++) wd_take_report(&world->orders, reports[i]);
+    wd_events_close(&state->store.events);
+    state->report_count = 0;
+    return WEND_OK;
+}
+
+typedef struct phase {
+    const char *name;
+    uint64_t (*due)(const wd_state *state);
+    wend_status (*run)(wend_world *world); ///< After a failure, it is run again.
+    size_t total;                          ///< Where in wend_stats its time counts; 0 for nowhere.
+} phase;
+
+#define IN(total) offsetof(wend_stats, total##_seconds)
+static const phase PHASES[] = {
+    {"changes", changes_due, apply_changes, 0},
+    {"think", tasks_due, think, 0},
+    {"edits", edits_due, notice_edits, IN(plan)},
+    {"routes", routes_due, plan_routes, IN(plan)},
+    {"neighbours", crowd_due, find_neighbours, IN(crowd)},
+    {"clock", clock_due, advance_clock, IN(move)},
+    {"move", move_due, wd_move_agents, IN(move)},
+    {"crowd", crowd_due, move_crowd, IN(crowd)},
+    {"pack", crowd_due, pack_ahead, IN(crowd)},
+    {"judge", tasks_due, judge_tasks, IN(settle)},
+    {"zones", zones_due, watch_zones, IN(settle)},
+    {"answer", answers_due, answer, IN(settle)},
+};
+enum { PHASE_COUNT = sizeof PHASES / sizeof *PHASES };
+_Static_assert((int)PHASE_COUNT <= (int)WD_MOST_PHASES, "each has a timer");
+
+static bool has_advanced_clock(const wd_state *state)
+{
+    uint32_t clock = 0;
+    while (PHASES[clock].run != advance_clock) clock++;
+    return state->phase > clock;
+}
+
+// The loops over the table are unrolled, so that a phase that is not due costs one test.
+static uint64_t next_due(const wd_state *state)
+{
+    uint64_t earliest = NEVER;
+#pragma GCC unroll 16
+    for (uint32_t i = 0; i < PHASE_COUNT; i++) {
+        uint64_t due = PHASES[i].due(state);
+        earliest = due < earliest ? due : earliest;
+    }
+    return earliest;
+}
+
+static wend_status run_phases(wend_world *world)
+{
+    wd_state *state = &world->state;
     double start = wend_now();
-    WD_TRY(wd_pack_ahead(&(wd_crowd_run){&world->store, world->kernels, &world->workers}));
-    world->stats.crowd_seconds += wend_now() - start;
+#pragma GCC unroll 16
+    for (uint32_t i = 0; i < PHASE_COUNT; i++) {
+        uint64_t due = i < state->phase ? NEVER : PHASES[i].due(state);
+        if (due > state->store.tick && due != WITH_OTHERS) continue;
+        state->phase = i;
+        WD_TRY(PHASES[i].run(world));
+        if (PHASES[i].run == advance_clock && state->tracks.list.count == 0) continue; // Quicker than reading the time.
+        double end = wend_now();
+        world->phase_seconds[i] += end - start;
+        start = end;
+    }
+    state->phase = PHASE_COUNT;
     return WEND_OK;
 }
 
 wend_status wd_finish_tick(wend_world *world)
 {
-    if (!world->unsettled) return WEND_OK;
-    wd_store *store = &world->store;
-    WD_TRY(pack_ahead(world));
-    WD_TRY(wd_end_pursuits(store, &world->steering, &world->stats.arrivals));
-    WD_TRY(wd_watch_zones(store, &world->zones, &world->finder));
-    size_t events = 0;
-    for (uint32_t task = 0; task < world->tasks; task++)
-        for (uint32_t i = 0; i < world->results[task].reports; i++) events += wd_events_in(reports_of(world, task)[i]);
-    WD_TRY(wd_events_open(&store->events, &store->heap, events));
-    for (uint32_t task = 0; task < world->tasks; task++) {
-        const wd_report *reports = reports_of(world, task);
-        for (uint32_t i = 0; i < world->results[task].reports; i++) {
-            wd_settle(store, reports[i]);
-            world->stats.arrivals += reports[i].arrived;
+    return has_advanced_clock(&world->state) ? run_phases(world) : WEND_OK;
+}
+
+wend_status wd_run(wend_world *world, uint64_t most, wd_clock *clock, uint64_t *ran)
+{
+    wd_state *state = &world->state;
+    if (state->phase == 0) state->store.events.published.count = 0;
+    for (*ran = 0; *ran == 0 || state->store.events.published.count == 0;) {
+        uint64_t ticks = most - *ran, bought = clock ? wd_clock_due(clock) : ticks;
+        if (bought < ticks) ticks = bought;
+        if (ticks == 0) break;
+        uint64_t due = state->phase > 0 ? NOW : next_due(state);
+        if (due > state->store.tick + 1) {
+            if (due - state->store.tick - 1 < ticks) ticks = due - state->store.tick - 1;
+            state->store.tick += ticks;
+        } else {
+            WD_TRY(run_phases(world));
+            state->phase = 0;
+            ticks = 1;
         }
+        *ran += ticks;
+        if (clock) wd_clock_spend(clock, ticks);
     }
-    wd_events_close(&store->events);
-    world->unsettled = false;
     return WEND_OK;
 }
 
-static bool has_planning(const wd_store *store)
+void wd_add_phase_times(const wend_world *world, wend_stats *stats)
 {
-    return store->first_request < store->requests.count ||
-           (store->grid && (store->grid->is_touched || store->grid->is_reshaped));
+    for (uint32_t i = 0; i < PHASE_COUNT; i++)
+        if (PHASES[i].total) *(double *)((char *)stats + PHASES[i].total) += world->phase_seconds[i];
 }
 
-static wend_status plan(wend_world *world)
+const char *wend_world_phase(const wend_world *world, size_t index, double *seconds)
 {
-    if (!has_planning(&world->store)) return WEND_OK;
-    double start = wend_now();
-    WD_TRY(wd_notice_edits(&world->store, &world->planner));
-    WD_TRY(wd_plan_routes(&world->store, &world->planner));
-    world->stats.plan_seconds += wend_now() - start;
-    return WEND_OK;
-}
-
-static wend_status tick(wend_world *world)
-{
-    wd_store *store = &world->store;
-    WD_TRY(wd_aligned_grow(&store->heap, &world->reports, store->capacity * sizeof(wd_report)));
-    WD_TRY(wd_think(store, &world->steering, &world->workers)); // Steering orders look at the last tick.
-    WD_TRY(plan(world));                                        // Take in edits of the grid, find routes.
-    wd_crowd_run crowd = {store, world->kernels, &world->workers};
-    bool has_crowd = wd_crowd_is_active(store);
-    double began = has_crowd ? wend_now() : 0;
-    if (has_crowd) WD_TRY(wd_repack(&crowd)); // Find neighbours.
-    double start = wend_now();
-    store->tick++;
-    for (size_t i = 0; i < store->track_sets.count; i++)
-        wd_tracks_advance(wd_track_sets(world)[i], store->tick_seconds);
-    move_agents(world); // Choose a direction, smooth, integrate, advance paths.
-    double moved = wend_now();
-    world->stats.move_seconds += moved - start;
-    if (has_crowd) {
-        wd_move_crowd(&crowd); // For agents with neighbours: avoid, smooth, integrate, resolve contacts.
-        double jostled = wend_now();
-        world->stats.crowd_seconds += (start - began) + (jostled - moved);
-        moved = jostled;
-    }
-    world->unsettled = world->unreturned = true;
-    moved -= world->stats.crowd_seconds; // Packing ahead counts there.
-    WD_TRY(wd_finish_tick(world));       // End orders, queue events.
-    if (store->events.published.count > 0)
-        world->stats.settle_seconds += wend_now() - moved - world->stats.crowd_seconds;
-    return WEND_OK;
-}
-
-// Runs one tick, or skips up to `most` in which nothing happens. Returns how many through `ran`.
-static wend_status run_some(wend_world *world, uint64_t most, uint64_t *ran)
-{
-    wd_store *store = &world->store;
-    bool every_tick = store->events.waiting.count > 0 || store->track_sets.count > 0 || has_planning(store) ||
-                      wd_crowd_is_active(store);
-    every_tick |= store->steerers > 0 || wd_zones_need_tick(store, &world->zones);
-    uint64_t quiet = every_tick ? 0 : store->earliest_wake - store->tick - 1;
-    if (quiet > 0 && !world->unreturned) {
-        *ran = quiet < most ? quiet : most;
-        store->tick += *ran;
-        return WEND_OK;
-    }
-    WD_TRY(world->unreturned ? wd_finish_tick(world) : tick(world));
-    world->unreturned = false;
-    *ran = 1;
-    return WEND_OK;
-}
-
-static wend_status run(wend_world *world, uint64_t most, wd_clock *clock, uint64_t *ran)
-{
-    uint64_t unused, some;
-    if (!ran) ran = &unused;
-    *ran = 0;
-    if (!world->unreturned) world->store.events.published.count = 0;
-    do {
-        uint64_t left = most - *ran, due = clock ? wd_clock_due(clock) : left;
-        if (left == 0 || due == 0) break;
-        WD_TRY(run_some(world, due < left ? due : left, &some));
-        *ran += some;
-        if (clock) wd_clock_spend(clock, some);
-    } while (world->store.events.published.count == 0);
-    return WEND_OK;
-}
-
-wend_status wend_world_step(wend_world *world, uint64_t ticks, uint64_t *ran) { return run(world, ticks, NULL, ran); }
-
-wend_status wend_world_advance(wend_world *world, uint64_t most_ticks, uint64_t *ran)
-{
-    return run(world, most_ticks, &world->clock, ran);
-}
-
-const wend_event *wend_world_events(const wend_world *world, size_t *count)
-{
-    *count = world->unreturned ? 0 : world->store.events.published.count;
-    return world->store.events.published.items;
+    if (index < PHASE_COUNT && seconds) *seconds = world->phase_seconds[index];
+    return index < PHASE_COUNT ? PHASES[index].name : NULL;
 }

@@ -1,7 +1,8 @@
 #include "spatial/finder.h"
 
+#include "agents/position.h"
+#include "base/sort.h"
 #include "base/status.h"
-#include "motion/body.h"
 
 enum { SCANS_AN_INDEX_COSTS = 4, FEWEST_TO_INDEX = 32 };
 
@@ -11,10 +12,10 @@ wend_status wd_make_region(const wend_area *area, wd_region *out)
     vec at = {area->x, area->y};
     WD_TRY(check_point(at));
     if (area->shape == WEND_CIRCLE) {
-        *out = (wd_region){at, at, area->radius, 0};
+        *out = (wd_region){at, at, area->radius, 0, 0};
         return area->radius >= 0 ? WEND_OK : WEND_BAD_AREA;
     }
-    *out = (wd_region){at, {at.x + area->width, at.y + area->height}, -1, 0};
+    *out = (wd_region){at, {at.x + area->width, at.y + area->height}, -1, 0, 0};
     bool is_sound = area->width >= 0 && area->height >= 0 && isfinite(area->width) && isfinite(area->height);
     return is_sound ? WEND_OK : WEND_BAD_AREA;
 }
@@ -30,12 +31,6 @@ static bool contains(const wd_region *region, vec point)
 static bool qualifies(const wd_store *store, const wd_region *region, uint32_t slot)
 {
     return region->tags ? (wd_tags_of(store, slot) & region->tags) != 0 : !store->drive[slot].despawned;
-}
-
-static vec position_at(const wd_store *store, uint32_t slot)
-{
-    wd_body body = wd_body_at(store, slot);
-    return wd_position(&body);
 }
 
 static void drop_if_stale(wd_store *store, wd_finder *finder)
@@ -55,7 +50,7 @@ static void build(wd_store *store, wd_finder *finder, double row_height)
     finder->points.count = finder->looks = 0;
     if (wd_array_reserve(&store->heap, &finder->points, sizeof(vec), store->count) != WEND_OK) return;
     vec *points = finder->points.items;
-    for (uint32_t slot = 0; slot < store->count; slot++) points[slot] = position_at(store, slot);
+    for (uint32_t slot = 0; slot < store->count; slot++) points[slot] = wd_position_at(store, slot);
     if (wd_index_build(&store->heap, NULL, &finder->index, points, store->count, row_height) == WEND_OK)
         finder->points.count = store->count;
 }
@@ -93,39 +88,22 @@ wend_status wd_gather(wd_store *store, wd_finder *finder, const wd_region *regio
         finder->looks += store->count - slot;
     }
     for (; slot < store->count; slot++)
-        if (qualifies(store, region, slot) && contains(region, position_at(store, slot)))
+        if (qualifies(store, region, slot) && contains(region, wd_position_at(store, slot)))
             WD_TRY(add_match(&store->heap, &finder->matches, slot));
     return WEND_OK;
 }
 
-static bool precedes(wd_match a, wd_match b) { return a.key != b.key ? a.key < b.key : a.slot < b.slot; }
-
-static void sink(wd_match *heap, size_t count, size_t root, wd_match match)
+static bool precedes(const void *first, const void *second)
 {
-    for (size_t child; (child = 2 * root + 1) < count; root = child) {
-        if (child + 1 < count && precedes(heap[child], heap[child + 1])) child++;
-        if (!precedes(match, heap[child])) break;
-        heap[root] = heap[child];
-    }
-    heap[root] = match;
+    const wd_match *a = first, *b = second;
+    return a->key != b->key ? a->key < b->key : a->slot < b->slot;
 }
 
-// A heap of the best so far, with the worst of them on top.
 void wd_sort_matches(wd_array *matches, size_t limit)
 {
-    wd_match *list = matches->items;
-    size_t all = matches->count, kept = limit < all ? limit : all, sorted = 1;
-    matches->count = kept;
-    while (sorted < all && precedes(list[sorted - 1], list[sorted])) sorted++;
-    if (sorted >= all || kept == 0) return;
-    for (size_t root = kept / 2; root-- > 0;) sink(list, kept, root, list[root]);
-    for (size_t i = kept; i < all; i++)
-        if (precedes(list[i], list[0])) sink(list, kept, 0, list[i]);
-    while (--kept > 0) {
-        wd_match last = list[kept];
-        list[kept] = list[0];
-        sink(list, kept, 0, last);
-    }
+    size_t all = matches->count;
+    matches->count = limit < all ? limit : all;
+    wd_sort(matches->items, all, matches->count, sizeof(wd_match), precedes);
 }
 
 void wd_finder_free(wd_heap *heap, wd_finder *finder)

@@ -1,8 +1,8 @@
 // Finding the agents in an area. All of it is a cache: the answer is the same with the index or without.
 #pragma once
 
-#include "spatial/index.h"
 #include "agents/store.h"
+#include "spatial/index.h"
 #include "wend/query.h"
 
 typedef struct wd_match {
@@ -19,12 +19,14 @@ typedef struct wd_finder {
     wd_array matches, ids;
 } wd_finder;
 
-/// An area and a filter on tags, without padding.
-typedef struct wd_region {
-    vec low, high; ///< A box; a circle's centre, twice.
-    double radius; ///< Negative for a box.
-    uint64_t tags; ///< It needs one of these, unless there are none.
-} wd_region;
+/// An area and a filter on tags.
+#define WD_REGION(F)                                                                                                   \
+    F(vec, low, 0, WD_WITHIN(WEND_MAX_COORDINATE)) /* A box; a circle's centre, twice. */                              \
+    F(vec, high, 0, WD_FINITE)                                                                                         \
+    F(double, radius, 0, WD_RANGE(-1, INFINITY)) /* -1 for a box. */                                                   \
+    F(uint64_t, tags, 0, WD_ANY)                 /* An agent needs one of these, unless there are none. */             \
+    F(uint64_t, zone, 0, WD_UP_TO(UINT32_MAX))   /* Its id, if it is one. */
+WD_RECORD(wd_region, WD_REGION)
 
 wend_status wd_make_region(const wend_area *area, wd_region *out);
 /// Leaves the region's agents in `matches`, in any order, with keys of 0.

@@ -58,8 +58,8 @@ static void make_entries(void *context, uint32_t part)
     for (; at < end; at++) entries[at] = job->last;
 }
 
-// Both loops read a group before they write any of it, since a processor may hold back reads until it knows where the
-// writes before them go.
+// Both loops read the digits of a group before they write any of it, since a processor may hold back reads until it
+// knows where the writes before them go.
 static inline void read_digits(const wd_index_entry *from, digit by, uint32_t *digits)
 {
     for (size_t i = 0; i < GROUP; i++) digits[i] = (by.of_row ? from[i].row : from[i].column) >> by.shift & by.mask;
@@ -85,38 +85,37 @@ static void scatter(void *context, uint32_t part)
     const digit by = job->by;
     uint32_t *starts = job->starts[part], digits[GROUP], places[GROUP];
     for (size_t at = job->edges[part], end = job->edges[part + 1]; at < end; at += GROUP) {
-        wd_index_entry group[GROUP];
-        for (size_t i = 0; i < GROUP; i++) group[i] = from[at + i];
-        read_digits(group, by, digits);
+        // Not through a local copy of the group, which GCC 12 miscompiles at -O2 for AVX-512.
+        read_digits(from + at, by, digits);
         for (size_t i = 0; i < GROUP; i++) places[i] = starts[digits[i]]++;
-        for (size_t i = 0; i < GROUP; i++) to[places[i]] = group[i];
+        for (size_t i = 0; i < GROUP; i++) to[places[i]] = from[at + i];
     }
 }
 
-static void run(wd_heap *heap, wd_workers *workers, wend_task *task, build *job)
+static void run(wd_workers *workers, wend_task *task, build *job)
 {
     if (job->parts > 1)
-        wd_workers_run(workers, heap, task, job, job->parts);
+        wd_workers_run(workers, task, job, job->parts);
     else
         task(job, 0);
 }
 
 // A stable radix sort by the row or the column, in as few passes as its largest value needs.
-static void sort_by(wd_heap *heap, wd_workers *workers, build *job, bool by_row)
+static void sort_by(wd_workers *workers, build *job, bool by_row)
 {
     uint32_t largest = by_row ? job->last.row : job->last.column;
     uint32_t bits = largest ? wd_highest_bit(largest) + 1 : 0, passes = (bits + MOST_DIGIT_BITS - 1) / MOST_DIGIT_BITS;
     for (uint32_t pass = 0; pass < passes; pass++) {
         uint32_t width = (bits + passes - 1) / passes;
         job->by = (digit){by_row, pass * width, (1U << width) - 1};
-        run(heap, workers, count_digits, job);
+        run(workers, count_digits, job);
         for (uint32_t value = 0, sum = 0; value <= job->by.mask; value++) {
             for (uint32_t part = 0; part < job->parts; part++) {
                 sum += job->starts[part][value];
                 job->starts[part][value] = sum - job->starts[part][value];
             }
         }
-        run(heap, workers, scatter, job);
+        run(workers, scatter, job);
         wd_array sorted = job->index->spare;
         job->index->spare = job->index->entries;
         job->index->entries = sorted;
@@ -141,7 +140,7 @@ wend_status wd_index_build(wd_heap *heap, wd_workers *workers, wd_index *index, 
     index->per_row = 1 / row_height;
     if (count == 0) return WEND_OK;
 
-    run(heap, workers, find_bounds, &job);
+    run(workers, find_bounds, &job);
     vec low = points[0], high = low;
     for (uint32_t part = 0; part < parts; part++) {
         low = vec_lesser(low, job.lows[part]);
@@ -149,9 +148,9 @@ wend_status wd_index_build(wd_heap *heap, wd_workers *workers, wd_index *index, 
     }
     index->origin = vec_add(low, (vec){0, 0}); // Which zero is the lesser would depend on the parts.
     job.last = (wd_index_entry){wd_index_column(index, high.x), wd_index_row(index, high.y), 0};
-    run(heap, workers, make_entries, &job);
-    sort_by(heap, workers, &job, false);
-    sort_by(heap, workers, &job, true);
+    run(workers, make_entries, &job);
+    sort_by(workers, &job, false);
+    sort_by(workers, &job, true);
     index->entries.count = count;
     return WEND_OK;
 }

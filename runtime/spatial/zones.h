@@ -2,37 +2,21 @@
 #pragma once
 
 #include "spatial/finder.h"
+#include "state/walk.h"
 
-typedef struct wd_zone {
-    uint64_t id;
-    wd_region region;
-} wd_zone;
+#define WD_OCCUPANT(F) F(uint64_t, zone, 0, WD_ANY) F(wend_agent_id, agent, 0, WD_ANY)
+WD_RECORD(wd_occupant, WD_OCCUPANT)
 
-typedef struct wd_occupant {
-    uint64_t zone;
-    wend_agent_id agent;
-} wd_occupant;
-
+#define WD_ZONES(F) F(wend_zone_id, last_id, 0, WD_ANY)
 typedef struct wd_zones {
-    wd_array list;    ///< Of wd_zone, by id.
-    wd_array members; ///< Of wd_occupant, by zone and then agent.
-    wend_zone_id last_id;
-    wd_array spare; ///< The next members. Not state.
+    WD_ZONES(WD_MEMBER)
+    wd_array list;      ///< Of wd_region, by zone.
+    wd_array occupants; ///< Of wd_occupant, by zone and then agent.
+    wd_array spare;     ///< The next occupants.
 } wd_zones;
+WD_SCHEMA(wd_zones, WD_ZONES)
 
 /// After the agents have moved: raises the events. All or nothing, and harmless to repeat.
 wend_status wd_watch_zones(wd_store *store, wd_zones *zones, wd_finder *finder);
-uint64_t wd_zones_digest(const wd_zones *zones, uint64_t digest);
+void wd_walk_zones(wd_walk *walk, wd_zones *zones, const wd_store *store);
 void wd_zones_free(wd_heap *heap, wd_zones *zones);
-
-/// Whether an edit may have changed who is in them.
-static inline bool wd_zones_are_stale(const wd_store *store, const wd_zones *zones)
-{
-    return zones->list.count > 0 && store->zones_are_stale;
-}
-
-/// Whether the next tick could raise an event. An agent that moves between its decisions has an order.
-static inline bool wd_zones_need_tick(const wd_store *store, const wd_zones *zones)
-{
-    return zones->list.count > 0 && (store->zones_are_stale || store->busy > 0);
-}

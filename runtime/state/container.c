@@ -1,6 +1,6 @@
 #include "state/container.h"
 
-#include "base/checksum.h"
+#include "state/legacy.h"
 #include "wend/snapshot.h"
 
 #include <string.h>
@@ -31,18 +31,14 @@ void wd_copy(void *to, const void *from, size_t size)
 
 char *wd_make_room(wd_writer *writer, size_t size)
 {
-    size_t start = writer->size;
-    writer->size += padded(size);
-    if (writer->size > writer->capacity) return NULL;
-    memset(writer->bytes + start + size, 0, padded(size) - size);
-    return writer->bytes + start;
+    writer->size += size;
+    return writer->size > writer->capacity ? NULL : writer->bytes + writer->size - size;
 }
 
-char *wd_put(wd_writer *writer, const void *data, size_t size)
+void wd_put(wd_writer *writer, const void *data, size_t size)
 {
     char *room = wd_make_room(writer, size);
-    if (room) wd_copy(room, data, size);
-    return room;
+    if (room) memcpy(room, data, size);
 }
 
 wd_writer wd_begin_snapshot(void *buffer, size_t capacity)
@@ -50,8 +46,11 @@ wd_writer wd_begin_snapshot(void *buffer, size_t capacity)
     return (wd_writer){buffer, capacity, sizeof(file_head), 0};
 }
 
-static void end_section(wd_writer *writer)
+char *wd_section_start(const wd_writer *writer) { return writer->bytes + writer->section + sizeof(section_head); }
+
+void wd_end_section(wd_writer *writer)
 {
+    wd_put(writer, &(uint64_t){0}, padded(writer->size) - writer->size);
     if (writer->section == 0 || writer->size > writer->capacity) return;
     uint64_t size = writer->size - writer->section - sizeof(section_head);
     memcpy(writer->bytes + writer->section + offsetof(section_head, size), &size, sizeof size);
@@ -59,7 +58,7 @@ static void end_section(wd_writer *writer)
 
 void wd_begin_section(wd_writer *writer, const char *name)
 {
-    end_section(writer);
+    wd_end_section(writer);
     writer->section = writer->size;
     section_head head = {.size = 0};
     for (size_t i = 0; i < sizeof head.name && name[i]; i++) head.name[i] = name[i];
@@ -68,15 +67,15 @@ void wd_begin_section(wd_writer *writer, const char *name)
 
 // The checksum is last because LuaJIT files a string under a few of its bytes, the last among them. If those were alike
 // in all snapshots of a world, it would fall back on hashing every byte, which takes longer than making the snapshot.
-wend_status wd_end_snapshot(wd_writer *writer, const wd_kernels *kernels)
+wend_status wd_end_snapshot(wd_writer *writer, wd_checksum_kernel *stir)
 {
-    end_section(writer);
+    wd_end_section(writer);
     char *checksum = wd_make_room(writer, WORD);
     if (!checksum) return WEND_SMALL_BUFFER;
     file_head head = {.version = WEND_SNAPSHOT_VERSION, .size = writer->size};
     memcpy(head.magic, MAGIC, sizeof MAGIC);
     memcpy(writer->bytes, &head, sizeof head);
-    memcpy(checksum, &(uint64_t){wd_checksum(kernels, writer->bytes, writer->size - WORD)}, WORD);
+    memcpy(checksum, &(uint64_t){wd_checksum(stir, writer->bytes, writer->size - WORD)}, WORD);
     return WEND_OK;
 }
 
@@ -97,33 +96,14 @@ wend_status wd_get(wd_reader *reader, void *out, size_t size)
     return wd_sound_if(part != NULL);
 }
 
-wend_status wd_get_array(wd_reader *reader, wd_heap *heap, wd_array *array, uint64_t count, size_t item_size)
-{
-    const char *items = wd_take(reader, count, item_size);
-    if (!items || count == 0) return wd_sound_if(items != NULL);
-    WD_TRY(wd_array_reserve(heap, array, item_size, (size_t)count));
-    array->count = (size_t)count;
-    wd_copy(array->items, items, array->count * item_size);
-    return WEND_OK;
-}
-
-wend_status wd_get_aligned(wd_reader *reader, wd_heap *heap, wd_aligned *memory, uint64_t count, size_t item_size)
-{
-    const char *items = wd_take(reader, count, item_size);
-    if (!items || count == 0) return wd_sound_if(items != NULL);
-    WD_TRY(wd_aligned_grow(heap, memory, (size_t)count * item_size));
-    wd_copy(wd_aligned_start(memory), items, (size_t)count * item_size);
-    return WEND_OK;
-}
-
 static wd_reader next_section(wd_reader *sections, section_head *head)
 {
     if (wd_get(sections, head, sizeof *head) != WEND_OK || head->size % WORD != 0) return (wd_reader){NULL, 0};
     return (wd_reader){wd_take(sections, head->size, 1), (size_t)head->size};
 }
 
-// Version 1 has its checksum before the sections, and differs in nothing else.
-static bool is_intact(const char *snapshot, const file_head *head, const wd_kernels *kernels, wd_reader *sections)
+// Version 1 has another checksum, before the sections.
+static bool is_intact(const char *snapshot, const file_head *head, wd_checksum_kernel *stir, wd_reader *sections)
 {
     uint64_t checksum;
     size_t size = (size_t)head->size;
@@ -131,10 +111,11 @@ static bool is_intact(const char *snapshot, const file_head *head, const wd_kern
     memcpy(&checksum, snapshot + (is_first ? sizeof *head : size - WORD), WORD);
     *sections = (wd_reader){snapshot + sizeof *head + (is_first ? WORD : 0), size - sizeof *head - WORD};
     return checksum ==
-           (is_first ? wd_first_checksum(sections->at, sections->left) : wd_checksum(kernels, snapshot, size - WORD));
+           (is_first ? wd_first_checksum(sections->at, sections->left) : wd_checksum(stir, snapshot, size - WORD));
 }
 
-wend_status wd_open_snapshot(const void *snapshot, size_t size, const wd_kernels *kernels, wd_reader *sections)
+wend_status wd_open_snapshot(const void *snapshot, size_t size, wd_checksum_kernel *stir, wd_reader *sections,
+                             uint64_t *version)
 {
     file_head head;
     if (size == 0 || memcmp(snapshot, MAGIC, size < WORD ? size : WORD) != 0) return WEND_NOT_A_SNAPSHOT;
@@ -143,8 +124,9 @@ wend_status wd_open_snapshot(const void *snapshot, size_t size, const wd_kernels
     if (head.version > WEND_SNAPSHOT_VERSION) return WEND_NEWER_SNAPSHOT;
     if (head.version == 0) return WEND_NOT_A_SNAPSHOT;
     if (head.size > size) return WEND_CUT_SNAPSHOT;
-    if (head.size != size || size % WORD != 0 || !is_intact(snapshot, &head, kernels, sections))
+    if (head.size != size || size % WORD != 0 || !is_intact(snapshot, &head, stir, sections))
         return WEND_DAMAGED_SNAPSHOT;
+    *version = head.version;
     section_head section;
     for (wd_reader rest = *sections; rest.left > 0;) WD_REQUIRE(next_section(&rest, &section).at != NULL);
     return WEND_OK;

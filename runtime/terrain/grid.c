@@ -3,6 +3,8 @@
 #include "base/random.h"
 #include "base/status.h"
 
+enum { USUAL_EDITS = 256 }; // In a tick. So many need no more memory.
+
 static size_t area_of(const wd_cells *cells) { return (size_t)cells->width * (size_t)cells->height; }
 
 static void free_cells(wd_heap *heap, wd_cells *cells)
@@ -68,8 +70,10 @@ wend_status wend_grid_create(const wend_grid_def *def, wend_grid **out)
         return WEND_NO_MEMORY;
     }
     *grid = (wend_grid){.cells = cells, .shares = 1, .heap = heap};
-    *out = grid;
-    return WEND_OK;
+    wend_status status = wd_array_reserve(&grid->heap, &grid->journal, sizeof(wd_edit), USUAL_EDITS);
+    if (status != WEND_OK) wend_grid_release(grid);
+    *out = status == WEND_OK ? grid : NULL;
+    return status;
 }
 
 void wend_grid_retain(wend_grid *grid) { grid->shares++; }
@@ -77,8 +81,9 @@ void wend_grid_retain(wend_grid *grid) { grid->shares++; }
 void wend_grid_release(wend_grid *grid)
 {
     if (!grid || --grid->shares > 0) return;
-    if (grid->nav) grid->free_nav(grid);
+    if (grid->caches) grid->free_caches(grid);
     free_cells(&grid->heap, &grid->cells);
+    wd_array_free(&grid->heap, &grid->journal, sizeof(wd_edit));
     wd_free(&grid->heap, grid, sizeof *grid);
 }
 
@@ -99,17 +104,13 @@ static uint64_t cell_digest(size_t at, float cost)
     return cost == 1 ? 0 : wd_mix((uint64_t)at << 32 | bits);
 }
 
-static void touch(wend_grid *grid, int x, int y)
+static float cost_of(const wd_cells *cells, int x, int y)
 {
-    wd_box *box = &grid->cells.touched_box;
-    if (!grid->is_touched) *box = (wd_box){x, y, x, y};
-    *box = (wd_box){x < box->x0 ? x : box->x0, y < box->y0 ? y : box->y0, x > box->x1 ? x : box->x1,
-                    y > box->y1 ? y : box->y1};
-    wd_bit_put(&grid->cells.touched, x, y, true);
-    grid->is_touched = true;
+    return cells->costs[(size_t)y * (size_t)cells->width + (size_t)x];
 }
+static bool keeps_journal(const wend_grid *grid) { return grid->in_world && !grid->is_reshaped; }
 
-static void put(wend_grid *grid, int x, int y, float cost)
+void wd_put_cost(wend_grid *grid, int x, int y, float cost)
 {
     wd_cells *cells = &grid->cells;
     size_t at = (size_t)y * (size_t)cells->width + (size_t)x;
@@ -118,7 +119,11 @@ static void put(wend_grid *grid, int x, int y, float cost)
     cells->costs[at] = cost;
     cells->digest += cell_digest(at, cost) - cell_digest(at, old);
     grid->edits++;
-    if (grid->in_world) touch(grid, x, y);
+    grid->is_tidy = false;
+    if (keeps_journal(grid) && !wd_bit(&cells->touched, x, y)) {
+        wd_bit_flip(&cells->touched, x, y);
+        WD_PUSH(wd_edit, grid->journal) = (wd_edit){(uint32_t)x, (uint32_t)y, old};
+    }
 
     bool is_wall = cost == INFINITY, was_wall = old == INFINITY;
     int tile = (y >> WD_TILE_SHIFT) * cells->tiles_across + (x >> WD_TILE_SHIFT);
@@ -137,8 +142,12 @@ wend_status wend_grid_fill(wend_grid *grid, int i, int j, int width, int height,
     if (!in_range(cost, 1, WEND_MAX_COST) && cost != WEND_WALL) return WEND_BAD_COST;
     if (i < 0 || j < 0 || width < 0 || height < 0 || width > grid->cells.width - i || height > grid->cells.height - j)
         return WEND_OUTSIDE_GRID;
+    size_t edits = 0;
+    for (int y = j; keeps_journal(grid) && y < j + height; y++)
+        for (int x = i; x < i + width; x++) edits += cost_of(&grid->cells, x, y) != (float)cost;
+    WD_TRY(wd_array_reserve(&grid->heap, &grid->journal, sizeof(wd_edit), edits));
     for (int y = j; y < j + height; y++)
-        for (int x = i; x < i + width; x++) put(grid, x, y, (float)cost);
+        for (int x = i; x < i + width; x++) wd_put_cost(grid, x, y, (float)cost);
     return WEND_OK;
 }
 
@@ -146,7 +155,7 @@ double wend_grid_cost(const wend_grid *grid, int i, int j)
 {
     const wd_cells *cells = &grid->cells;
     bool inside = i >= 0 && j >= 0 && i < cells->width && j < cells->height;
-    return inside ? cells->costs[(size_t)j * (size_t)cells->width + (size_t)i] : WEND_WALL;
+    return inside ? cost_of(cells, i, j) : WEND_WALL;
 }
 
 wend_status wend_grid_assign(wend_grid *grid, const wend_grid *other)
@@ -159,17 +168,20 @@ wend_status wend_grid_assign(wend_grid *grid, const wend_grid *other)
         wend_grid_def def = wend_grid_get_def(other);
         wd_cells fresh;
         WD_TRY(make_cells(&grid->heap, &def, &fresh));
-        if (grid->nav) grid->free_nav(grid);
+        if (grid->caches) grid->free_caches(grid);
         free_cells(&grid->heap, cells);
         *cells = fresh;
-        grid->shape++;
+
         grid->edits++;
-        grid->is_touched = false;
+        grid->journal.count = 0;
         grid->is_reshaped = grid->in_world;
     }
+    size_t edits = 0;
+    for (size_t at = 0; keeps_journal(grid) && at < area_of(cells); at++) edits += cells->costs[at] != from->costs[at];
+    WD_TRY(wd_array_reserve(&grid->heap, &grid->journal, sizeof(wd_edit), edits));
     const float *cost = from->costs;
     for (int y = 0; y < cells->height; y++)
-        for (int x = 0; x < cells->width; x++) put(grid, x, y, *cost++);
+        for (int x = 0; x < cells->width; x++) wd_put_cost(grid, x, y, *cost++);
     return WEND_OK;
 }
 
@@ -180,17 +192,41 @@ double wd_cost_at(const wd_cells *cells, vec point)
     return wd_ground_cost(cells, (int)clamp(at.x, 0, cells->width - 1), (int)clamp(at.y, 0, cells->height - 1));
 }
 
-void wd_grid_untouch(wend_grid *grid)
+bool wd_is_edited(wend_grid *grid)
 {
-    const wd_box *box = &grid->cells.touched_box;
-    for (int y = box->y0; grid->is_touched && y <= box->y1; y++)
-        memset(wd_bits_row(&grid->cells.touched, y), 0, (size_t)(box->x1 / 64 + 1) * sizeof(uint64_t));
-    grid->is_touched = grid->is_reshaped = false;
+    if (grid->is_tidy) return grid->is_reshaped || grid->journal.count > 0;
+    wd_edit *edits = grid->journal.items;
+    wd_box box = {grid->cells.width, grid->cells.height, 0, 0};
+    size_t kept = 0;
+    for (size_t i = 0; i < grid->journal.count; i++) {
+        int x = (int)edits[i].x, y = (int)edits[i].y;
+        bool stands = cost_of(&grid->cells, x, y) != edits[i].before;
+        wd_bit_put(&grid->cells.touched, x, y, stands);
+        if (!stands) continue;
+        edits[kept++] = edits[i];
+        box = (wd_box){x < box.x0 ? x : box.x0, y < box.y0 ? y : box.y0, x > box.x1 ? x : box.x1,
+                       y > box.y1 ? y : box.y1};
+    }
+    grid->cells.touched_box = box;
+    grid->journal.count = kept;
+    grid->is_tidy = true;
+    return grid->is_reshaped || kept > 0;
 }
 
-uint64_t wd_grid_digest(const wend_grid *grid, uint64_t digest)
+void wd_forget_edits(wend_grid *grid)
 {
-    const wd_cells *cells = &grid->cells;
-    double shape[] = {cells->width, cells->height, cells->cell, cells->origin.x, cells->origin.y};
-    return wd_digest_word(wd_digest(digest, shape, sizeof shape), cells->digest);
+    const wd_edit *edits = grid->journal.items;
+    for (size_t i = 0; i < grid->journal.count; i++)
+        wd_bit_put(&grid->cells.touched, (int)edits[i].x, (int)edits[i].y, false);
+    grid->journal.count = 0;
+    grid->is_reshaped = false;
+}
+
+void wd_leave_world(wend_grid **grid)
+{
+    if (!*grid) return;
+    wd_forget_edits(*grid);
+    (*grid)->in_world = false;
+    wend_grid_release(*grid);
+    *grid = NULL;
 }

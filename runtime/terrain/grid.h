@@ -1,6 +1,7 @@
 // The cells, and the bit maps that make questions about many of them quick.
 #pragma once
 
+#include "state/walk.h"
 #include "terrain/bits.h"
 #include "wend/grid.h"
 
@@ -21,18 +22,28 @@ typedef struct wd_cells {
     size_t wall_count, slow_count;
     uint64_t digest;
 
-    wd_bits touched; ///< Changed since the world last looked.
-    wd_box touched_box;
+    wd_bits touched;    ///< The cells of the grid's journal,
+    wd_box touched_box; ///< and the box round them, once that is tidy.
 } wd_cells;
+
+/// A cell that has been edited since the world last looked.
+#define WD_EDIT(F)                                                                                                     \
+    F(uint32_t, x, 0, WD_ANY)                                                                                          \
+    F(uint32_t, y, 0, WD_ANY)                                                                                          \
+    F(float, before, 0, WD_UP_TO(INFINITY)) /* Its cost then; 0 if that is not known. */
+WD_RECORD(wd_edit, WD_EDIT)
 
 struct wend_grid {
     wd_cells cells;
     uint64_t edits, wall_edits; ///< The second is the first as of the last change to a wall.
-    uint64_t shape;             ///< Counts changes of size and place.
-    bool is_touched, is_reshaped, in_world;
+
+    wd_array journal; ///< Of wd_edit.
+    bool is_tidy;     ///< None of those has been undone.
+    bool is_reshaped; ///< All its cells are new to the world, so it needs no journal.
+    bool in_world;
     uint32_t shares;
-    struct wd_nav *nav; ///< Caches, made on first use.
-    void (*free_nav)(wend_grid *grid);
+    void *caches; ///< Of searches, made on first use.
+    void (*free_caches)(wend_grid *grid);
     wd_heap heap;
 };
 
@@ -68,6 +79,13 @@ static inline double wd_ground_cost(const wd_cells *cells, int x, int y)
 }
 
 double wd_cost_at(const wd_cells *cells, vec point);
-/// Forgets what was touched.
-void wd_grid_untouch(wend_grid *grid);
-uint64_t wd_grid_digest(const wend_grid *grid, uint64_t digest);
+
+/// Sets a cell's cost. The journal must have room.
+void wd_put_cost(wend_grid *grid, int x, int y, float cost);
+/// Whether its world has something new to look at. Drops the edits that were undone.
+bool wd_is_edited(wend_grid *grid);
+void wd_forget_edits(wend_grid *grid);
+/// Gives up a world's share.
+void wd_leave_world(wend_grid **grid);
+/// Reads into the world's own grid, which it may make or drop. All or nothing.
+void wd_walk_grid(wd_walk *walk, wend_grid **grid);

@@ -92,7 +92,8 @@ static bool chord_to(const wend_tracks *tracks, wd_history *history, uint32_t in
     span = greater(span, 1e-4);
     *out = (chord){from, {0}};
     for (int dim = 0; dim < tracks->dims; dim++)
-        out->velocity[dim] = wd_change(tracks, dim, wd_sample_at(tracks, history, from)[dim + 1], to[dim + 1]) / span;
+        out->velocity[dim] =
+            wd_difference(tracks, dim, wd_sample_at(tracks, history, from)[dim + 1], to[dim + 1]) / span;
     return true;
 }
 
@@ -147,7 +148,7 @@ static void blend_from(wend_tracks *tracks, uint32_t slot, const double *shown, 
     double kept = tracks->mode == WEND_PREDICT ? VELOCITY_KEPT : 0; // It can overshoot, which a buffer never may.
     wd_track_motion(tracks, slot, false, values, velocity);
     for (int dim = 0; dim < tracks->dims; dim++) {
-        double error = wd_change(tracks, dim, values[dim], shown[dim]);
+        double error = wd_difference(tracks, dim, values[dim], shown[dim]);
         wd_dim_column(tracks, dim, WD_ERROR)[slot] = error;
         wd_dim_column(tracks, dim, WD_ERROR_RATE)[slot] = kept * (shown_velocity[dim] - velocity[dim]);
     }

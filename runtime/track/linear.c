@@ -35,8 +35,8 @@ void wd_linear_take(wend_tracks *tracks, uint32_t slot, wend_sample_kind kind, c
     double shown[WEND_MAX_DIMS], gap[WEND_MAX_DIMS], square = 0, elapsed = tracks->sender.now - reference[0];
     wd_track_show(tracks, slot, shown);
     for (int dim = 0; dim < tracks->dims; dim++) {
-        double onwards = kind == WEND_SAMPLE_REST ? 0 : wd_change(tracks, dim, reference[dim + 1], values[dim]);
-        gap[dim] = wd_change(tracks, dim, shown[dim], values[dim]) + onwards;
+        double onwards = kind == WEND_SAMPLE_REST ? 0 : wd_difference(tracks, dim, reference[dim + 1], values[dim]);
+        gap[dim] = wd_difference(tracks, dim, shown[dim], values[dim]) + onwards;
         square += gap[dim] * gap[dim];
     }
     if (kind == WEND_SAMPLE_JUMP || elapsed < 0.0001 || sqrt(square) >= tracks->snap) {

@@ -4,30 +4,38 @@
 // sender that starts its clock again changes one number and no track.
 #pragma once
 
-#include "base/vec.h"
+#include "state/schema.h"
 
-/// All doubles, so that its bytes can be hashed.
-typedef struct wd_sender {
-    double now, last_dt;
-    double epoch;
-    double lead; ///< The present, in stamps, less `now`. It moves smoothly towards the estimate.
+#define WD_LARGEST 1e60 ///< Products of a few such numbers are still finite.
+#define WD_NUMBER WD_WITHIN(WD_LARGEST)
+#define WD_AMOUNT WD_UP_TO(WD_LARGEST)
 
-    // A least-squares line through (now, stamp - now), in which old frames fade.
-    double frames, weight, mean_time, mean_lead, time_square, time_lead;
-    double variance;
-    double outliers; ///< Frames in a row that were far off the line; negative if behind it.
-
-    double run_lead, run; ///< Frames in a row that agree far better than the jitter would have them.
-
-    double frame_sum, frame_count; ///< Of stamp - now, since the last update.
-    double furthest;               ///< How far ahead of the line a stamp has been since time last passed.
-
-    // Wild stamps that agree with each other may be a new clock.
-    double rival_epoch, rival_since, rival_newest, rival_count;
-
-    double interval, intervals;
-    double loss; ///< The share of gaps that look like a lost sample.
-} wd_sender;
+#define WD_SENDER(F)                                                                                                   \
+    F(double, now, 0, WD_AMOUNT)                                                                                       \
+    F(double, last_dt, 0, WD_AMOUNT)                                                                                   \
+    F(double, epoch, 0, WD_FINITE)                                                                                     \
+    F(double, lead, 0, WD_NUMBER)   /* The present, in stamps, less `now`. It eases towards the estimate. */           \
+    F(double, frames, 0, WD_AMOUNT) /* These seven fit a line to (now, stamp - now), in which old frames fade. */      \
+    F(double, weight, 0, WD_AMOUNT)                                                                                    \
+    F(double, mean_time, 0, WD_NUMBER)                                                                                 \
+    F(double, mean_lead, 0, WD_NUMBER)                                                                                 \
+    F(double, time_square, 0, WD_NUMBER)                                                                               \
+    F(double, time_lead, 0, WD_NUMBER)                                                                                 \
+    F(double, variance, 0, WD_AMOUNT)                                                                                  \
+    F(double, outliers, 0, WD_NUMBER) /* Frames in a row that were far off the line; negative if behind it. */         \
+    F(double, run_lead, 0, WD_NUMBER)                                                                                  \
+    F(double, run, 0, WD_AMOUNT)       /* Frames in a row that agree far better than the jitter would have them. */    \
+    F(double, frame_sum, 0, WD_NUMBER) /* Of stamp - now, since the last update. */                                    \
+    F(double, frame_count, 0, WD_AMOUNT)                                                                               \
+    F(double, furthest, 0, WD_NUMBER)    /* How far ahead of the line a stamp has been since time last passed. */      \
+    F(double, rival_epoch, 0, WD_FINITE) /* Wild stamps that agree with each other may be a new clock. */              \
+    F(double, rival_since, 0, WD_NUMBER)                                                                               \
+    F(double, rival_newest, 0, WD_FINITE)                                                                              \
+    F(double, rival_count, 0, WD_NUMBER)                                                                               \
+    F(double, interval, 0, WD_AMOUNT)                                                                                  \
+    F(double, intervals, 0, WD_AMOUNT)                                                                                 \
+    F(double, loss, 0, WD_AMOUNT) /* The share of gaps that look like a lost sample. */
+WD_RECORD(wd_sender, WD_SENDER)
 
 wd_sender wd_sender_make(void);
 void wd_sender_update(wd_sender *sender, double dt);

@@ -1,10 +1,9 @@
 // Making a set, and adding and removing its tracks.
 #include "track/set.h"
 
-#include "base/random.h"
 #include "base/status.h"
 
-static int column_count(const wend_tracks *tracks) { return WD_TRACK_COLUMNS + WD_DIM_COLUMNS * tracks->dims; }
+#include <string.h>
 
 wend_tracks_def wend_default_tracks_def(void)
 {
@@ -13,7 +12,7 @@ wend_tracks_def wend_default_tracks_def(void)
 
 static wend_status check_def(const wend_tracks_def *def)
 {
-    if (!def || (unsigned)def->mode > WEND_LINEAR) return WEND_BAD_ARGUMENT;
+    if ((unsigned)def->mode > WEND_LINEAR) return WEND_BAD_ARGUMENT;
     if (def->dims < 1 || def->dims > WEND_MAX_DIMS) return WEND_BAD_DIMS;
     if (def->angles >> def->dims) return WEND_BAD_DIM;
     if (!in_range(def->horizon, 0, 60)) return WEND_BAD_HORIZON;
@@ -23,13 +22,9 @@ static wend_status check_def(const wend_tracks_def *def)
     return def->snap > 0 ? WEND_OK : WEND_BAD_SNAP;
 }
 
-wend_status wend_tracks_create(const wend_tracks_def *def, wend_tracks **out)
+wend_status wd_tracks_create(const wend_tracks_def *def, wd_track_kernels kernels, wend_tracks **out)
 {
-    if (!out) return WEND_BAD_ARGUMENT;
-    *out = NULL;
     WD_TRY(check_def(def));
-    const wd_kernels *kernels = wd_kernels_for(def->simd);
-    if (!kernels) return WEND_BAD_SIMD;
     wd_heap heap = wd_heap_make(&def->allocator);
     wend_tracks *tracks = wd_allocate_zeroed(&heap, sizeof *tracks);
     if (!tracks) return WEND_NO_MEMORY;
@@ -59,7 +54,7 @@ void wend_tracks_destroy(wend_tracks *tracks)
 {
     if (!tracks) return;
     wend_grid_release(tracks->grid);
-    for (int i = 0; i < column_count(tracks); i++) wd_aligned_free(&tracks->heap, &tracks->columns[i]);
+    for (int i = 0; i < wd_track_column_count(tracks); i++) wd_aligned_free(&tracks->heap, &tracks->columns[i]);
     wd_aligned_free(&tracks->heap, &tracks->ids);
     wd_aligned_free(&tracks->heap, &tracks->stretches.memory);
     wd_aligned_free(&tracks->heap, &tracks->histories);
@@ -118,14 +113,11 @@ void wd_track_hold(wend_tracks *tracks, uint32_t slot, const double *values)
     wd_forget_stretch(tracks, slot);
 }
 
-static wend_status reserve(wend_tracks *tracks)
+wend_status wd_tracks_grow(wend_tracks *tracks, uint32_t capacity)
 {
-    if (tracks->count - tracks->gaps >= WEND_MAX_TRACKS) return WEND_TOO_MANY_TRACKS;
-    if (tracks->count < tracks->capacity) return WEND_OK;
-    uint32_t capacity = tracks->capacity + tracks->capacity / 4 + 16;
     WD_TRY(wd_aligned_grow(&tracks->heap, &tracks->ids, capacity * sizeof(uint64_t)));
     WD_TRY(wd_aligned_grow(&tracks->heap, &tracks->histories, capacity * tracks->history_size));
-    for (int i = 0; i < column_count(tracks); i++) {
+    for (int i = 0; i < wd_track_column_count(tracks); i++) {
         WD_TRY(wd_aligned_grow(&tracks->heap, &tracks->columns[i], capacity * sizeof(double)));
         tracks->column[i] = wd_aligned_start(&tracks->columns[i]);
     }
@@ -138,7 +130,8 @@ wend_status wend_track_add(wend_tracks *tracks, const double *values, wend_track
     if (!values || !out) return WEND_BAD_ARGUMENT;
     *out = 0;
     if (!wd_values_are_sound(tracks, values)) return WEND_BAD_VALUE;
-    WD_TRY(reserve(tracks));
+    if (tracks->count - tracks->gaps >= WEND_MAX_TRACKS) return WEND_TOO_MANY_TRACKS;
+    if (tracks->count == tracks->capacity) WD_TRY(wd_tracks_grow(tracks, tracks->capacity + tracks->capacity / 4 + 16));
     uint32_t slot = tracks->count++;
     *out = ((uint64_t *)wd_aligned_start(&tracks->ids))[slot] = tracks->next_id++;
     wd_history *history = memset(wd_history_at(tracks, slot), 0, tracks->history_size);
@@ -161,7 +154,7 @@ static void close_gaps(wend_tracks *tracks)
         if (wd_history_at(tracks, slot)->removed) continue;
         ids[kept] = ids[slot];
         memmove(wd_history_at(tracks, kept), wd_history_at(tracks, slot), tracks->history_size);
-        for (int i = 0; i < column_count(tracks); i++) tracks->column[i][kept] = tracks->column[i][slot];
+        for (int i = 0; i < wd_track_column_count(tracks); i++) tracks->column[i][kept] = tracks->column[i][slot];
         wd_forget_stretch(tracks, kept++);
     }
     tracks->count = kept;
@@ -189,28 +182,12 @@ wend_status wend_track_bound(wend_tracks *tracks, wend_track_id id, int dim, dou
     return WEND_OK;
 }
 
-uint64_t wd_tracks_digest(const wend_tracks *tracks, uint64_t digest)
-{
-    double settings[] = {
-        tracks->dims, tracks->mode,  tracks->angles,       tracks->from_zero,       tracks->horizon,
-        tracks->snap, tracks->delay, tracks->delay_adapts, (double)tracks->next_id, (double)tracks->serial};
-    digest = wd_digest(wd_digest(digest, settings, sizeof settings), &tracks->sender, sizeof tracks->sender);
-    for (uint32_t slot = 0; slot < tracks->count; slot++) {
-        const wd_history *history = wd_history_at(tracks, slot);
-        if (history->removed) continue;
-        digest = wd_digest(wd_digest_word(digest, wd_track_ids(tracks)[slot]), history, tracks->history_size);
-        for (int i = 0; i < column_count(tracks); i++)
-            digest = wd_digest(digest, &tracks->column[i][slot], sizeof(double));
-    }
-    return digest;
-}
-
 wend_tracks_stats wend_tracks_get_stats(const wend_tracks *tracks)
 {
     const wd_sender *sender = &tracks->sender;
     return (wend_tracks_stats){.dims = tracks->dims,
                                .mode = tracks->mode,
-                               .simd = tracks->kernels->simd,
+                               .simd = tracks->kernels.simd,
                                .count = tracks->count - tracks->gaps,
                                .bytes = tracks->heap.bytes,
                                .next_id = tracks->next_id,

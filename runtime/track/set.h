@@ -8,7 +8,7 @@
 
 #include "base/heap.h"
 #include "base/ids.h"
-#include "base/simd.h"
+#include "state/walk.h"
 #include "track/sender.h"
 #include "track/stretch.h"
 #include "wend/track.h"
@@ -19,40 +19,69 @@ enum { WD_BASE, WD_VELOCITY, WD_ERROR, WD_ERROR_RATE, WD_LOW, WD_HIGH, WD_DIM_CO
 
 enum { WD_MOST_SAMPLES = 16 };
 
-/// What only samples touch. It has no padding, and is followed by its samples: a stamp and values each, oldest first.
-typedef struct wd_history {
-    double newest;                ///< The latest stamp ever taken.
-    double forgotten;             ///< Samples up to this stamp are of no more use.
-    double jumped_at;             ///< The set's time when it last snapped.
-    double before[WEND_MAX_DIMS]; ///< What it showed before it was overwritten.
-    double fit, fit_scale;        ///< Evidence on how far the last change of velocity carries on.
-    uint8_t kinds[WD_MOST_SAMPLES];
-    uint8_t count, overwritten, held, removed;
-    uint8_t doubts; ///< Samples in a row that say that `newest` is in the future.
-    uint8_t unused[3];
-    double samples[];
-} wd_history;
+typedef double wd_values[WEND_MAX_DIMS];
+typedef uint8_t wd_sample_kinds[WD_MOST_SAMPLES];
+
+/// What only samples touch. It is followed by its samples: a stamp and values each, oldest first.
+#define WD_HISTORY(F)                                                                                                  \
+    F(double, newest, 0, WD_RANGE(-INFINITY, WD_LARGEST))    /* The latest stamp ever taken. */                        \
+    F(double, forgotten, 0, WD_RANGE(-INFINITY, WD_LARGEST)) /* Samples up to this stamp are of no more use. */        \
+    F(double, jumped_at, 0, WD_RANGE(-INFINITY, WD_LARGEST)) /* The set's time when it last snapped. */                \
+    F(wd_values, before, 0, WD_NUMBER)                       /* What it showed before it was overwritten. */           \
+    F(double, fit, 0, WD_NUMBER) /* These two are evidence on how far the last change of velocity goes on. */          \
+    F(double, fit_scale, 0, WD_NUMBER)                                                                                 \
+    F(wd_sample_kinds, kinds, 0, WD_ANY)                                                                               \
+    F(uint8_t, count, 0, WD_ANY)                                                                                       \
+    F(bool, overwritten, 0, WD_FLAG)                                                                                   \
+    F(bool, held, 0, WD_FLAG)                                                                                          \
+    F(bool, removed, 0, WD_FLAG)                                                                                       \
+    F(uint8_t, doubts, 0, WD_ANY) /* Samples in a row that say that `newest` is in the future. */
+WD_RECORD(wd_history, WD_HISTORY)
 
 /// The moments that tracks are worked out for.
 typedef struct wd_moment {
     double now, present;
 } wd_moment;
 
-struct wend_tracks {
-    int dims;
-    wend_track_mode mode;
-    unsigned angles;
-    unsigned from_zero; ///< Angles that the sender gives from 0 to 2 pi, rather than from -pi to pi.
-    unsigned bounded;   ///< Dimensions in which any track has had a bound.
-    double horizon, snap;
-    double delay;
-    bool delay_adapts;
-    wd_sender sender;
-    wd_moment previous; ///< As of the update before the last.
-    uint64_t accepted, rejected;
+/// A run of slots, and their values dimension by dimension.
+typedef struct wd_show_job {
+    const wend_tracks *tracks;
+    wd_moment moment;
+    uint32_t first;
+    unsigned bounded;              ///< The dimensions whose bounds apply.
+    double *values[WEND_MAX_DIMS]; ///< For WEND_BUFFER without `stretches`, these come in interpolated.
+    const wd_stretches *stretches; ///< NULL unless they are ready.
+    double *pairs;                 ///< If not NULL, a set of two dimensions is written here instead, track by track.
+} wd_show_job;
 
-    uint32_t count, capacity, gaps;
-    wend_track_id next_id;
+typedef uint32_t wd_show_kernel(const wd_show_job *job, uint32_t begin, uint32_t end);
+typedef struct wd_track_kernels {
+    wend_simd simd;
+    wd_show_kernel *show, *show_scalar;
+} wd_track_kernels;
+
+#define WD_TRACK_SET(F)                                                                                                \
+    F(uint64_t, serial, 0, WD_COUNTER) /* In its world; 0 without one. */                                              \
+    F(int, dims, 0, WD_RANGE(1, WEND_MAX_DIMS))                                                                        \
+    F(wend_track_mode, mode, 0, WD_UP_TO(WEND_LINEAR))                                                                 \
+    F(uint32_t, angles, 0, WD_ANY)                                                                                     \
+    F(uint32_t, from_zero, 0, WD_ANY) /* Angles that the sender gives from 0 to 2 pi, not from -pi to pi. */           \
+    F(uint32_t, bounded, 0, WD_ANY)   /* Dimensions in which any track has had a bound. */                             \
+    F(bool, delay_adapts, 0, WD_FLAG)                                                                                  \
+    F(double, horizon, 0, WD_UP_TO(60))                                                                                \
+    F(double, snap, 0, WD_RANGE(DBL_TRUE_MIN, INFINITY))                                                               \
+    F(double, delay, 0, WD_NUMBER)                                                                                     \
+    F(double, radius, 0, WD_UP_TO(WEND_MAX_COORDINATE))                                                                \
+    F(wd_moment, previous, 0, WD_NUMBER) /* As of the update before the last. */                                       \
+    F(wend_track_id, next_id, 1, WD_COUNTER)                                                                           \
+    F(uint64_t, accepted, 0, WD_ANY, WD_UNHASHED)                                                                      \
+    F(uint64_t, rejected, 0, WD_ANY, WD_UNHASHED)                                                                      \
+    F(uint32_t, count, 0, WD_UP_TO(2 * WEND_MAX_TRACKS), WD_UNHASHED) /* Slots, gaps included. */
+
+struct wend_tracks {
+    WD_TRACK_SET(WD_MEMBER)
+    wd_sender sender;
+    uint32_t capacity, gaps;
     wd_aligned ids, histories, columns[WD_TRACK_COLUMNS + WD_DIM_COLUMNS * WEND_MAX_DIMS];
     double *column[WD_TRACK_COLUMNS + WD_DIM_COLUMNS * WEND_MAX_DIMS];
     uint32_t most_samples;
@@ -60,11 +89,24 @@ struct wend_tracks {
     wd_stretches stretches;
 
     wend_grid *grid; ///< It holds a share.
-    double radius;
-    uint64_t serial; ///< In its world; 0 without one.
-    const wd_kernels *kernels;
+    wd_track_kernels kernels;
     wd_heap heap;
 };
+WD_SCHEMA(wend_tracks, WD_TRACK_SET)
+
+/// The sets that a world owns.
+#define WD_TRACK_SETS(F) F(uint64_t, last_serial, 0, WD_COUNTER)
+typedef struct wd_track_sets {
+    WD_TRACK_SETS(WD_MEMBER)
+    wd_array list; ///< Of wend_tracks *, by serial.
+} wd_track_sets;
+WD_SCHEMA(wd_track_sets, WD_TRACK_SETS)
+
+static inline wend_tracks **wd_sets_of(const wd_track_sets *sets) { return sets->list.items; }
+static inline int wd_track_column_count(const wend_tracks *tracks)
+{
+    return WD_TRACK_COLUMNS + WD_DIM_COLUMNS * tracks->dims;
+}
 
 static inline double *wd_dim_column(const wend_tracks *tracks, int dim, int which)
 {
@@ -81,13 +123,13 @@ static inline const uint64_t *wd_track_ids(const wend_tracks *tracks) { return w
 /// The stamp, followed by the values.
 static inline double *wd_sample_at(const wend_tracks *tracks, wd_history *history, uint32_t index)
 {
-    return history->samples + (size_t)index * (size_t)(tracks->dims + 1);
+    return (double *)(history + 1) + (size_t)index * (size_t)(tracks->dims + 1);
 }
 
 static inline bool wd_is_angle(const wend_tracks *tracks, int dim) { return tracks->angles >> dim & 1; }
 
 /// to - from, the short way round for an angle.
-static inline double wd_change(const wend_tracks *tracks, int dim, double from, double to)
+static inline double wd_difference(const wend_tracks *tracks, int dim, double from, double to)
 {
     return wd_is_angle(tracks, dim) ? wrap_angle(to - from) : to - from;
 }
@@ -97,6 +139,8 @@ static inline wd_moment wd_moment_of(const wend_tracks *tracks)
     return (wd_moment){tracks->sender.now, wd_present(&tracks->sender) - tracks->delay};
 }
 
+wend_status wd_tracks_create(const wend_tracks_def *def, wd_track_kernels kernels, wend_tracks **out);
+wend_status wd_tracks_grow(wend_tracks *tracks, uint32_t capacity);
 uint32_t wd_track_find(const wend_tracks *tracks, wend_track_id id);
 bool wd_values_are_sound(const wend_tracks *tracks, const double *values);
 /// Notes which range the sender's angles are in.
@@ -105,4 +149,4 @@ void wd_note_angles(wend_tracks *tracks, const double *values);
 void wd_track_hold(wend_tracks *tracks, uint32_t slot, const double *values);
 void wd_tracks_set_grid(wend_tracks *tracks, wend_grid *grid);
 void wd_tracks_advance(wend_tracks *tracks, double dt);
-uint64_t wd_tracks_digest(const wend_tracks *tracks, uint64_t digest);
+void wd_walk_tracks(wd_walk *walk, wd_track_sets *sets, wd_track_kernels kernels);

@@ -24,8 +24,8 @@ static void show_run(const wd_show_job *job, uint32_t count, double ahead)
         wd_interpolate(job->tracks, job->first + i, job->moment.present, ahead, values);
         for (int dim = 0; dim < job->tracks->dims; dim++) job->values[dim][i] = values[dim];
     }
-    uint32_t done = count > 1 ? job->tracks->kernels->show_tracks(job, 0, count) : 0;
-    if (done < count) wd_kernels_scalar.show_tracks(job, done, count);
+    uint32_t done = count > 1 ? job->tracks->kernels.show(job, 0, count) : 0;
+    if (done < count) job->tracks->kernels.show_scalar(job, done, count);
 }
 
 static void show_one(const wend_tracks *tracks, uint32_t slot, double ahead, bool confined, double *values)

@@ -5,17 +5,6 @@
 
 enum { WD_SHOW_CHUNK = 128 };
 
-/// A run of slots, and their values dimension by dimension.
-typedef struct wd_show_job {
-    const wend_tracks *tracks;
-    wd_moment moment;
-    uint32_t first;
-    unsigned bounded;              ///< The dimensions whose bounds apply.
-    double *values[WEND_MAX_DIMS]; ///< For WEND_BUFFER without `stretches`, these come in interpolated.
-    const wd_stretches *stretches; ///< NULL unless they are ready.
-    double *pairs;                 ///< If not NULL, a set of two dimensions is written here instead, track by track.
-} wd_show_job;
-
 void wd_track_show(const wend_tracks *tracks, uint32_t slot, double *values);
 /// The value and its rate of change, within its bounds if `confined`. Angles are left unwrapped.
 void wd_track_motion(const wend_tracks *tracks, uint32_t slot, bool confined, double *values, double *velocity);

@@ -1,3 +1,4 @@
+#include "base/simd.h"
 #include "base/status.h"
 #include "track/show.h"
 
@@ -31,7 +32,7 @@ void wd_interpolate(const wend_tracks *tracks, uint32_t slot, double time, doubl
     bracket at = bracket_of(tracks, history, time - ahead);
     double share = time > at.start ? lesser((time - at.start) / (at.to[0] - at.start), 1) : 0;
     for (int dim = 0; dim < tracks->dims; dim++)
-        values[dim] = at.from[dim + 1] + wd_change(tracks, dim, at.from[dim + 1], at.to[dim + 1]) * share;
+        values[dim] = at.from[dim + 1] + wd_difference(tracks, dim, at.from[dim + 1], at.to[dim + 1]) * share;
 }
 
 static void put_times(wd_stretches *stretches, uint32_t slot, double from, double until, double start, double length)
@@ -69,7 +70,7 @@ static void find_stretch(wend_tracks *tracks, uint32_t slot, double present)
     if (at.to != at.from && history->kinds[at.index] == WEND_SAMPLE_REST)
         stretches->column[WD_HOLDS_UNTIL][slot] = -INFINITY;
     for (int dim = 0; dim < tracks->dims; dim++) {
-        double change = wd_change(tracks, dim, at.from[dim + 1], at.to[dim + 1]);
+        double change = wd_difference(tracks, dim, at.from[dim + 1], at.to[dim + 1]);
         put_values(stretches, slot, dim, at.from[dim + 1], is_moving ? change : change * 0);
     }
 }

@@ -1,39 +1,73 @@
-// Telling an agent that is held up from one that is stuck.
-#include "order/kinds.h"
-#include "route/planner.h"
+// Telling an agent that is held up from one that is stuck. Waiting without progress uses up its patience; then it has
+// stalled, and after a few stalls it is stuck. Times are the agent's own.
+#include "traffic/traffic.h"
 
-#define PATIENCE 1.0         // The agent's own seconds without progress, after which it is stalled.
-#define SLOWEST_PROGRESS 0.1 // As a share of its speed.
+#define WALL_PATIENCE 1.0     // Seconds: against a wall,
+#define CROWD_PATIENCE 1.25   // among a few avoiders,
+#define JAM_PATIENCE 10.0     // and in a jam, which may be moving somewhere else.
+#define SLOWEST_PROGRESS 0.1  // As a share of its speed.
+#define SMALLEST_PROGRESS 0.2 // Radii, among avoiders, where a queue moves in small steps.
+#define DETOUR_WEIGHT 0.2     // Turning round, or going round someone, counts as this share of waiting.
 enum { STALLS_TO_FAIL = 3 };
 
-bool wd_note_progress(wd_errand *errand, const wd_body *body, double enough)
+static wd_progress *progress_of(const wd_body *body) { return &body->store->progress[body->slot]; }
+static double patience_in(const wd_company *near) { return near->is_in_jam ? JAM_PATIENCE : CROWD_PATIENCE; }
+
+void wd_forget_progress(wd_store *store, uint32_t slot)
 {
-    double remaining = wd_remaining(body->order, body->piece->origin);
-    uint32_t cursor = wd_has_path(body->order) ? body->order->cursor : 0;
-    bool began_again = wd_repeats(body->order) && errand->cursor != cursor;
-    if (!began_again && errand->has_mark && remaining >= errand->mark - enough) return false;
-    if (errand->has_mark) errand->stalls = 0;
-    errand->mark = remaining;
-    errand->has_mark = true;
-    errand->waited = 0;
-    errand->cursor = cursor;
+    if (store->progress) store->progress[slot] = store->blank.progress;
+}
+
+// Starts the wait afresh if it has come `enough` nearer, and returns whether it has.
+static bool note_progress(const wd_body *body, double enough)
+{
+    wd_progress *progress = progress_of(body);
+    double remaining = wd_remaining(body->course, body->piece->origin);
+    bool began_again = wd_repeats(body->course) && progress->cursor != body->course->cursor;
+    if (!began_again && progress->has_mark && remaining >= progress->mark - enough) return false;
+    *progress = (wd_progress){remaining, 0, body->course->cursor, true, progress->has_mark ? 0 : progress->stalls};
     return true;
 }
 
-void wd_note_hindrance(wd_errand *errand, const wd_body *body, wd_report *report)
+static void lose_patience(const wd_body *body, double share, wd_report *report)
 {
-    if (!wd_is_under_way(body)) return;
-    wd_note_progress(errand, body, body->speed * PATIENCE * lesser(SLOWEST_PROGRESS, 0.25 * body->drive->accel));
-    errand->waited += (float)body->dt;
-    report->stalled = errand->waited >= PATIENCE;
+    progress_of(body)->waited += (float)share;
+    report->stalled = progress_of(body)->waited >= 1;
 }
 
-bool wd_is_stuck(wd_store *store, uint32_t slot)
+void wd_note_hindrance(const wd_body *body, wd_report *report)
 {
-    wd_errand *errand = &store->errand[slot];
-    errand->waited = 0;
-    if (++errand->stalls >= STALLS_TO_FAIL) return true;
-    wd_plan_again(store, slot);
-    errand->has_mark = true; // The same way again does not excuse it.
+    if (!wd_is_under_way(body)) return;
+    note_progress(body, body->speed * WALL_PATIENCE * lesser(SLOWEST_PROGRESS, 0.25 * body->drive->accel));
+    lose_patience(body, body->dt / WALL_PATIENCE, report);
+}
+
+bool wd_is_getting_on(const wd_body *body)
+{
+    return note_progress(body, lesser(SMALLEST_PROGRESS * *body->radius,
+                                      SLOWEST_PROGRESS * body->speed * lesser(1, body->drive->accel)));
+}
+
+// Word of progress spreads from neighbour to neighbour, so that the back of a long queue knows that it is no deadlock.
+void wd_note_waiting(const wd_body *body, const wd_company *near, double seconds, wd_report *report)
+{
+    bool is_slow = vec_length(vec_widen(body->drive->direction)) < 0.5 || near->touching > near->sharing;
+    double weight = (is_slow ? 1 : DETOUR_WEIGHT) * lesser(1, body->drive->accel);
+    lose_patience(body, seconds * weight / patience_in(near), report);
+    if (report->stalled && near->is_in_jam && near->news_age * body->dt < JAM_PATIENCE) progress_of(body)->stalls = 0;
+}
+
+double wd_seconds_waited(const wd_body *body, const wd_company *near)
+{
+    return (progress_of(body)->stalls + (double)progress_of(body)->waited) * patience_in(near);
+}
+
+bool wd_judge_stall(wd_store *store, wd_planner *planner, uint32_t slot)
+{
+    wd_progress *progress = &store->progress[slot];
+    progress->waited = 0;
+    if (++progress->stalls >= STALLS_TO_FAIL) return true;
+    wd_plan_again(store, planner, slot);
+    progress->has_mark = true; // The same way again does not excuse it.
     return false;
 }

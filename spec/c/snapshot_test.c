@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-enum { ROOM = 1 << 16, AGENTS = 12, HEADER = 24, CHECKSUM = 8 };
+enum { ROOM = 1 << 17, AGENTS = 12, HEADER = 24, CHECKSUM = 8 };
+enum { NAME = 24, FIELD = 32, FIELD_COUNT_AT = 44, FIELDS_AT = 48 }; // Of a table, as in docs/formats.md.
 
 typedef struct saved {
     unsigned char bytes[ROOM];
@@ -147,22 +148,117 @@ static void a_snapshot_may_have_unknown_sections_but_no_newer_version(void)
     wend_world_destroy(world);
 }
 
-static void a_snapshot_whose_crowd_has_another_layout_still_runs(void)
+// The first part from `after` on that starts with this name: a table, or a field.
+static unsigned char *named(saved *snapshot, const unsigned char *after, const char *name)
+{
+    size_t at = after ? (size_t)(after - snapshot->bytes) : HEADER;
+    while (at < snapshot->size && memcmp(snapshot->bytes + at, name, strlen(name) + 1) != 0) at += 8;
+    CHECK(at < snapshot->size);
+    return snapshot->bytes + at;
+}
+
+// In the first row of the table.
+static unsigned char *value_of(saved *snapshot, const char *table, const char *field)
+{
+    unsigned char *start = named(snapshot, NULL, table);
+    uint32_t fields, offset;
+    memcpy(&fields, start + FIELD_COUNT_AT, sizeof fields);
+    memcpy(&offset, named(snapshot, start, field) + NAME, sizeof offset);
+    return start + FIELDS_AT + (size_t)fields * FIELD + offset;
+}
+
+static wend_world *open_changed(saved *snapshot)
+{
+    wend_world *world;
+    seal_snapshot(snapshot->bytes, snapshot->size);
+    OK(wend_world_create_from(NULL, snapshot->bytes, snapshot->size, &world));
+    return world;
+}
+
+static void a_snapshot_without_its_packs_or_its_search_still_runs(void)
+{
+    const char *const tables[] = {"pack", "search.headway"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        saved snapshot;
+        wend_world_destroy(take(&snapshot, (wend_allocator){0}));
+        *named(&snapshot, NULL, tables[i]) = 'x';
+        wend_world *world = open_changed(&snapshot);
+        run_ticks(world, 1200);
+        wend_point at;
+        OK(wend_agent_position(world, AGENTS - 1, &at));
+        CHECK(hypot(at.x - 10, at.y - 3) < 2);
+        wend_world_destroy(world);
+    }
+}
+
+static void fields_are_read_by_name_and_a_missing_one_has_its_default(void)
+{
+    wend_world *world = new_world(NULL);
+    wend_agent_def def = wend_default_agent_def();
+    def.speed = 3;
+    def.accel = 5;
+    OK(wend_agent_spawn(world, &def, NULL));
+    saved snapshot;
+    OK(wend_world_snapshot(world, snapshot.bytes, ROOM, &snapshot.size));
+    unsigned char *speed = named(&snapshot, NULL, "speed"), *accel = named(&snapshot, speed, "accel");
+    memcpy(speed, "newer", sizeof "newer");
+    memcpy(accel, "speed", sizeof "speed");
+    wend_world *other = open_changed(&snapshot);
+    double value;
+    CHECK(wend_agent_get(other, 1, WEND_SPEED, &value) == WEND_OK && value == 5);
+    CHECK(wend_agent_get(other, 1, WEND_ACCEL, &value) == WEND_OK && value == 8);
+    wend_world_destroy(other);
+    wend_world_destroy(world);
+}
+
+static void a_field_that_is_out_of_its_range_is_refused(void)
+{
+    static const double speeds[] = {-1e-300, 1.0000001e12, INFINITY, NAN, -NAN};
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        saved snapshot;
+        wend_world_destroy(take(&snapshot, (wend_allocator){0}));
+        memcpy(value_of(&snapshot, "agent.drive", "speed"), &speeds[i], sizeof(double));
+        seal_snapshot(snapshot.bytes, snapshot.size);
+        wend_status status;
+        CHECK(!try_snapshot(snapshot.bytes, snapshot.size, &status) && status == WEND_UNSOUND_SNAPSHOT);
+    }
+}
+
+static bool differ_by(wend_world *a, wend_world *b, const char *expected)
+{
+    char text[128];
+    OK(wend_world_compare(a, b, text, sizeof text));
+    if (strcmp(text, expected) != 0) printf("got: %s\n", text);
+    return strcmp(text, expected) == 0 && (wend_world_hash(a) == wend_world_hash(b)) == !*expected;
+}
+
+static void a_comparison_names_the_first_difference(void)
 {
     saved snapshot;
-    wend_world_destroy(take(&snapshot, (wend_allocator){0}));
-    size_t at = HEADER;
-    while (at < snapshot.size && memcmp(snapshot.bytes + at, "crowd.packs", sizeof "crowd.packs") != 0) at += 8;
-    CHECK(at < snapshot.size);
-    snapshot.bytes[at + 32] += 8;
-    seal_snapshot(snapshot.bytes, snapshot.size);
-    wend_status status;
-    CHECK(!try_snapshot(snapshot.bytes, snapshot.size, &status) && status == WEND_OK);
+    wend_world *world = take(&snapshot, (wend_allocator){0}), *other = open_changed(&snapshot);
+    CHECK(differ_by(world, other, ""));
+    wend_world_destroy(other);
+    memcpy(value_of(&snapshot, "agent.drive", "speed"), &(double){3.5}, sizeof(double));
+    other = open_changed(&snapshot);
+    CHECK(differ_by(world, other, "agent 1: speed is 3, and 3.5 in the other"));
+    wend_world_destroy(other);
+    wend_world_destroy(world);
+
+    world = new_world(NULL);
+    other = new_world(NULL);
+    for (int i = 0; i < 2; i++) {
+        spawn_at(world, 0, 0, 1);
+        spawn_at(other, 0, 0.1 * i, 1);
+    }
+    CHECK(differ_by(world, other, "agent 2: origin[1] is 0, and 0.1 in the other"));
+    CHECK(differ_by(other, world, "agent 2: origin[1] is 0.1, and 0 in the other"));
+    wend_world_destroy(other);
+    wend_world_destroy(world);
 }
 
 static void a_snapshot_whose_crowd_is_said_to_sleep_while_it_moves_is_refused(void)
 {
-    enum { SECTION_HEAD = 32, LAYOUT = 24, IS_AWAKE = 45 };
+
     wend_world *world = new_world(NULL);
     for (int i = 0; i < 4; i++) {
         wend_agent_id id = spawn_at(world, i, 0, 3);
@@ -173,10 +269,7 @@ static void a_snapshot_whose_crowd_is_said_to_sleep_while_it_moves_is_refused(vo
     saved snapshot;
     OK(wend_world_snapshot(world, snapshot.bytes, sizeof snapshot.bytes, &snapshot.size));
     wend_world_destroy(world);
-    size_t at = HEADER;
-    while (at < snapshot.size && memcmp(snapshot.bytes + at, "crowd", sizeof "crowd") != 0) at += 8;
-    CHECK(at < snapshot.size);
-    snapshot.bytes[at + SECTION_HEAD + LAYOUT + IS_AWAKE] = 0;
+    *value_of(&snapshot, "crowd", "is_awake") = 0;
     seal_snapshot(snapshot.bytes, snapshot.size);
     wend_status status;
     CHECK(!try_snapshot(snapshot.bytes, snapshot.size, &status) && status == WEND_UNSOUND_SNAPSHOT);
@@ -290,7 +383,10 @@ const test snapshot_tests[] = {
     TEST(every_truncation_of_a_snapshot_is_refused_or_sound),
     TEST(a_damaged_snapshot_is_refused_or_sound),
     TEST(a_snapshot_may_have_unknown_sections_but_no_newer_version),
-    TEST(a_snapshot_whose_crowd_has_another_layout_still_runs),
+    TEST(a_snapshot_without_its_packs_or_its_search_still_runs),
+    TEST(fields_are_read_by_name_and_a_missing_one_has_its_default),
+    TEST(a_field_that_is_out_of_its_range_is_refused),
+    TEST(a_comparison_names_the_first_difference),
     TEST(a_snapshot_whose_crowd_is_said_to_sleep_while_it_moves_is_refused),
     TEST(restoring_a_snapshot_without_memory_changes_nothing),
     TEST(every_back_end_writes_the_documented_checksum),

@@ -7,7 +7,7 @@
 #include "track.h"
 #include "world.h"
 
-#define WEND_SNAPSHOT_VERSION 2
+#define WEND_SNAPSHOT_VERSION 3
 
 /// Writes a snapshot, and its length to `*size`. WEND_SMALL_BUFFER means that `*size` is more than `capacity`; so
 /// pass NULL and 0 to ask for the length. Changes no state.
@@ -27,6 +27,10 @@ WEND_API wend_status wend_world_restore(wend_world *world, const void *snapshot,
 /// Destroys `past`, but `world` keeps the memory of its agents, if that is at most 16 MiB, to read the next snapshot
 /// into. A restore with no `past` does this itself. NULL is allowed.
 WEND_API void wend_world_recycle(wend_world *world, wend_world *past);
+
+/// Describes the first difference between the states of two worlds, such as "agent 12: speed is 4, and 3.5 in the
+/// other", in up to `size` bytes. The text is empty if there is none, and then their hashes are equal.
+WEND_API wend_status wend_world_compare(wend_world *world, wend_world *other, char *text, size_t size);
 
 // The rest tell what a restored world holds.
 

@@ -59,7 +59,8 @@ WEND_API bool wend_world_busy(const wend_world *world);
 WEND_API double wend_world_random(wend_world *world);
 WEND_API uint64_t wend_world_random_up_to(wend_world *world, uint64_t most);
 
-/// A digest of the simulation state. Time scale, frame remainder, listeners and back end are no part of it.
+/// A digest of the simulation state: equal hashes and equal calls mean equal futures. Time scale, frame remainder,
+/// listeners and back end are no part of it.
 WEND_API uint64_t wend_world_hash(const wend_world *world);
 
 typedef struct wend_stats {
@@ -78,5 +79,8 @@ typedef struct wend_stats {
 
 /// Takes time in proportion to the number of agents.
 WEND_API wend_stats wend_world_stats(const wend_world *world);
+/// For profiling: the name of a phase of the tick, counted from 0, or NULL past the last. Unless NULL, `*seconds` is
+/// the real time spent in it since creation. Releases may change the phases.
+WEND_API const char *wend_world_phase(const wend_world *world, size_t index, double *seconds);
 
 #endif

@@ -1,0 +1,150 @@
+// What courses lead to. A path counts by its content: a snapshot holds each once, however many copies there are, and
+// courses name it by its number, in order of first use.
+#include "agents/path.h"
+#include "agents/walk_agents.h"
+#include "base/random.h"
+
+#define POINTS WD_VALUES(vec, point, 0, WD_UNCHECKED)
+#define COUNTS WD_VALUES(uint32_t, points, 1, WD_RANGE(1, WEND_MAX_PATH_POINTS))
+
+typedef struct path_list {
+    wd_walk *walk;
+    wd_array paths, counts; ///< Of wend_path * and uint32_t, by number. The courses hold the shares.
+    wd_array buckets;       ///< Of uint32_t, by digest: a number plus 1.
+} path_list;
+
+static bool has_points(const wend_path *path, const void *points, uint32_t count)
+{
+    return path->count == count && memcmp(path->points, points, count * sizeof(wend_point)) == 0;
+}
+
+static void digest_target(wd_walk *walk, const wd_course *course)
+{
+    vec to = course->to.point;
+    // Halves, which doubles hold exactly.
+    if (wd_has_path(course)) to = (vec){(double)(course->to.path->digest >> 32), (uint32_t)course->to.path->digest};
+    wd_walk_rows(walk, &to, 1);
+}
+
+static void digest_targets(wd_walk *walk, const wd_store *store)
+{
+    wd_open_table(walk, "agent.course", WD_VALUES(vec, to, 0, WD_ANY));
+    for (uint32_t slot = 0; slot < store->count; slot++)
+        if (!store->drive[slot].despawned) digest_target(walk, &store->course[slot]);
+    wd_open_table(walk, "queue.course", WD_VALUES(vec, to, 0, WD_ANY));
+    for (uint32_t slot = 0; store->first_queued && slot < store->count; slot++)
+        WD_EACH_QUEUED (queued, store, slot) digest_target(walk, &queued->order.course);
+}
+
+// Writes its points if it is new.
+static uint32_t number_of(path_list *list, wend_path *path)
+{
+    for (uint64_t probe = wd_mix(path->digest);; probe++) {
+        uint32_t *bucket = &WD_ITEMS(uint32_t, list->buckets)[probe & (list->buckets.count - 1)];
+        if (*bucket == 0) {
+            wd_walk_rows(list->walk, path->points, path->count);
+            WD_PUSH(uint32_t, list->counts) = path->count;
+            WD_PUSH(wend_path *, list->paths) = path;
+            *bucket = (uint32_t)list->paths.count;
+        }
+        const wend_path *known = WD_ITEMS(wend_path *, list->paths)[*bucket - 1];
+        if (known == path || (known->digest == path->digest && has_points(known, path->points, path->count)))
+            return *bucket - 1;
+    }
+}
+
+// Patches the copy of a course, if there is one, and moves on to the next.
+static inline void write_target(path_list *list, const wd_course *course, char **copy)
+{
+    uint64_t number[2] = {wd_has_path(course) ? number_of(list, course->to.path) : 0};
+    if (!*copy) return;
+    if (wd_has_path(course)) memcpy(*copy + offsetof(wd_course, to), number, sizeof number);
+    if (course->listeners & WD_AGENT_LISTENS) (*copy)[offsetof(wd_course, listeners)] &= WD_ORDER_LISTENS;
+    *copy += sizeof *course;
+}
+
+static wend_status write_targets(path_list *list, wd_store *store, char *written[2])
+{
+    size_t most = store->busy + store->queued.records.count, buckets = 2;
+    while (buckets < 2 * most) buckets *= 2;
+    WD_TRY(wd_array_reserve(&store->heap, &list->buckets, sizeof(uint32_t), buckets));
+    WD_TRY(wd_array_reserve(&store->heap, &list->paths, sizeof(wend_path *), most));
+    WD_TRY(wd_array_reserve(&store->heap, &list->counts, sizeof(uint32_t), most));
+    memset(list->buckets.items, 0, (list->buckets.count = buckets) * sizeof(uint32_t));
+    wd_open_table(list->walk, "path.point", POINTS);
+    if (list->walk->writer.size > list->walk->writer.capacity) written[0] = written[1] = NULL;
+    for (uint32_t slot = 0; slot < store->count; slot++) {
+        wd_prefetch_path_after(store, slot);
+        write_target(list, &store->course[slot], &written[0]);
+        WD_EACH_QUEUED (queued, store, slot) write_target(list, &queued->order.course, &written[1]);
+    }
+    wd_walk_array(list->walk, "path", COUNTS, &list->counts);
+    return WEND_OK;
+}
+
+// The bytes of a snapshot need not be aligned for points.
+static wend_status make_path(wd_heap *heap, const char *bytes, size_t count, wend_path **out)
+{
+    wend_point few[64];
+    size_t size = count * sizeof(wend_point);
+    wend_point *points = size <= sizeof few ? few : wd_resize(heap, NULL, 0, size);
+    if (!points) return WEND_NO_MEMORY;
+    wend_status status = wend_path_create(memcpy(points, bytes, size), count, &heap->allocator, out, NULL);
+    if (points != few) wd_free(heap, points, size);
+    return status == WEND_NO_MEMORY ? status : wd_sound_if(status == WEND_OK);
+}
+
+static wend_status find_path(path_list *list, uint64_t number, wend_path *likely, wend_path **out)
+{
+    if (number < list->paths.count) {
+        wd_path_retain(*out = WD_ITEMS(wend_path *, list->paths)[number]);
+        return WEND_OK;
+    }
+    WD_REQUIRE(number == list->paths.count && number < list->counts.count);
+    uint32_t count = WD_ITEMS(uint32_t, list->counts)[number];
+    const char *points = wd_take_rows(list->walk, count);
+    if (!points) return WEND_UNSOUND_SNAPSHOT;
+    if (likely && has_points(likely, points, count))
+        wd_path_retain(*out = likely);
+    else
+        WD_TRY(make_path(list->walk->heap, points, count, out));
+    WD_PUSH(wend_path *, list->paths) = *out;
+    return WEND_OK;
+}
+
+// After a failure it leaves no path, so that only real ones are released.
+static inline void read_target(path_list *list, wd_course *course, wend_path *likely)
+{
+    uint64_t number;
+    if (!wd_has_path(course)) return;
+    memcpy(&number, &course->to, sizeof number);
+    if (!wd_has_read(list->walk) || !wd_walk_on(list->walk, find_path(list, number, likely, &course->to.path)))
+        course->mode = WD_REST;
+}
+
+static void read_targets(path_list *list, wd_store *store, const wd_store *present)
+{
+    wd_walk_array(list->walk, "path", COUNTS, &list->counts);
+    wd_walk_on(list->walk, wd_array_reserve(&store->heap, &list->paths, sizeof(wend_path *), list->counts.count));
+    wd_open_table(list->walk, "path.point", POINTS);
+    for (uint32_t slot = 0, twin = 0; slot < store->count; slot++) {
+        while (twin < present->count && present->id[twin] < store->id[slot]) twin++;
+        bool has_twin = twin < present->count && present->id[twin] == store->id[slot];
+        const wd_course *now = has_twin ? &present->course[twin] : &store->blank.course;
+        wd_prefetch_path_after(present, twin);
+        if (now->listeners & WD_AGENT_LISTENS) store->course[slot].listeners |= WD_AGENT_LISTENS;
+        read_target(list, &store->course[slot], wd_has_path(now) ? now->to.path : NULL);
+        WD_EACH_QUEUED (queued, store, slot) read_target(list, &queued->order.course, NULL);
+    }
+}
+
+void wd_walk_targets(wd_walk *walk, wd_store *store, const wd_store *present, char *written[2])
+{
+    path_list list = {.walk = walk};
+    if (wd_is_abstract(walk)) digest_targets(walk, store);
+    if (walk->mode == WD_WRITING) wd_walk_on(walk, write_targets(&list, store, written));
+    if (wd_is_reading(walk)) read_targets(&list, store, present);
+    wd_array_free(&store->heap, &list.paths, sizeof(wend_path *));
+    wd_array_free(&store->heap, &list.counts, sizeof(uint32_t));
+    wd_array_free(&store->heap, &list.buckets, sizeof(uint32_t));
+}

@@ -1,0 +1,53 @@
+#include "motion/steering.h"
+
+#include "terrain/sweep.h"
+
+static void fill_lane(wd_steer_batch *batch, vec aim, vec32 direction, double accel, double exit_braking, double within)
+{
+    uint32_t lane = batch->count++;
+    batch->aim_x[lane] = (float)aim.x;
+    batch->aim_y[lane] = (float)aim.y;
+    batch->direction_x[lane] = direction.x;
+    batch->direction_y[lane] = direction.y;
+    batch->accel[lane] = (float)clamp(accel, 1 / WD_FAR, 4);
+    batch->exit_braking[lane] = (float)lesser(exit_braking, WD_FAR);
+    batch->within[lane] = (float)lesser(within, WD_FAR);
+}
+
+void wd_steer_to_stick(wd_steer_batch *batch, const wd_body *body, vec stick)
+{
+    double accel = wd_is_immobile(body) ? INFINITY : body->drive->accel * body->dt;
+    fill_lane(batch, stick, body->drive->direction, accel, 0, -1);
+}
+
+void wd_steer_to_point(wd_steer_batch *batch, const wd_body *body, const wd_approach *approach)
+{
+    // As if on the best ground, so that it has room to brake when it gets there.
+    double scale = lesser(1 / (body->drive->speed * body->dt), WD_FAR / approach->distance);
+    fill_lane(batch, vec_scale(approach->bearing, approach->distance * scale), body->drive->direction,
+              body->drive->accel * body->dt, approach->corner.most * scale, 0.99 * approach->vertex.within * scale);
+}
+
+void wd_steer_run(wd_steer_batch *batch, wd_steer_kernel *kernel)
+{
+    while (batch->count % WD_MAX_LANES) fill_lane(batch, (vec){0, 0}, (vec32){0, 0}, 1, 0, -1);
+    kernel(batch);
+}
+
+void wd_steer_apply(const wd_steer_batch *batch, uint32_t lane, const wd_body *body, vec push)
+{
+    vec32 direction = {batch->direction_x[lane], batch->direction_y[lane]};
+    vec from = body->piece->origin, unblocked = vec_widen(direction);
+    vec step = vec_add_scaled(push, unblocked, body->speed * body->dt);
+    if (body->cells && wd_slide(body->cells, from, &step, *body->radius, &unblocked)) {
+        direction = vec_narrow(unblocked);
+        body->drive->hindered = true;
+    }
+    vec to = vec_add(from, step);
+    if (check_point(to) != WEND_OK) {
+        to = vec_within_limits(to);
+        step = vec_sub(to, from);
+    }
+    body->piece->origin = to;
+    wd_record_tick(body, body->drive->direction, direction, step);
+}

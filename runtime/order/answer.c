@@ -1,0 +1,65 @@
+// From news of a course to the answer of its order.
+#include "order/kind.h"
+#include "traffic/traffic.h"
+
+wd_outcome wd_see_course_through(wd_orders *orders, uint32_t slot, wd_news news)
+{
+    switch (news) {
+    case WD_REACHED: return WD_SUCCEEDS;
+    case WD_NO_ROUTE: return WD_FAILS + WEND_FAIL_UNREACHABLE;
+    case WD_STALLED:
+        return wd_judge_stall(orders->store, orders->planner, slot) ? WD_FAILS + WEND_FAIL_STUCK : WD_GOES_ON;
+    case WD_DISPLACED: wd_plan_again(orders->store, orders->planner, slot); return WD_GOES_ON;
+    default: return WD_GOES_ON;
+    }
+}
+
+static wd_outcome react(wd_orders *orders, uint32_t slot, wd_news news)
+{
+    const wd_kind *kind = wd_kind_of(orders->store, slot);
+    return kind->react ? kind->react(orders, slot, news) : WD_GOES_ON;
+}
+
+static void answer(wd_orders *orders, uint32_t slot, wd_outcome outcome, void (*send)(wd_events *, wend_event))
+{
+    wd_store *store = orders->store;
+    wend_event event = {store->id[slot], store->order_id[slot], WEND_EVENT_ARRIVE, 0};
+    if (outcome >= WD_FAILS)
+        event = (wend_event){event.agent, event.order, WEND_EVENT_FAIL, (uint32_t)(outcome - WD_FAILS)};
+    if (event.order) send(&store->events, event);
+    orders->arrivals += event.order && outcome == WD_SUCCEEDS;
+    wd_finish(orders, slot);
+}
+
+wend_status wd_end_order(wd_orders *orders, uint32_t slot, wd_outcome outcome)
+{
+    WD_TRY(wd_events_reserve(&orders->store->events, &orders->store->heap, 1));
+    answer(orders, slot, outcome, wd_events_raise);
+    return WEND_OK;
+}
+
+wend_status wd_tell(void *orders, uint32_t slot, wd_news news)
+{
+    wd_outcome outcome = react(orders, slot, news);
+    return outcome == WD_GOES_ON ? WEND_OK : wd_end_order(orders, slot, outcome);
+}
+
+void wd_take_report(wd_orders *orders, wd_report report)
+{
+    wd_store *store = orders->store;
+    uint32_t slot = report.slot;
+    for (uint32_t ago = report.passed; ago > 0; ago--)
+        wd_events_add(&store->events, (wend_event){store->id[slot], store->order_id[slot], WEND_EVENT_WAYPOINT,
+                                                   wd_passed_index(&store->course[slot], ago)});
+    wd_outcome outcome =
+        report.reached || report.stalled ? react(orders, slot, report.reached ? WD_REACHED : WD_STALLED) : WD_GOES_ON;
+    if (outcome != WD_GOES_ON) answer(orders, slot, outcome, wd_events_add);
+    if (!report.shove_ended) return;
+    store->busy--;
+    react(orders, slot, WD_DISPLACED);
+}
+
+void wd_place(const wd_orders *orders, uint32_t slot, wd_report *report)
+{
+    report->reached = !wd_kind_of(orders->store, slot)->place(orders, slot);
+}

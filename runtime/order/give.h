@@ -1,0 +1,22 @@
+// Giving each kind of order. The arguments have been checked, and `out` may be NULL.
+#pragma once
+
+#include "order/orders.h"
+#include "wend/steering.h"
+
+/// Cancels all its orders, and leaves it braking or idle.
+wend_status wd_stop(wd_orders *orders, uint32_t slot);
+wend_status wd_steer(wd_orders *orders, uint32_t slot, vec stick);
+wend_status wd_move_to(wd_orders *orders, uint32_t slot, vec goal, const wend_order_def *def, wend_order_id *out);
+wend_status wd_go_to(wd_orders *orders, uint32_t slot, vec goal, const wend_order_def *def, wend_order_id *out);
+wend_status wd_follow(wd_orders *orders, uint32_t slot, wend_path *path, const wend_order_def *def, wend_order_id *out);
+wend_status wd_mirror(wd_orders *orders, uint32_t slot, const wend_tracks *tracks, wend_track_id track);
+wend_status wd_chase(wd_orders *orders, uint32_t slot, wend_agent_id other, const wend_pursuit_def *def,
+                     wend_order_id *out);
+wend_status wd_flee(wd_orders *orders, uint32_t slot, wend_agent_id other, const wend_pursuit_def *def,
+                    wend_order_id *out);
+wend_status wd_wander(wd_orders *orders, uint32_t slot, wend_range range);
+wend_status wd_flock(wd_orders *orders, uint32_t slot, const wend_flock_def *def);
+
+/// A length as a course keeps it.
+static inline float wd_course_length(double length) { return float_below(lesser(length, 4 * WEND_MAX_COORDINATE)); }

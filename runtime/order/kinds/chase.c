@@ -1,0 +1,142 @@
+// chase. With a clear way, it sets a stick that intercepts a moving quarry, or lands by a resting one. Otherwise it
+// asks for a route, as go_to does.
+#include "order/think.h"
+#include "terrain/sweep.h"
+
+#define LONGEST_LEAD 2.0    // Seconds.
+#define STALE_SHARE 0.25    // A route is stale once the goal has moved by this share of what remains of it,
+#define STALE_HINDRANCE 1.0 // or after being held up for this share of its patience.
+
+static bool is_way_clear(const wd_thinker *thinker, vec to)
+{
+    const wd_body *body = &thinker->body;
+    if (!body->cells || wd_is_plain(body->cells, thinker->position, to, *body->radius)) return true;
+    return wd_is_clear(body->cells, thinker->position, to, *body->radius) &&
+           wd_share_of_cost(body->cells, thinker->position, to, wd_cost_at(body->cells, thinker->position)) == 1;
+}
+
+// Where the quarry will be in the time it takes to get to where it is, short of any wall.
+static vec lead_point(const wd_thinker *thinker, wd_glimpse quarry)
+{
+    const wd_body *body = &thinker->body;
+    double seconds = lesser(vec_distance(thinker->position, quarry.position) / body->speed, LONGEST_LEAD);
+    vec step = vec_sub(vec_within_limits(vec_add_scaled(quarry.position, quarry.velocity, seconds)), quarry.position);
+    if (!body->cells || vec_is_zero(step)) return vec_add(quarry.position, step);
+    double share = wd_first_contact(body->cells, quarry.position, step, *body->radius).share;
+    return vec_add_scaled(quarry.position, step, share > 1 ? 1 : 0.9 * share);
+}
+
+// Matches the quarry's velocity, and spends the rest of the stick on closing in, no faster than it can brake.
+static vec intercept(const wd_thinker *thinker, wd_glimpse quarry)
+{
+    const wd_body *body = &thinker->body;
+    vec way = vec_sub(quarry.position, thinker->position), bearing = wd_unit_or(way, (vec){0, 0});
+    vec pace = vec_div(quarry.velocity, body->speed), lead = lead_point(thinker, quarry);
+    double along = vec_dot(pace, bearing), across = vec_cross(pace, bearing), seconds = vec_length(way) / body->speed;
+    double most = fabs(across) < 1 ? sqrt(1 - across * across) - along : 0;
+    if (!is_way_clear(thinker, lead)) return bearing;
+    if (most <= 0) return wd_unit_or(vec_sub(lead, thinker->position), pace); // It is too fast to be cut off.
+    double gentle = sqrt(seconds / greater(wd_braking_seconds(body), body->dt));
+    return vec_add_scaled(pace, bearing, lesser(most, lesser(gentle, seconds / body->dt)));
+}
+
+static void aim(wd_orders *orders, uint32_t slot, wd_course_mode mode, vec goal, float within)
+{
+    wd_rouse(orders->store, slot);
+    wd_set_point(&orders->store->course[slot], mode, goal);
+    orders->store->course[slot].within = within;
+    wd_begin_course(orders, slot);
+}
+
+// A crowd may have brought it to rest early.
+static bool has_stopped_short(const wd_thinker *thinker, vec goal, double within)
+{
+    return thinker->body.drive->phase == WD_ASLEEP && vec_distance(thinker->position, goal) > within;
+}
+
+static bool needs_route(const wd_thinker *thinker, vec goal, double within)
+{
+    const wd_body *body = &thinker->body;
+    if (!wd_has_path(body->course)) return !wd_awaits_route(body->course);
+    return vec_distance(goal, body->store->route[body->slot].goal) >
+               STALE_SHARE * wd_remaining(body->course, thinker->position) ||
+           body->store->progress[body->slot].waited >= STALE_HINDRANCE || has_stopped_short(thinker, goal, within);
+}
+
+static bool is_close_behind(const wd_thinker *thinker, wd_glimpse quarry)
+{
+    const wd_body *body = &thinker->body;
+    double reach = (body->speed + vec_length(quarry.velocity)) * (2 * thinker->interval + wd_braking_seconds(body));
+    return vec_distance(thinker->position, quarry.position) < reach;
+}
+
+// Between its turns, it thinks only if it is close behind.
+static void choose_course(wd_orders *orders, const wd_thinker *thinker, bool is_its_turn)
+{
+    const wd_body *body = &thinker->body;
+    wd_glimpse quarry;
+
+    if (!wd_glimpse_other(thinker, &quarry) || !(is_its_turn || is_close_behind(thinker, quarry))) return;
+
+    vec centre = quarry.position; // A small quarry may stand where the chaser does not fit.
+    if (body->cells) wd_find_room(body->cells, &quarry.position, *body->radius);
+    double slack = thinker->goal->distance - vec_distance(centre, quarry.position);
+    float within = wd_course_length(greater(slack, 0));
+
+    if (!is_way_clear(thinker, quarry.position)) {
+        vec goal = lead_point(thinker, quarry);
+        if (needs_route(thinker, goal, within)) aim(orders, body->slot, WD_UNPLANNED, goal, within);
+    } else if (!vec_is_zero(quarry.velocity)) {
+        wd_set_stick(orders->store, body->slot, intercept(thinker, quarry));
+    } else if (body->course->mode != WD_POINT || !vec_equal(body->course->to.point, quarry.position) ||
+               has_stopped_short(thinker, quarry.position, within)) {
+        aim(orders, body->slot, WD_POINT, quarry.position, within);
+    }
+}
+
+static wend_status think(wd_orders *orders, const uint32_t *slots, size_t count)
+{
+    wd_store *store = orders->store;
+    for (size_t i = 0; i < count; i++) {
+        bool is_its_turn = wd_has_turn(store, slots[i]);
+        if (!is_its_turn && store->course[slots[i]].mode != WD_STICK) continue;
+        wd_thinker thinker = wd_thinker_at(orders, slots[i]);
+        if (!wd_can_move(&thinker.body)) continue;
+        choose_course(orders, &thinker, is_its_turn);
+        store->task[slots[i]].is_fresh = false;
+    }
+    return WEND_OK;
+}
+
+// To reach the end of a course, or to stall on it, means nothing while the quarry may move.
+static wd_outcome react(wd_orders *orders, uint32_t slot, wd_news news)
+{
+    return news == WD_REACHED || news == WD_STALLED ? WD_GOES_ON : wd_see_course_through(orders, slot, news);
+}
+
+static wd_outcome judge(const wd_store *store, uint32_t slot) { return wd_judge_pursuit(store, slot, true); }
+
+static double remaining(const wd_store *store, uint32_t slot)
+{
+    const wd_course *course = &store->course[slot];
+    return wd_has_path(course) ? wd_remaining(course, wd_position_at(store, slot))
+                               : greater(0, wd_distance_to_other(store, slot));
+}
+
+wend_status wd_chase(wd_orders *orders, uint32_t slot, wend_agent_id other, const wend_pursuit_def *def,
+                     wend_order_id *out)
+{
+    return wd_pursue(orders, slot, WEND_ORDER_CHASE, other, def, out);
+}
+
+const wd_kind wd_chase_kind = {
+    .name = "chase",
+    .is_answered = true,
+    .has_goal = true,
+    .modes = WD_MODE(WD_STICK) | WD_MODE(WD_POINT) | WD_MODE(WD_UNPLANNED) | WD_MODE(WD_ONCE),
+    .start = wd_keep_stick,
+    .think = think,
+    .judge = judge,
+    .react = react,
+    .remaining = remaining,
+};

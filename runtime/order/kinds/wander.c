@@ -1,0 +1,39 @@
+// wander: in curves, at random.
+#include "base/random.h"
+#include "order/think.h"
+
+#define FORESIGHT 0.5 // Seconds, as is the next.
+#define TURN_MEMORY 0.7
+#define TURN_NOISE 3.0 // Radians a second, for each root of a second.
+
+// The rate of turn is what drifts at random, which makes curves and not a tremble.
+static vec choose(const wd_thinker *thinker)
+{
+    wd_roam *roam = wd_roam_of(thinker);
+    double seconds = lesser(thinker->interval, TURN_MEMORY), noise = 2 * wd_random_unit(&roam->random) - 1;
+    roam->turn = (float)(roam->turn * (1 - seconds / TURN_MEMORY) + noise * TURN_NOISE * sqrt(seconds));
+    vec way = wd_unit_or(wd_last_stick(thinker), (vec){1, 0});
+    way = vec_add_scaled(way, (vec){-way.y, way.x}, roam->turn * seconds);
+    return wd_roam_with(thinker, wd_unit_or(way, way), FORESIGHT);
+}
+static wend_status think(wd_orders *orders, const uint32_t *slots, size_t count)
+{
+    WD_TRY(wd_list_turns(orders, slots, count));
+    wd_choose_sticks(orders, choose);
+    return WEND_OK;
+}
+
+wend_status wd_wander(wd_orders *orders, uint32_t slot, wend_range range)
+{
+    return wd_start_roaming(orders, slot, WEND_ORDER_WANDER, range);
+}
+
+const wd_kind wd_wander_kind = {
+    .name = "wander",
+    .has_goal = true,
+    .modes = WD_MODE(WD_STICK),
+    .start = wd_keep_stick,
+    .end = wd_end_roaming,
+    .think = think,
+    .is_sound = wd_is_sound_roam,
+};

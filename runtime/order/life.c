@@ -1,0 +1,144 @@
+#include "order/kind.h"
+#include "traffic/traffic.h"
+
+#define KIND_ENTRY(number, name) [number] = &wd_##name##_kind,
+const wd_kind *const wd_kinds[WD_KIND_COUNT] = {WD_KINDS(KIND_ENTRY)};
+
+const char *wend_order_kind_name(wend_order_kind kind)
+{
+    return (unsigned)kind < WD_KIND_COUNT ? wd_kinds[kind]->name : "unknown";
+}
+
+// Games give the same order every frame. Staying on the rail makes that free, and no slower than giving it once.
+static bool stays_on_course(const wd_store *store, uint32_t slot, const wd_order *order)
+{
+    const wd_course *now = &store->course[slot], *next = &order->course;
+    if (store->task[slot].kind != order->task.kind || now->mode != next->mode) return false;
+    if (wd_has_goal(next) && store->drive[slot].phase == WD_ASLEEP) return false; // It has just arrived.
+    if (wd_has_path(next)) return next->is_routed && now->to.path == next->to.path;
+    return !wd_kind_of(store, slot)->has_goal && vec_equal(now->to.point, next->to.point) &&
+           now->within == next->within;
+}
+
+void wd_begin_course(wd_orders *orders, uint32_t slot)
+{
+    wd_forget_progress(orders->store, slot);
+    wd_begin_route(orders->store, orders->planner, slot);
+}
+
+// Adds the order under way to the world's counts, or with -1 takes it off.
+static void count_order(wd_orders *orders, uint32_t slot, int sign)
+{
+    orders->store->busy += (uint32_t)(sign * (orders->store->course[slot].mode != WD_REST));
+    if (!wd_is_attended(wd_kind_of(orders->store, slot))) return;
+    orders->thinkers->count += (uint32_t)sign;
+    orders->thinkers->is_listed = false;
+}
+
+static void start(wd_orders *orders, uint32_t slot, const wd_order *order)
+{
+    wd_store *store = orders->store;
+    wd_course *course = &store->course[slot];
+    const wd_kind *kind = wd_kinds[order->task.kind];
+    if (!stays_on_course(store, slot, order)) wd_rouse(store, slot);
+    if (store->hold) wd_set_hold(store, slot, store->blank.hold);
+    if (wd_kind_of(store, slot)->end) wd_kind_of(store, slot)->end(orders, slot);
+    count_order(orders, slot, -1);
+    if (wd_has_path(course)) wend_path_release(course->to.path);
+    uint8_t listeners = order->course.listeners | (course->listeners & WD_AGENT_LISTENS);
+    *course = order->course;
+    course->listeners = listeners;
+    store->order_id[slot] = order->id;
+    store->task[slot] = order->task;
+    store->task[slot].is_fresh = kind->think != NULL;
+    if (store->goal) store->goal[slot] = order->goal;
+    if (kind->start) kind->start(orders, slot);
+    count_order(orders, slot, 1);
+    wd_begin_course(orders, slot);
+    if (wd_avoids(store, slot) && course->mode != WD_REST) { // One that has arrived remains part of its cluster.
+        store->avoider[slot].goal = wd_goal_digest(store, slot);
+        store->avoider[slot].is_arriving = false;
+    }
+}
+
+void wd_finish(wd_orders *orders, uint32_t slot)
+{
+    const wd_queued *first = wd_first_queued(orders->store, slot);
+    wd_order next = first ? wd_dequeue(orders->store, slot, first)
+                          : (wd_order){.task.kind = WEND_ORDER_STOP, .course.mode = WD_BRAKE};
+    start(orders, slot, &next);
+}
+
+static void raise_cancel(wd_store *store, uint32_t slot, wend_order_id id)
+{
+    wd_events_raise(&store->events, (wend_event){store->id[slot], id, WEND_EVENT_CANCEL, 0});
+}
+
+static void cancel_queued(wd_store *store, uint32_t slot, const wd_queued *queued)
+{
+    wd_order order = wd_dequeue(store, slot, queued);
+    raise_cancel(store, slot, order.id);
+    if (wd_has_path(&order.course)) wend_path_release(order.course.to.path);
+}
+
+size_t wd_answers_due(const wd_store *store, uint32_t slot)
+{
+    size_t answers = store->order_id[slot] != 0;
+    WD_EACH_QUEUED (queued, store, slot) answers++;
+    return answers;
+}
+
+wend_status wd_give(wd_orders *orders, uint32_t slot, wd_order order, bool queue, wend_order_id *out)
+{
+    wd_store *store = orders->store;
+    const wd_kind *kind = wd_kinds[order.task.kind];
+    bool waits = queue && store->order_id[slot];
+    if (kind->has_goal) WD_TRY(wd_store_use(store, WD_COLUMN_goal));
+    WD_TRY(waits ? wd_reserve_queued(store, 1)
+                 : wd_events_reserve(&store->events, &store->heap, wd_answers_due(store, slot)));
+
+    order.id = kind->is_answered ? store->next_order_id++ : 0;
+    if (out) *out = order.id;
+    if (wd_has_path(&order.course)) wd_path_retain(order.course.to.path); // Before the old order lets go of it.
+    if (waits) {
+        wd_enqueue(store, slot, &order);
+        return WEND_OK;
+    }
+    if (store->order_id[slot]) raise_cancel(store, slot, store->order_id[slot]);
+    while (wd_first_queued(store, slot)) cancel_queued(store, slot, wd_first_queued(store, slot));
+    start(orders, slot, &order);
+    return WEND_OK;
+}
+
+static const wd_queued *find_queued(const wd_store *store, uint32_t slot, wend_order_id id)
+{
+    WD_EACH_QUEUED (queued, store, slot)
+        if (queued->order.id == id) return queued;
+    return NULL;
+}
+
+bool wd_order_active(const wd_store *store, uint32_t slot, wend_order_id id)
+{
+    return id != 0 && (store->order_id[slot] == id || find_queued(store, slot, id));
+}
+
+wend_status wd_cancel(wd_orders *orders, uint32_t slot, wend_order_id id)
+{
+    wd_store *store = orders->store;
+    if (!wd_order_active(store, slot, id)) return WEND_STALE_ID;
+    WD_TRY(wd_events_reserve(&store->events, &store->heap, 1));
+    if (store->order_id[slot] == id) {
+        raise_cancel(store, slot, id);
+        wd_finish(orders, slot);
+    } else {
+        cancel_queued(store, slot, find_queued(store, slot, id));
+    }
+    return WEND_OK;
+}
+
+double wd_distance_left(const wd_store *store, uint32_t slot)
+{
+    const wd_kind *kind = wd_kind_of(store, slot);
+    return kind->remaining ? kind->remaining(store, slot)
+                           : wd_remaining(&store->course[slot], wd_position_at(store, slot));
+}

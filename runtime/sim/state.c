@@ -1,0 +1,78 @@
+// A world's state as a whole.
+#include "agents/changes.h"
+#include "agents/walk_agents.h"
+#include "sim/world.h"
+
+#define SWAP(type, a, b)                                                                                               \
+    do {                                                                                                               \
+        type swapped = (a);                                                                                            \
+        (a) = (b);                                                                                                     \
+        (b) = swapped;                                                                                                 \
+    } while (0)
+
+static wend_status check_changes(const wd_store *store)
+{
+    for (size_t i = 0; i < store->changes.count; i++) {
+        const wd_change *change = WD_ITEMS(wd_change, store->changes) + i;
+        for (int setting = 0; setting < WD_SETTINGS; setting++)
+            WD_REQUIRE(!(change->changed >> setting & 1) ||
+                       wd_check_setting((wend_setting)setting, change->values[setting]) == WEND_OK);
+        WD_REQUIRE(store->time_scale || !(change->changed >> WEND_TIME_SCALE & 1));
+        WD_REQUIRE(store->avoider || !(change->changed >> WEND_AVOID));
+    }
+    return WEND_OK;
+}
+
+// Each topic is checked against those before it. The grid comes last, because it is read in place.
+void wd_walk_world(wd_walk *walk, wend_world *world, wend_world *present)
+{
+    wd_state *state = &world->state;
+    wd_store *store = &state->store;
+    wd_walk_agents(walk, store, &present->state.store);
+    if (wd_has_read(walk)) wd_walk_on(walk, wd_check_orders(store, &state->thinkers));
+    if (wd_has_read(walk)) wd_walk_on(walk, check_changes(store));
+    wd_walk_planner(walk, &state->planner, store);
+    wd_walk_zones(walk, &state->zones, store);
+    wd_walk_crowd(walk, &state->crowd, store);
+    wd_walk_tracks(walk, &state->tracks, wd_track_kernels_of(world->kernels));
+    if (wd_has_read(walk)) wd_walk_on(walk, wd_sound_if(store->route || !wd_has_table(walk, "grid.cost")));
+    wd_walk_grid(walk, &present->state.store.grid);
+}
+
+static void drop_tracks(wd_track_sets *sets)
+{
+    while (sets->list.count > 0) wend_tracks_destroy(wd_sets_of(sets)[--sets->list.count]);
+}
+
+void wd_change_states(wend_world *world, wend_world *fresh)
+{
+    wend_tracks **old_sets = wd_sets_of(&world->state.tracks), **new_sets = wd_sets_of(&fresh->state.tracks);
+    size_t old = 0, old_count = world->state.tracks.list.count;
+    for (size_t i = 0; i < fresh->state.tracks.list.count; i++) {
+        wd_tracks_set_grid(new_sets[i], world->state.store.grid);
+        while (old < old_count && old_sets[old]->serial < new_sets[i]->serial) old++;
+        if (old == old_count || old_sets[old]->serial != new_sets[i]->serial) continue;
+        SWAP(wend_tracks, *old_sets[old], *new_sets[i]);
+        SWAP(wend_tracks *, old_sets[old], new_sets[i]);
+    }
+    drop_tracks(&world->state.tracks);
+    SWAP(wend_grid *, world->state.store.grid, fresh->state.store.grid);
+    SWAP(wd_state, world->state, fresh->state);
+    SWAP(double, world->clock.tick_rate, fresh->clock.tick_rate);
+    world->clock.tick_rate = world->state.store.tick_rate;
+}
+
+void wd_free_state(wd_state *state)
+{
+    wd_heap *heap = &state->store.heap;
+    wd_aligned_free(heap, &state->reports);
+    drop_tracks(&state->tracks);
+    wd_array_free(heap, &state->tracks.list, sizeof(wend_tracks *));
+    wd_array_free(heap, &state->planner.requests, sizeof(wend_agent_id));
+    wd_thinkers_free(heap, &state->thinkers);
+    wd_zones_free(heap, &state->zones);
+    wd_finder_free(heap, &state->finder);
+    wd_leave_world(&state->store.grid);
+    wd_free_crowd(heap, state->crowd);
+    wd_store_free(&state->store);
+}
