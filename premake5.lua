@@ -83,6 +83,7 @@ defines { "WEND_BUILD_SHARED" }
 links { "m" }
 
 target("c-tests", "ConsoleApp", "bin", { "spec/c/*.c" })
+includedirs { "runtime" }
 links { "runtime", "m" }
 
 -- Set by tools/windows. premake names files for the system that it runs on, not for the compiler's.

@@ -38,19 +38,21 @@ static int begin_frame(lua_State *L)
     return 0;
 }
 
-// (world, most) -> ticks run, events, tick
+// (world, most) -> ticks run, events, tick, answers of group orders
 static int run_with(lua_State *L, wend_status (*run)(wend_world *, uint64_t, uint64_t *))
 {
     wend_world *world = check_world(L, 1);
     double most = luaL_checknumber(L, 2);
     uint64_t ran;
     check_status(L, run(world, most > 0 ? (uint64_t)fmin(most, 0x1p53) : 0, &ran));
-    size_t events;
+    size_t events, group_answers;
     wend_world_events(world, &events);
+    wend_world_group_answers(world, &group_answers);
     lua_pushinteger(L, (lua_Integer)ran);
     lua_pushinteger(L, (lua_Integer)events);
     lua_pushinteger(L, (lua_Integer)wend_world_clock(world).tick);
-    return 3;
+    lua_pushinteger(L, (lua_Integer)group_answers);
+    return 4;
 }
 
 static int step(lua_State *L) { return run_with(L, wend_world_step); }

@@ -1,44 +1,181 @@
-// Slots for the members of a group.
+// Group orders.
 #include "objects.h"
 
-enum { WORLD = 1, MEMBERS, X, Y, FORMATION, OPTIONS };
-
-static bool has_option(lua_State *L, const char *name)
+static bool has_option(lua_State *L, int options, const char *name)
 {
-    lua_getfield(L, OPTIONS, name);
+    lua_getfield(L, options, name);
     bool has = !lua_isnil(L, -1);
     lua_pop(L, 1);
     return has;
 }
 
-// (world, agents, x, y, formation, options) -> {{x, y}, ...}
-static int formation_slots(lua_State *L)
+static wend_group_def check_def(lua_State *L, int group, int options)
+{
+    luaL_checktype(L, options, LUA_TTABLE);
+    wend_group_def def = wend_default_group_def();
+    def.group = (wend_group_order_id)check_whole(L, group, "group");
+    def.formation.spacing = number_field(L, options, "spacing", def.formation.spacing);
+    if (def.formation.spacing == 0 && has_option(L, options, "spacing")) check_status(L, WEND_BAD_SPACING);
+    def.formation.facing = number_field(L, options, "facing", def.formation.facing);
+    def.formation.has_facing = has_option(L, options, "facing");
+    def.order.within = number_field(L, options, "within", def.order.within);
+    def.order.corner = number_field(L, options, "corner", def.order.corner);
+    def.order.queue = boolean_field(L, options, "queue", def.order.queue);
+    def.order.waypoints = has_option(L, options, "on_waypoint");
+    return def;
+}
+
+// The arguments that all group orders start with.
+enum { WORLD = 1, MEMBERS, GROUP, OPTIONS, FORMATION, GOAL };
+
+static const wend_agent_id *check_members(lua_State *L, wend_group_def *def, size_t *count)
 {
     check_world(L, WORLD);
     luaL_checktype(L, MEMBERS, LUA_TTABLE);
-    luaL_checktype(L, OPTIONS, LUA_TTABLE);
-    wend_point goal;
-    goal.x = check_number(L, X, "x");
-    goal.y = check_number(L, Y, "y");
-    wend_formation_def def = wend_default_formation_def();
-    def.formation = (wend_formation)luaL_checkinteger(L, FORMATION);
-    def.spacing = number_field(L, OPTIONS, "spacing", def.spacing);
-    if (def.spacing == 0 && has_option(L, "spacing")) check_status(L, WEND_BAD_SPACING);
-    def.facing = number_field(L, OPTIONS, "facing", def.facing);
-    def.has_facing = has_option(L, "facing");
-    def.queue = boolean_field(L, OPTIONS, "queue", def.queue);
-
-    size_t count = lua_rawlen(L, MEMBERS);
-    wend_agent_id *ids = lua_newuserdata(L, count * sizeof *ids);
-    wend_point *slots = lua_newuserdata(L, count * sizeof *slots);
-    for (size_t i = 0; i < count; i++) {
+    *def = check_def(L, GROUP, OPTIONS);
+    def->formation.formation = (wend_formation)luaL_checkinteger(L, FORMATION);
+    *count = lua_rawlen(L, MEMBERS);
+    wend_agent_id *ids = lua_newuserdata(L, *count * sizeof *ids);
+    for (size_t i = 0; i < *count; i++) {
         table_get(L, MEMBERS, (lua_Integer)i + 1);
         ids[i] = check_agent_box(L, lua_gettop(L))->id;
         lua_pop(L, 1);
     }
-    check_status(L, wend_formation_slots(check_world(L, WORLD), ids, count, goal, &def, slots));
-    push_points(L, slots, count);
+    return ids;
+}
+
+static int push_ids(lua_State *L, wend_group_order_id id, size_t count)
+{
+    lua_pushinteger(L, (lua_Integer)id);
+    lua_pushinteger(L, (lua_Integer)(wend_world_next_order_id(check_world(L, WORLD)) - count));
+    return 2;
+}
+
+// (..., x, y) -> its id, and that of its first member's order
+static int to_point(lua_State *L, wend_status (*give)(wend_world *, const wend_agent_id *, size_t, double, double,
+                                                      const wend_group_def *, wend_group_order_id *))
+{
+    double x = check_number(L, GOAL, "x"), y = check_number(L, GOAL + 1, "y");
+    wend_group_def def;
+    wend_group_order_id id;
+    size_t count;
+    const wend_agent_id *members = check_members(L, &def, &count);
+    check_status(L, give(check_world(L, WORLD), members, count, x, y, &def, &id));
+    return push_ids(L, id, count);
+}
+
+static int move_to(lua_State *L) { return to_point(L, wend_group_move_to); }
+static int go_to(lua_State *L) { return to_point(L, wend_group_go_to); }
+
+// (..., path, mode) -> likewise
+static int follow(lua_State *L)
+{
+    const path_box *path = check_object(L, GOAL, PATH_TYPE, "a path");
+    wend_path_mode mode = (wend_path_mode)luaL_checkinteger(L, GOAL + 1);
+    wend_group_def def;
+    wend_group_order_id id;
+    size_t count;
+    const wend_agent_id *members = check_members(L, &def, &count);
+    def.order.mode = mode;
+    check_status(L, wend_group_follow(check_world(L, WORLD), members, count, path->path, &def, &id));
+    return push_ids(L, id, count);
+}
+
+// A member is these four numbers in a flat list: its agent, its order, its status from 1, and its reason from 1.
+enum { NUMBERS = 4 };
+
+// (world, members, group, options) -> id
+static int adopt(lua_State *L)
+{
+    luaL_checktype(L, MEMBERS, LUA_TTABLE);
+    wend_group_def def = check_def(L, GROUP, OPTIONS);
+    size_t count = lua_rawlen(L, MEMBERS) / NUMBERS;
+    wend_group_member *members = lua_newuserdata(L, count * sizeof *members);
+    for (size_t i = 0; i < count; i++) {
+        int64_t numbers[NUMBERS];
+        for (size_t at = 0; at < NUMBERS; at++) {
+            table_get(L, MEMBERS, (lua_Integer)(i * NUMBERS + at + 1));
+            numbers[at] = check_whole(L, lua_gettop(L), "a member");
+            lua_pop(L, 1);
+        }
+        members[i] = (wend_group_member){(wend_agent_id)numbers[0], (wend_order_id)numbers[1],
+                                         (wend_order_status)(numbers[2] - 1), (wend_fail_reason)(numbers[3] - 1)};
+    }
+    wend_group_order_id id;
+    check_status(L, wend_group_order_adopt(check_world(L, WORLD), members, count, &def, &id));
+    lua_pushinteger(L, (lua_Integer)id);
     return 1;
 }
 
-const luaL_Reg group_functions[] = {{"formation_slots", formation_slots}, {NULL, NULL}};
+static wend_group_order_id check_id(lua_State *L) { return (wend_group_order_id)check_whole(L, 2, "id"); }
+
+// (world, id) -> members
+static int members_of(lua_State *L)
+{
+    size_t most = wend_group_order_members(check_world(L, 1), check_id(L), NULL, 0);
+    wend_group_member *members = lua_newuserdata(L, most * sizeof *members);
+    lua_createtable(L, (int)(most * NUMBERS), 0);
+    size_t count = wend_group_order_members(check_world(L, 1), check_id(L), members, most);
+    for (size_t i = 0; i < count && i < most; i++) {
+        const uint64_t numbers[NUMBERS] = {members[i].agent, members[i].order, members[i].status + 1U,
+                                           members[i].reason + 1U};
+        for (size_t at = 0; at < NUMBERS; at++) {
+            lua_pushinteger(L, (lua_Integer)numbers[at]);
+            lua_rawseti(L, -2, (int)(i * NUMBERS + at + 1));
+        }
+    }
+    return 1;
+}
+
+// (world, id) -> status, reason, group | nothing once it is answered or its world closed
+static int get(lua_State *L)
+{
+    const world_box *box = check_world_box(L, 1);
+    wend_group_order_info info;
+    if (!box->world || wend_group_order_get(box->world, check_id(L), &info) != WEND_OK) return 0;
+    lua_pushinteger(L, info.status + 1);
+    lua_pushinteger(L, info.reason + 1);
+    lua_pushinteger(L, (lua_Integer)info.group);
+    return 3;
+}
+
+static int cancel(lua_State *L)
+{
+    check_status(L, wend_group_order_cancel(check_world(L, 1), check_id(L)));
+    return 0;
+}
+
+// (world, after) -> the next that awaits its answer or 0, and the id that a new one will get
+static int next_order(lua_State *L)
+{
+    lua_pushinteger(L, (lua_Integer)wend_world_next_group_order(check_world(L, 1), check_id(L)));
+    lua_pushinteger(L, (lua_Integer)wend_world_next_group_order_id(check_world(L, 1)));
+    return 2;
+}
+
+// (world, index) -> id, status, reason, the index of its last member's event or 0 | nothing past the last
+static int answer(lua_State *L)
+{
+    size_t count;
+    const wend_group_order_info *answers = wend_world_group_answers(check_world(L, 1), &count);
+    uint64_t index = (uint64_t)check_whole(L, 2, "index") - 1;
+    if (index >= count) return 0;
+    lua_pushinteger(L, (lua_Integer)answers[index].id);
+    lua_pushinteger(L, answers[index].status + 1);
+    lua_pushinteger(L, answers[index].reason + 1);
+    lua_pushinteger(L, (lua_Integer)(answers[index].last_event + 1));
+    return 4;
+}
+
+const luaL_Reg group_functions[] = {
+    {"group_move_to", move_to},
+    {"group_go_to", go_to},
+    {"group_follow", follow},
+    {"adopt_group_order", adopt},
+    {"group_order_members", members_of},
+    {"group_order", get},
+    {"cancel_group_order", cancel},
+    {"next_group_order", next_order},
+    {"group_answer", answer},
+    {NULL, NULL},
+};

@@ -3,16 +3,17 @@
 local behaviours = require "wend.behaviours"
 local core = require "wend.core"
 local foreign = require "wend.foreign"
+local group_orders = require "wend.group_order"
 local handlers = require "wend.handlers"
 
-local EVENTS = handlers.EVENTS
-local REASONS = { "unreachable", "stuck", "lost" } -- In the order of wend_fail_reason.
+local EVENTS, REASONS = handlers.EVENTS, handlers.REASONS
 local OWN, AGENTS, WORLDS, DONE = 1, 2, 3, 4
 
 local events = {}
 
 ---@class wend.Delivery
----@field count integer The tick's events.
+---@field events integer The tick's events.
+---@field count integer Those, and after them the answers of its group orders.
 ---@field marked boolean Whether their orders know their answers.
 ---@field at integer The event being delivered.
 ---@field stage integer Whose handlers come next.
@@ -21,16 +22,21 @@ local events = {}
 ---@field restored? boolean The event `restore` is still to be delivered.
 
 ---@return wend.Delivery
-function events.new_delivery() return { count = 0, marked = true, at = 1, stage = OWN, list = false, place = 0 } end
+function events.new_delivery()
+  return { events = 0, count = 0, marked = true, at = 1, stage = OWN, list = false, place = 0 }
+end
 
 ---@param delivery wend.Delivery
 ---@param count integer
-function events.begin(delivery, count) delivery.count, delivery.marked, delivery.at = count, false, 1 end
+---@param group_count integer
+function events.begin(delivery, count, group_count)
+  delivery.events, delivery.count, delivery.marked, delivery.at = count, count + group_count, false, 1
+end
 
 ---Every order has its status before any handler can look, and every zone its agents before one can despawn them.
 ---@param state wend.State
 local function mark_answers(state)
-  for index = 1, state.delivery.count do
+  for index = 1, state.delivery.events do
     local kind, id, detail, agent_id = core.event(state.world, index)
     if id == 0 then
       local zone = state.zones[detail - 1]
@@ -43,6 +49,7 @@ local function mark_answers(state)
       if order._waiters then behaviours.wake_waiters(state, order) end
     end
   end
+  for index = 1, state.delivery.count - state.delivery.events do group_orders.mark_answer(state, index) end
   state.delivery.marked = true
   if state.shared then foreign.forget_despawned(state) end
 end
@@ -80,6 +87,7 @@ local function deliver(state, event, order, ...)
     end
   end
   if delivery.stage == AGENTS then
+    if event ~= "waypoint" and rawget(order, "_ends") then group_orders.deliver(state, rawget(order, "_ends")) end
     local listeners = core.record(agent, true).listeners
     delivery.stage, delivery.list, delivery.place = WORLDS, listeners and listeners[event] or false, 0
   end
@@ -115,7 +123,7 @@ end
 function events.deliver_all(state)
   local delivery = state.delivery
   if not delivery.marked then mark_answers(state) end
-  while delivery.at <= delivery.count do
+  while delivery.at <= delivery.events do
     local kind, id, detail, agent_id = core.event(state.world, delivery.at)
     local event, order = EVENTS[kind], state.orders[id]
     if id == 0 then
@@ -131,6 +139,10 @@ function events.deliver_all(state)
       state.orders[id], order._handlers = nil, false
     end
     delivery.at, delivery.stage = delivery.at + 1, OWN
+  end
+  while delivery.at <= delivery.count do -- For those that had no member to bring their answer.
+    delivery.at = delivery.at + 1
+    group_orders.deliver(state, core.group_answer(state.world, delivery.at - 1 - delivery.events) --[[@as integer]])
   end
 end
 

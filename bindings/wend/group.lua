@@ -3,6 +3,7 @@ local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
 local group_orders = require "wend.group_order"
+local orders = require "wend.order"
 
 ---@class wend.GroupOptions
 ---@field formation? "cluster"|"line"|"box"|"keep" Default "cluster".
@@ -23,6 +24,7 @@ local group_orders = require "wend.group_order"
 ---@field world wend.World Read-only.
 ---@field order wend.GroupOrder? The oldest of its orders that is active. Read-only.
 ---@field _world wend.World
+---@field _id integer|false That of its first order, by which a restored world knows it.
 ---@field _tag string|false
 ---@field _agents wend.Agent[] By id. Empty with a tag.
 ---@field _orders wend.GroupOrder[] Those whose answer has not been delivered.
@@ -32,8 +34,7 @@ local HANDLERS = { "on_arrive", "on_fail", "on_cancel", "on_waypoint" }
 local SHARED = "formation spacing facing within queue " .. table.concat(HANDLERS, " ")
 local TO_POINT, FOLLOW = check.set(SHARED), check.set(SHARED .. " mode corner")
 local FORMATIONS = { cluster = 0, line = 1, box = 2, keep = 3 } -- As in wend_formation.
-local MODES = check.set "once loop pingpong"
-local LIMIT = 1e9
+local MODES = { once = 0, loop = 1, pingpong = 2 }
 
 ---@return wend.Agent[] agents Its living members, by id, in a new list.
 function Group:agents()
@@ -52,7 +53,7 @@ end
 ---@return integer
 function Group:count() return #Group.agents(self) end
 
----Checks even what the members' own orders would, because there may be no members.
+
 ---@param options? wend.GroupFollowOptions
 ---@param known table<string, true>
 ---@param what string
@@ -88,36 +89,32 @@ local function active_orders(group)
 end
 
 ---@param group wend.Group
----@param members wend.Agent[]
----@param verb "move_to"|"go_to"|"follow"
----@param goals any[] For each member: a point, or for "follow" a path.
----@param options wend.GroupFollowOptions
----@return wend.GroupOrder
-local function issue(group, members, verb, goals, options)
-  local replaced, parts, own = options.queue and {} or active_orders(group), {}, group_orders.part_options(options)
-  for at, agent in ipairs(members) do
-    local goal = goals[at]
-    parts[at] = verb == "follow" and agent:follow(goal, own) or agent[verb](agent, goal[1], goal[2], own)
-  end
-  for _, order in ipairs(replaced) do group_orders.call_off(order) end
-  return group_orders.new(group, parts, options)
+---@param replaced wend.GroupOrder[]
+local function call_off(group, replaced)
+  for _, order in ipairs(replaced) do core.cancel_group_order(group._world, order._id) end
 end
 
 ---@param group wend.Group
----@param verb "move_to"|"go_to"
----@param x number
----@param y number
----@param given? wend.GroupOptions
+---@param give function A function of wend.core.
+---@param options wend.GroupFollowOptions
+---@param formation integer
+---@param ... any The goal.
 ---@return wend.GroupOrder
-local function to_point(group, verb, x, y, given)
-  local members = Group.agents(group)
-  local options, formation = checked(given --[[@as wend.GroupFollowOptions?]], TO_POINT, verb)
-  local slots = core.formation_slots(group._world, members, x, y, formation, options)
-  if formation == FORMATIONS.cluster and (options.within or 0) > 0 then
-    -- The goal may well be in a wall, such as a building to attack, and each comes at it from its own side.
-    for _, slot in ipairs(slots) do slot[1], slot[2] = x, y end
+local function issue(group, give, options, formation, ...)
+  local members, state = Group.agents(group), core.state(group._world)
+  local replaced = options.queue and {} or active_orders(group)
+  local id, first = give(group._world, members, group._id or 0, options, formation, ...)
+  if not group._id then group._id, state.groups[id] = id, group end
+  local order = group_orders.stand_for(group, id)
+  order._handlers = { arrive = options.on_arrive, fail = options.on_fail, cancel = options.on_cancel }
+  for at, agent in ipairs(members) do
+    local part = orders.stand_for(agent, first + at - 1)
+    if options.on_waypoint then part._handlers, state.orders_have_scripts = { waypoint = options.on_waypoint }, true end
+    order._parts[at], state.orders[part._id] = part, part
   end
-  return issue(group, members, verb, slots, options)
+  group_orders.enlist(state, order)
+  call_off(group, replaced)
+  return order
 end
 
 ---Each member goes straight to its slot round the point.
@@ -125,33 +122,19 @@ end
 ---@param y number
 ---@param options? wend.GroupOptions
 ---@return wend.GroupOrder
-function Group:move_to(x, y, options) return (to_point(self, "move_to", x, y, options)) end
+function Group:move_to(x, y, options)
+  local given, formation = checked(options --[[@as wend.GroupFollowOptions?]], TO_POINT, "move_to")
+  return (issue(self, core.group_move_to, given, formation, x, y))
+end
 
 ---Each member plans a route to its slot round the point.
 ---@param x number
 ---@param y number
 ---@param options? wend.GroupOptions
 ---@return wend.GroupOrder
-function Group:go_to(x, y, options) return (to_point(self, "go_to", x, y, options)) end
-
----The path moved so that it ends on the slot. Points move only as far as walls let them.
----@param points number[][]
----@param slot number[]
----@param grid? wend.Grid
----@param radius number
----@return number[][]
-local function lane_to(points, slot, grid, radius)
-  local lane, last = {}, points[#points]
-  for at = 1, #points - 1 do
-    local x, y = points[at][1], points[at][2]
-    local to_x = math.max(-LIMIT, math.min(x + (slot[1] - last[1]), LIMIT))
-    local to_y = math.max(-LIMIT, math.min(y + (slot[2] - last[2]), LIMIT))
-    local hit_x, hit_y
-    if grid then hit_x, hit_y = grid:raycast(x, y, to_x, to_y, radius) end
-    lane[at] = { hit_x or to_x, hit_y or to_y }
-  end
-  lane[#points] = slot
-  return lane
+function Group:go_to(x, y, options)
+  local given, formation = checked(options --[[@as wend.GroupFollowOptions?]], TO_POINT, "go_to")
+  return (issue(self, core.group_go_to, given, formation, x, y))
 end
 
 ---In a cluster all follow the path itself; otherwise each follows a copy that is moved to end on its slot.
@@ -159,22 +142,15 @@ end
 ---@param given? wend.GroupFollowOptions
 ---@return wend.GroupOrder
 function Group:follow(path, given)
-  local members = Group.agents(self)
   local options, formation = checked(given, FOLLOW, "follow")
-  local shared, lanes = core.new_path(path), {}
-  local points = shared:points()
-  local slots = core.formation_slots(self._world, members, points[#points][1], points[#points][2], formation, options)
-  for at, agent in ipairs(members) do
-    lanes[at] = formation == FORMATIONS.cluster and shared or lane_to(points, slots[at], self._world.grid, agent.radius)
-  end
-  return (issue(self, members, "follow", lanes, options))
+  return (issue(self, core.group_follow, options, formation, core.new_path(path), MODES[options.mode or "once"]))
 end
 
 ---Cancels the group's orders, and every member brakes to rest.
 function Group:stop()
   local members, active = Group.agents(self), active_orders(self)
   for _, agent in ipairs(members) do agent:stop() end
-  for _, order in ipairs(active) do group_orders.call_off(order) end
+  call_off(self, active)
 end
 
 local metatable = class {
@@ -224,5 +200,5 @@ return function(world, members)
   local tag = type(members) == "string" and members
   core.count(world, tag or nil) -- Checks both.
   local agents = tag and {} or checked_members(world, members)
-  return setmetatable({ _world = world, _tag = tag, _agents = agents, _orders = {} }, metatable)
+  return setmetatable({ _world = world, _id = false, _tag = tag, _agents = agents, _orders = {} }, metatable)
 end

@@ -1,8 +1,9 @@
--- A group's order: one order for each member, and one answer for them all. The world holds it through theirs.
+-- The objects that stand for a group's orders.
 local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
+local handlers = require "wend.handlers"
 
 local group_orders = {}
 
@@ -11,50 +12,35 @@ local group_orders = {}
 ---@field reason string? Why the first member to fail, by id, did so; or "cancelled". Read-only.
 ---@field group wend.Group Read-only.
 ---@field _group wend.Group
+---@field _id integer
 ---@field _parts wend.Order[] The members' own orders, by agent id.
----@field _ended integer The parts up to this one are known to have ended.
----@field _unanswered integer Parts whose answer has not been delivered.
----@field _status string|false Once it is settled.
+---@field _answer string|false The event that ended it, once a tick has raised it.
 ---@field _reason string|false
----@field _facing number|false
 ---@field _handlers table<string, function>|false
 ---@field _waiters wend.Behaviour[]|false
 local GroupOrder = {}
 
----Worked out from the parts, so that it is right before any handler can look, as theirs is.
----@param order wend.GroupOrder
----@return string
-local function status_of(order)
-  local parts = order._parts
-  if order._status then return order._status --[[@as string]] end
-  if not parts[1] and order._unanswered > 0 then return "active" end
-  for at = order._ended + 1, #parts do
-    if parts[at].status == "active" then return "active" end
-    order._ended = at
-  end
-  local status = "cancelled"
-  for _, part in ipairs(parts) do
-    if part.status == "failed" then
-      status, order._reason = "failed", part.reason
-      break
-    end
-    if part.status == "arrived" then status = "arrived" end
-  end
-  order._status = status
-  return status
-end
+---The event for each wend_order_status.
+---@type (string|false)[]
+group_orders.ANSWERS = { false, "arrive", "fail", "cancel" }
+local ANSWERS, STATUS = group_orders.ANSWERS, { arrive = "arrived", fail = "failed", cancel = "cancelled" }
 
----Settles it as cancelled, whatever its members have done so far.
 ---@param order wend.GroupOrder
-function group_orders.call_off(order)
-  order._status = "cancelled"
-  for _, part in ipairs(order._parts) do part:cancel() end
+---@return string status
+---@return string? reason
+local function status_of(order)
+  local answer, reason = order._answer, order._reason
+  if not answer then
+    local status, code = core.group_order(order._group._world, order._id)
+    answer, reason = not status and "cancel" or ANSWERS[status], handlers.REASONS[code]
+  end
+  return STATUS[answer] or "active", answer == "cancel" and "cancelled" or answer == "fail" and reason or nil
 end
 
 ---Ends it for every member, under way or waiting. Harmless once it has ended.
 function GroupOrder:cancel()
   check.type(self, "table", "self")
-  if status_of(self) == "active" then group_orders.call_off(self) end
+  if status_of(self) == "active" then core.cancel_group_order(self._group._world, self._id) end
 end
 
 ---In a behaviour: waits until the order has ended.
@@ -63,8 +49,9 @@ end
 function GroupOrder:await()
   check.type(self, "table", "self")
   behaviours.await(core.state(self._group._world, true), self, status_of(self) == "active")
-  if status_of(self) == "arrived" then return true end
-  return false, self.reason
+  local status, reason = status_of(self)
+  if status == "arrived" then return true end
+  return false, reason
 end
 
 ---@return wend.Order[] orders The members' own, by agent id. They tell who has arrived and who has failed.
@@ -79,76 +66,57 @@ local metatable = class {
   name = "group_order",
   methods = GroupOrder,
   get = {
-    status = status_of,
-    reason = function(order) return status_of(order) == "cancelled" and "cancelled" or order._reason or nil end,
+    status = function(order) return (status_of(order)) end,
+    reason = function(order) return (select(2, status_of(order))) end,
     group = function(order) return order._group end,
   },
-  tostring = function(order) return ("order of %d agents (%s)"):format(#order._parts, status_of(order)) end,
+  tostring = function(order) return ("order of %d agents (%s)"):format(#order._parts, (status_of(order))) end,
 }
 
-local EVENT_OF_STATUS = { arrived = "arrive", failed = "fail", cancelled = "cancel" }
+---An object with no handlers and no parts yet.
+---@param group wend.Group
+---@param id integer
+---@return wend.GroupOrder
+function group_orders.stand_for(group, id)
+  return setmetatable({
+    _group = group, _id = id, _parts = {}, _answer = false, _reason = false, _handlers = false, _waiters = false,
+  }, metatable)
+end
 
----@param world wend.World
+---Lists it as one whose answer has not been delivered.
+---@param state wend.State
 ---@param order wend.GroupOrder
-local function count_answer(world, order)
-  order._unanswered = order._unanswered - 1
-  if order._unanswered > 0 then return end
-  local group, event = order._group, EVENT_OF_STATUS[status_of(order)]
+function group_orders.enlist(state, order)
+  state.group_orders[order._id] = order
+  table.insert(order._group._orders, order)
+end
+
+---Gives an order its status, and tells the order of its last member to bring the answer.
+---@param state wend.State
+---@param index integer Among the last tick's answers.
+function group_orders.mark_answer(state, index)
+  local id, status, reason, event = core.group_answer(state.world, index)
+  local order = state.group_orders[id]
+  if not order then return end -- A C host's.
+  order._answer, order._reason = ANSWERS[status], ANSWERS[status] == "fail" and handlers.REASONS[reason]
+  if order._waiters then behaviours.wake_waiters(state, order) end
+  if event > 0 then rawset(state.orders[select(2, core.event(state.world, event))], "_ends", id) end
+end
+
+---Calls its handler, unless that has been done.
+---@param state wend.State
+---@param id integer
+function group_orders.deliver(state, id)
+  local order = state.group_orders[id]
+  if not order then return end
+  local group, fn = order._group, order._handlers and order._handlers[order._answer]
   for at = #group._orders, 1, -1 do
     if group._orders[at] == order then table.remove(group._orders, at) end
   end
-  if order._waiters then behaviours.wake_waiters(core.state(world), order) end
-  local fn = order._handlers and order._handlers[event]
-  order._handlers = false
+  state.group_orders[id], order._handlers = nil, false
   if not fn then return end
-  if event == "fail" then fn(group, order._reason, order) else fn(group, order) end
-end
-
----@param agent wend.Agent
----@param part wend.Order
-local function part_cancelled(agent, part) count_answer(agent.world, rawget(part, "_whole")) end
-
----@param agent wend.Agent
----@param part wend.Order
-local function part_failed(agent, _, part) count_answer(agent.world, rawget(part, "_whole")) end
-
----@param agent wend.Agent
----@param part wend.Order
-local function part_arrived(agent, part)
-  local order = rawget(part, "_whole")
-  if order._facing and agent:alive() and agent:state() == "idle" then agent.heading = order._facing end
-  count_answer(agent.world, order)
-end
-
--- For saves, which hold these by name.
-group_orders.metatable = metatable
-group_orders.builtins = { answer = count_answer, arrive = part_arrived, fail = part_failed, cancel = part_cancelled }
-
----The options that each member's own order must have.
----@param options wend.GroupFollowOptions
----@return wend.FollowOptions
-function group_orders.part_options(options)
-  return {
-    within = options.within, queue = options.queue, mode = options.mode, corner = options.corner,
-    on_arrive = part_arrived, on_fail = part_failed, on_cancel = part_cancelled, on_waypoint = options.on_waypoint,
-  }
-end
-
----@param group wend.Group
----@param parts wend.Order[] Given with `part_options`.
----@param options wend.GroupOptions
----@return wend.GroupOrder
-function group_orders.new(group, parts, options)
-  local order = setmetatable({
-    _group = group, _parts = parts, _ended = 0, _unanswered = math.max(#parts, 1), _status = false, _reason = false,
-    _facing = options.facing or false, _waiters = false,
-    _handlers = { arrive = options.on_arrive, fail = options.on_fail, cancel = options.on_cancel },
-  }, metatable)
-  for _, part in ipairs(parts) do rawset(part, "_whole", order) end
-  -- With no member to bring its answer, a timer does. Until then it is active, or a loop of awaits would never yield.
-  if not parts[1] then group._world:after(0, count_answer, order) end
-  table.insert(group._orders, order)
-  return order
+  if state.before_script then state.before_script() end
+  if order._answer == "fail" then fn(group, order._reason, order) else fn(group, order) end
 end
 
 return group_orders

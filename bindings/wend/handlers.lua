@@ -10,6 +10,9 @@ local handlers = {}
 handlers.EVENTS = { "arrive", "waypoint", "fail", "cancel", "enter", "leave", "restore" }
 handlers.ORDER_EVENTS = { "arrive", "waypoint", "fail", "cancel" }
 
+---In the order of wend_fail_reason.
+handlers.REASONS = { "unreachable", "stuck", "lost" }
+
 local KNOWN = check.set(table.concat(handlers.EVENTS, " "))
 
 ---The handlers of one world or agent. A list is replaced and never changed, so one being called stays as it was.

@@ -39,7 +39,7 @@ local function ticks_without_lua(state, tick)
 end
 
 ---@param state wend.State
----@param advance fun(world: wend.World, most: number): integer, integer, integer
+---@param advance fun(world: wend.World, most: number): integer, integer, integer, integer
 ---@param most number
 ---@param done? fun(world: wend.World): any
 ---@return integer ticks
@@ -52,12 +52,12 @@ local function run_ticks(state, advance, most, done)
   while true do
     if done and done(world) then return total, true end
     local limit = done and 1 or ticks_without_lua(state, tick)
-    local ran, event_count
-    ran, event_count, tick = advance(world, limit < most - total and limit or most - total)
+    local ran, event_count, group_count
+    ran, event_count, tick, group_count = advance(world, limit < most - total and limit or most - total)
     if ran == 0 then return total, false end
     total = total + ran
-    if event_count > 0 then
-      events.begin(state.delivery, event_count)
+    if event_count + group_count > 0 then
+      events.begin(state.delivery, event_count, group_count)
     elseif state.shared then
       foreign.forget_despawned(state)
     end

@@ -3,8 +3,10 @@ local behaviours = require "wend.behaviours"
 local core = require "wend.core"
 local events = require "wend.events"
 local foreign = require "wend.foreign"
+local group_orders = require "wend.group_order"
 local handlers = require "wend.handlers"
 local heap = require "wend.heap"
+local new_group = require "wend.group"
 local orders = require "wend.order"
 local query = require "wend.query"
 local snapshot_buffer = require "wend.snapshot_buffer"
@@ -111,6 +113,72 @@ local function match_orders(state, gone, come)
   for _, order in pairs(ended) do order._answer = order._answer or "cancel" end -- Its id may be given out again.
 end
 
+---The members' own orders. One that had ended before the snapshot keeps its object if `old` has that.
+---@param state wend.State
+---@param id integer
+---@param old wend.Order[]
+---@return wend.Order[]
+local function parts_of(state, id, old)
+  local members, parts = core.group_order_members(state.world, id), {}
+  for at = 1, #members, 4 do
+    local agent, order_id, answer = members[at], members[at + 1], group_orders.ANSWERS[members[at + 2]]
+    local part = not answer and state.orders[order_id] or old[#parts + 1]
+    if not (part and part._id == order_id and part._agent.id == agent and part._answer == answer) then
+      part = orders.stand_for(state.agents[agent] or departed_agent(state, agent), order_id)
+      part._answer, part._reason = answer, answer == "fail" and handlers.REASONS[members[at + 3]]
+    end
+    parts[#parts + 1] = part
+  end
+  return parts
+end
+
+---@param state wend.State
+---@param id integer
+---@param parts wend.Order[]
+---@return wend.Group group The script's own, or if it holds none, a new one of these members.
+local function group_with(state, id, parts)
+  local group = state.groups[id]
+  if not group then
+    local agents = {}
+    for at, part in ipairs(parts) do agents[at] = part._agent end
+    group = new_group(state.world, agents)
+  end
+  group._id, state.groups[id] = id, group
+  return group
+end
+
+---@param a wend.Order[]
+---@param b wend.Order[]
+---@return boolean
+local function start_alike(a, b) return #a == #b and (not a[1] or a[1]._id == b[1]._id and a[1]._agent == b[1]._agent) end
+
+---Gives each of the world's group orders an object, with no handlers, and ends the other objects.
+---@param state wend.State
+function snapshot.match_groups(state)
+  local before, id, new_id = state.group_orders, core.next_group_order(state.world, 0)
+  if id == 0 and not next(state.groups) then return end
+  state.group_orders = {}
+  for first_id, group in pairs(state.groups) do
+    group._orders = {}
+    -- It stays listed, in case a later snapshot comes back.
+    if group._id == first_id and first_id >= new_id then group._id = false end
+  end
+  while id ~= 0 do
+    local order = before[id]
+    local parts = parts_of(state, id, order and order._parts or {})
+    local group = group_with(state, select(3, core.group_order(state.world, id)), parts)
+    if not (order and not order._answer and order._group == group and start_alike(order._parts, parts)) then
+      order = group_orders.stand_for(group, id)
+    end
+    order._parts, order._handlers, order._waiters = parts, false, false
+    group_orders.enlist(state, order)
+    id = core.next_group_order(state.world, id)
+  end
+  for old_id, order in pairs(before) do
+    if state.group_orders[old_id] ~= order then order._answer, order._handlers = order._answer or "cancel", false end
+  end
+end
+
 ---@param state wend.State
 local function match_zones(state)
   local world, zones, id = state.world, {}, 0
@@ -137,7 +205,7 @@ end
 ---@return integer[]
 local function undelivered_orders(state)
   local ids = {}
-  for index = state.delivery.at, state.delivery.count do
+  for index = state.delivery.at, state.delivery.events do
     local kind, id = core.event(state.world, index)
     if handlers.EVENTS[kind] ~= "waypoint" then ids[#ids + 1] = id end
   end
@@ -167,6 +235,7 @@ function snapshot.load(world, source)
   match_agents(state, past, gone, come)
   core.recycle(world, past)
   match_orders(state, gone, come)
+  snapshot.match_groups(state)
   match_zones(state)
   tracks.match_sets(state)
   if state.observer then state.observer_due = 0 end

@@ -23,6 +23,8 @@ require "wend.agent"
 ---@field grid? wend.Grid
 ---@field agents table<integer, wend.Agent>
 ---@field orders table<integer, wend.Order> Those whose answer has not been delivered.
+---@field group_orders table<integer, wend.GroupOrder> Likewise.
+---@field groups table<integer, wend.Group> By the id of their first order. The values are weak.
 ---@field zones table<integer, wend.Zone>
 ---@field track_sets table<integer, wend.Tracks>
 ---@field departed table<integer, wend.Agent> Despawned agents that the script still holds, for a restore to revive.
@@ -249,6 +251,7 @@ local function new(options)
     agents = {}, orders = {}, zones = {}, timers = heap.new(), wakeups = heap.new(), serial = 0,
     delivery = events.new_delivery(), tick_hook_due = false, running = false, before_script = false,
     observer_due = math.huge, last_tick = math.huge,
+    group_orders = {}, groups = setmetatable({}, WEAK_VALUES),
     track_sets = {}, departed = setmetatable({}, WEAK_VALUES), departed_zones = setmetatable({}, WEAK_VALUES),
     default_tags = defaults and shallow_copy(defaults.tags), default_data = defaults and defaults.data,
   }

@@ -8,9 +8,7 @@ wend_status wend_world_set_grid(wend_world *world, wend_grid *grid)
     if (grid == store->grid) return WEND_OK;
     if (grid && grid->in_world) return WEND_GRID_IN_USE;
     WD_TRY(wd_finish_tick(world));
-    if (grid) WD_TRY(wd_store_use(store, WD_COLUMN_progress));
-    if (grid) WD_TRY(wd_reserve_requests(store, &world->state.planner, 1));
-    if (grid) WD_TRY(wd_store_use(store, WD_COLUMN_route));
+    if (grid) WD_TRY(wd_use_routes(store, &world->state.planner));
     wd_leave_world(&store->grid);
     store->grid = grid;
     world->state.planner.headway.work = 0;

@@ -31,6 +31,7 @@ wend_status wend_world_create(const wend_world_def *def, wend_world **out)
     state->store.tick_seconds = 1 / def->tick_rate;
     state->store.random = wd_mix(def->seed);
     state->planner.budget = def->search_budget < UINT32_MAX ? def->search_budget : UINT32_MAX;
+    state->groups.next_id = 1;
     world->orders = (wd_orders){&state->store, &state->planner, &state->tracks, &state->thinkers, &world->workers, 0};
     world->clock = clock;
     world->kernels = kernels;
@@ -93,7 +94,8 @@ bool wend_world_busy(const wend_world *world)
 {
     const wd_state *state = &world->state;
     const wd_store *store = &state->store;
-    if (store->busy > 0 || store->events.waiting.count > 0 || state->phase > 0) return true;
+    if (store->busy > 0 || store->events.waiting.count > 0 || state->phase > 0 || state->groups.has_empty_order)
+        return true;
     for (size_t i = 0; i < store->changes.count && state->zones.list.count > 0; i++)
         if (WD_ITEMS(wd_change, store->changes)[i].tag_flips) return true;
     return state->zones.list.count > 0 && store->zones_are_stale;

@@ -79,7 +79,8 @@ static void walk_packs(wd_walk *walk, wd_crowd *crowd)
 
 void wd_walk_crowd(wd_walk *walk, wd_crowd **owner, wd_store *store)
 {
-    if (store->avoider && wd_has_read(walk)) wd_walk_on(walk, wd_use_crowd(store, owner));
+    if (wd_has_read(walk) && (store->avoider || wd_has_table(walk, "crowd")))
+        wd_walk_on(walk, wd_use_crowd(store, owner));
     if (!store->avoider || walk->status != WEND_OK) return;
     wd_crowd *crowd = *owner;
     wd_packing *now = &crowd->now;

@@ -30,6 +30,8 @@ typedef struct wd_messenger {
     void *context;
 } wd_messenger;
 
+/// From now on, agents may ask for routes.
+wend_status wd_use_routes(wd_store *store, wd_planner *planner);
 /// Makes room for a request from every agent, and `more`.
 wend_status wd_reserve_requests(wd_store *store, wd_planner *planner, size_t more);
 /// For a new course: forgets the old route, and asks for one if the course awaits it.

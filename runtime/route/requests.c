@@ -11,6 +11,13 @@ wend_status wd_reserve_requests(wd_store *store, wd_planner *planner, size_t mor
     return wd_array_reserve(&store->heap, &planner->requests, sizeof(wend_agent_id), store->capacity + more);
 }
 
+wend_status wd_use_routes(wd_store *store, wd_planner *planner)
+{
+    WD_TRY(wd_store_use(store, WD_COLUMN_progress));
+    WD_TRY(wd_reserve_requests(store, planner, 1));
+    return wd_store_use(store, WD_COLUMN_route);
+}
+
 static void ask(wd_store *store, wd_planner *planner, uint32_t slot)
 {
     if (!store->route[slot].is_listed) WD_PUSH(wend_agent_id, planner->requests) = store->id[slot];
@@ -67,7 +74,7 @@ void wd_pack_requests(wd_planner *planner)
 static wend_status check_requests(wd_planner *planner, wd_store *store)
 {
     WD_REQUIRE(planner->sharers <= planner->requests.count);
-    if (!store->route) return wd_sound_if(planner->requests.count == 0);
+
     size_t listed = 0;
     for (uint32_t slot = 0; slot < store->count; slot++) {
         WD_REQUIRE(store->route[slot].is_listed || !wd_awaits_route(&store->course[slot]));
@@ -79,8 +86,8 @@ static wend_status check_requests(wd_planner *planner, wd_store *store)
         WD_REQUIRE(id < store->next_id && (slot == WD_NO_SLOT || store->route[slot].is_listed));
         listed -= slot != WD_NO_SLOT;
     }
-    WD_REQUIRE(listed == 0 && store->progress);
-    return wd_reserve_requests(store, planner, 1);
+    WD_REQUIRE(listed == 0);
+    return WEND_OK;
 }
 
 void wd_walk_planner(wd_walk *walk, wd_planner *planner, wd_store *store)
@@ -90,5 +97,7 @@ void wd_walk_planner(wd_walk *walk, wd_planner *planner, wd_store *store)
     wd_walk_array(walk, "planner.request", WD_VALUES(wend_agent_id, agent, 0, WD_ANY), &planner->requests);
     wd_walk_struct(walk, "search.question", wd_question_schema(), &planner->question);
     wd_walk_struct(walk, "search.headway", wd_headway_schema(), &planner->headway);
-    if (wd_has_read(walk)) wd_walk_on(walk, check_requests(planner, store));
+    bool has_routes = store->route || planner->requests.count > 0 || wd_has_table(walk, "grid.cost");
+    if (wd_has_read(walk) && has_routes && wd_walk_on(walk, wd_use_routes(store, planner)))
+        wd_walk_on(walk, check_requests(planner, store));
 }

@@ -33,9 +33,10 @@ void wd_walk_world(wd_walk *walk, wend_world *world, wend_world *present)
     if (wd_has_read(walk)) wd_walk_on(walk, check_changes(store));
     wd_walk_planner(walk, &state->planner, store);
     wd_walk_zones(walk, &state->zones, store);
+    wd_walk_groups(walk, &state->groups, store);
     wd_walk_crowd(walk, &state->crowd, store);
     wd_walk_tracks(walk, &state->tracks, wd_track_kernels_of(world->kernels));
-    if (wd_has_read(walk)) wd_walk_on(walk, wd_sound_if(store->route || !wd_has_table(walk, "grid.cost")));
+
     wd_walk_grid(walk, &present->state.store.grid);
 }
 
@@ -71,6 +72,7 @@ void wd_free_state(wd_state *state)
     wd_array_free(heap, &state->planner.requests, sizeof(wend_agent_id));
     wd_thinkers_free(heap, &state->thinkers);
     wd_zones_free(heap, &state->zones);
+    wd_groups_free(heap, &state->groups);
     wd_finder_free(heap, &state->finder);
     wd_leave_world(&state->store.grid);
     wd_free_crowd(heap, state->crowd);

@@ -41,6 +41,12 @@ static uint64_t zones_due(const wd_state *state)
     return state->store.zones_are_stale || state->store.busy > 0 ? NOW : WITH_OTHERS;
 }
 
+static uint64_t groups_due(const wd_state *state)
+{
+    return now_if(state->groups.has_empty_order ||
+                  (state->groups.orders.count > 0 && state->store.events.published.count > 0));
+}
+
 static wend_status apply_changes(wend_world *world)
 {
     wd_apply_changes(world);
@@ -113,6 +119,11 @@ static wend_status answer(wend_world *world)
     return WEND_OK;
 }
 
+static wend_status answer_groups(wend_world *world)
+{
+    return wd_answer_groups(&world->state.store, &world->state.groups);
+}
+
 typedef struct phase {
     const char *name;
     uint64_t (*due)(const wd_state *state);
@@ -134,6 +145,7 @@ static const phase PHASES[] = {
     {"judge", tasks_due, judge_tasks, IN(settle)},
     {"zones", zones_due, watch_zones, IN(settle)},
     {"answer", answers_due, answer, IN(settle)},
+    {"groups", groups_due, answer_groups, IN(settle)},
 };
 enum { PHASE_COUNT = sizeof PHASES / sizeof *PHASES };
 _Static_assert((int)PHASE_COUNT <= (int)WD_MOST_PHASES, "each has a timer");
@@ -184,8 +196,8 @@ wend_status wd_finish_tick(wend_world *world)
 wend_status wd_run(wend_world *world, uint64_t most, wd_clock *clock, uint64_t *ran)
 {
     wd_state *state = &world->state;
-    if (state->phase == 0) state->store.events.published.count = 0;
-    for (*ran = 0; *ran == 0 || state->store.events.published.count == 0;) {
+    if (state->phase == 0) state->store.events.published.count = state->groups.answers.count = 0;
+    for (*ran = 0; *ran == 0 || state->store.events.published.count + state->groups.answers.count == 0;) {
         uint64_t ticks = most - *ran, bought = clock ? wd_clock_due(clock) : ticks;
         if (bought < ticks) ticks = bought;
         if (ticks == 0) break;

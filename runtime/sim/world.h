@@ -1,7 +1,7 @@
 #pragma once
 
 #include "crowd/avoid.h"
-#include "order/give.h"
+#include "order/group_order.h"
 #include "sim/clock.h"
 #include "sim/kernels.h"
 #include "spatial/zones.h"
@@ -14,6 +14,7 @@ typedef struct wd_state {
     wd_crowd *crowd; ///< NULL until an agent avoids.
     wd_track_sets tracks;
     wd_zones zones;
+    wd_groups groups;
     wd_thinkers thinkers;
     wd_finder finder;
 

@@ -23,7 +23,7 @@ uint64_t wd_first_checksum(const char *bytes, size_t size)
 // Opens a table whose fields are given as NAME:COUNT and a letter for the type. The name _ skips bytes.
 static size_t open_as(wd_walk *walk, const char *table, const char *layout)
 {
-    char names[WD_MOST_FIELDS][WD_NAME_BYTES], type;
+    char names[WD_MOST_FIELDS][WD_NAME_BYTES], type; // The walk copies them.
     wd_field fields[WD_MOST_FIELDS];
     wd_schema schema = {fields, 0, 0};
     for (int used; sscanf(layout, " %23[a-z_]:%n", names[schema.count], &used) == 1; layout++) {

@@ -44,7 +44,7 @@ typedef struct wd_schema {
 // clang-format off
 #define WD_SCALAR_OF(value) _Generic((value), bool: WD_U8, uint8_t: WD_U8, uint8_t *: WD_U8, int: WD_U32,             \
     uint32_t: WD_U32, uint64_t: WD_U64, float: WD_F32, float *: WD_F32, vec32: WD_F32, default: WD_F64)
-#define WD_MEMBER(type, name, ...) type name;
+#define WD_MEMBER(type, name, ...) type name; _Static_assert(sizeof #name <= WD_NAME_BYTES, "too long a name");
 #define WD_FIELD(type, name, ...)                                                                                      \
     {#name, offsetof(self, name), sizeof(type), WD_SCALAR_OF(((self *)0)->name), __VA_ARGS__},
 // clang-format on

@@ -5,21 +5,11 @@
 
 enum { CHUNK_BYTES = 16 << 10 }; // Copied at a time, so that the passes over it stay in the nearest cache.
 
-static wd_stored_field stored_form(const wd_field *field)
-{
-    wd_stored_field stored = {{0}, field->offset, (uint16_t)field->size, (uint16_t)field->scalar};
-    for (size_t i = 0; i < sizeof stored.name && field->name[i]; i++) stored.name[i] = field->name[i];
-    return stored;
-}
-
 static void write_head(wd_walk *walk)
 {
     wd_begin_section(&walk->writer, walk->name);
     wd_put(&walk->writer, &(wd_table_head){0, walk->schema.size, walk->schema.count}, sizeof(wd_table_head));
-    for (uint32_t i = 0; i < walk->schema.count; i++) {
-        wd_stored_field stored = stored_form(&walk->fields[i]);
-        wd_put(&walk->writer, &stored, sizeof stored);
-    }
+    wd_put(&walk->writer, walk->stored, walk->schema.count * sizeof(wd_stored_field));
 }
 
 // Copies the fields that both schemas have, by name. The others keep their defaults.
@@ -30,7 +20,7 @@ static wend_status convert(wd_walk *walk, wd_table_head head, const char *fields
     char *to = walk->converted.items;
     for (size_t row = 0; row < rows; row++) wd_set_defaults(&walk->schema, to + row * size);
     for (uint32_t i = 0; i < head.fields * walk->schema.count; i++) {
-        wd_stored_field stored, own = stored_form(&walk->fields[i % walk->schema.count]);
+        wd_stored_field stored, own = walk->stored[i % walk->schema.count];
         memcpy(&stored, fields + i / walk->schema.count * sizeof stored, sizeof stored);
         if (memcmp(stored.name, own.name, sizeof own.name) != 0) continue;
         WD_REQUIRE(stored.scalar == own.scalar && (uint64_t)stored.offset + stored.size <= head.row_size);
@@ -52,12 +42,9 @@ static wend_status read_head(wd_walk *walk)
     const char *fields = wd_take(&section, head.fields, sizeof(wd_stored_field));
     walk->source = wd_take(&section, head.rows, head.row_size);
     if (!fields || !walk->source) return WEND_UNSOUND_SNAPSHOT;
-    bool is_equal = head.row_size == walk->schema.size && head.fields == walk->schema.count;
-    for (uint32_t i = 0; is_equal && i < head.fields; i++) {
-        wd_stored_field own = stored_form(&walk->fields[i]);
-        is_equal = memcmp(&own, fields + i * sizeof own, sizeof own) == 0;
-    }
-    if (!is_equal) WD_TRY(convert(walk, head, fields));
+    if (head.row_size != walk->schema.size || head.fields != walk->schema.count ||
+        memcmp(fields, walk->stored, head.fields * sizeof(wd_stored_field)) != 0)
+        WD_TRY(convert(walk, head, fields));
     walk->rows = (size_t)head.rows;
     return WEND_OK;
 }
@@ -71,10 +58,14 @@ size_t wd_open_table(wd_walk *walk, const char *name, const wd_schema *schema)
     walk->schema = (wd_schema){memcpy(walk->fields, schema->fields, schema->count * sizeof *last), schema->count,
                                schema->size <= WD_MOST_ROW_BYTES ? schema->size : covered};
     memset(walk->masks, 0, sizeof walk->masks);
-    for (const wd_field *field = schema->fields; field <= last; field++)
+    for (uint32_t i = 0; i < schema->count; i++) {
+        const wd_field *field = &schema->fields[i];
         memset((char *)walk->masks + field->offset, 0xff, field->size);
+        walk->stored[i] = (wd_stored_field){{0}, field->offset, (uint16_t)field->size, (uint16_t)field->scalar};
+        memcpy(walk->stored[i].name, field->name, strlen(field->name));
+    }
     if (wd_is_abstract(walk)) wd_open_digest(walk);
-    if (walk->mode == WD_WRITING) write_head(walk);
+
     if (wd_has_read(walk)) wd_walk_on(walk, read_head(walk));
     return walk->rows;
 }
@@ -111,10 +102,13 @@ char *wd_walk_rows(wd_walk *walk, void *records, size_t count)
     if (wd_is_abstract(walk)) wd_digest_rows(walk, records, count);
     const char *stored = wd_is_reading(walk) ? wd_take_rows(walk, count) : NULL;
     if (stored) wd_walk_on(walk, wd_sound_if(copy_rows(walk, records, stored, count)));
-    char *room = walk->mode == WD_WRITING ? wd_make_room(&walk->writer, count * walk->schema.size) : NULL;
+    if (walk->mode != WD_WRITING) return NULL;
+    if (walk->row == 0) write_head(walk); // Not before, so that an empty table takes no room.
+    walk->row += count;
+    char *room = wd_make_room(&walk->writer, count * walk->schema.size);
     if (!room) return NULL;
     copy_rows(walk, room, records, count);
-    memcpy(wd_section_start(&walk->writer), &(uint64_t){walk->row += count}, sizeof(uint64_t));
+    memcpy(wd_section_start(&walk->writer), &(uint64_t){walk->row}, sizeof(uint64_t));
     return room;
 }
 

@@ -16,6 +16,18 @@ typedef struct wd_entry {
     wd_scalar scalar;
 } wd_entry;
 
+/// How a table starts in a snapshot. Its fields follow, and then its rows.
+typedef struct wd_table_head {
+    uint64_t rows;
+    uint32_t row_size, fields;
+} wd_table_head;
+
+typedef struct wd_stored_field {
+    char name[WD_NAME_BYTES];
+    uint32_t offset;
+    uint16_t size, scalar;
+} wd_stored_field;
+
 typedef struct wd_walk {
     wd_walk_mode mode;
     wend_status status;
@@ -28,6 +40,7 @@ typedef struct wd_walk {
     // The open table.
     const char *name;
     wd_field fields[WD_MOST_FIELDS];
+    wd_stored_field stored[WD_MOST_FIELDS];
     wd_schema schema;
     size_t row, rows; ///< How many were walked, and when reading, how many there are.
     uint64_t keys[WD_MOST_FIELDS], defaults[WD_MOST_FIELDS];
@@ -70,18 +83,6 @@ static inline bool wd_has_table(const wd_walk *walk, const char *name)
 {
     return wd_find_section(walk->sections, name).at != NULL;
 }
-
-/// How a table starts in a snapshot. Its fields follow, and then its rows.
-typedef struct wd_table_head {
-    uint64_t rows;
-    uint32_t row_size, fields;
-} wd_table_head;
-
-typedef struct wd_stored_field {
-    char name[WD_NAME_BYTES];
-    uint32_t offset;
-    uint16_t size, scalar;
-} wd_stored_field;
 
 /// Of two listings. Returns false if they are equal; `other` gets the value that the second has for `first`'s.
 bool wd_find_difference(const wd_array *a, const wd_array *b, wd_entry *first, uint64_t *other);

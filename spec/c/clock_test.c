@@ -64,10 +64,23 @@ static void drawing_blends_the_last_two_ticks(void)
     wend_world_destroy(world);
 }
 
+static void the_phases_of_the_tick_are_named_and_timed(void)
+{
+    wend_world *world = new_world(NULL);
+    OK(wend_agent_move_to(world, spawn_at(world, 0, 0, 1), 9, 0, NULL, NULL));
+    run_ticks(world, 600);
+    double seconds, moving = 0;
+    const char *name;
+    for (size_t i = 0; (name = wend_world_phase(world, i, &seconds)); i++) {
+        if (strcmp(name, "move") == 0) moving = seconds;
+        CHECK(strcmp(name, "crowd") != 0 || seconds == 0);
+    }
+    CHECK(moving > 0 && moving == wend_world_stats(world).move_seconds);
+    wend_world_destroy(world);
+}
+
 const test clock_tests[] = {
-    TEST(a_second_is_60_ticks_at_any_frame_rate),
-    TEST(stalls_and_spent_budgets_drop_ticks),
-    TEST(a_new_time_scale_applies_to_the_rest_of_the_frame),
-    TEST(drawing_blends_the_last_two_ticks),
-    END_OF_TESTS,
+    TEST(the_phases_of_the_tick_are_named_and_timed), TEST(a_second_is_60_ticks_at_any_frame_rate),
+    TEST(stalls_and_spent_budgets_drop_ticks),        TEST(a_new_time_scale_applies_to_the_rest_of_the_frame),
+    TEST(drawing_blends_the_last_two_ticks),          END_OF_TESTS,
 };

@@ -13,4 +13,6 @@ for seed = 1, 24 do
   everything.play(world, 11 * seed)
   write(seed, world:snapshot())
 end
-write("version1", contents_of "spec/fixtures/version1.snapshot")
+for _, name in ipairs { "version1", "version2", "edited2", "edited3" } do
+  write(name, contents_of(("spec/fixtures/%s.snapshot"):format(name)))
+end

@@ -173,3 +173,12 @@ describe("grid:raycast", function()
     assert.is_true(hits > 50 and misses > 30)
   end)
 end)
+
+describe("making a grid", function()
+  it("leaves a stopped collector stopped", function()
+    finally(function() collectgarbage "restart" end)
+    collectgarbage "stop"
+    wend.grid { width = 8, height = 8 }:clone()
+    assert.is_false(collectgarbage "isrunning")
+  end)
+end)

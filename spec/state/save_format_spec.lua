@@ -36,7 +36,7 @@ describe("the save format", function()
     good = assert(scene:save())
   end)
 
-  for version = 1, 2 do
+  for version = 1, 3 do
     it(("of version %d still opens, and goes on"):format(version), function()
       local scene = assert(load(contents_of(("spec/fixtures/version%d.save"):format(version))))
       local world, hero = scene.world, scene.script.hero()
@@ -49,6 +49,29 @@ describe("the save format", function()
       world:run(10)
       assert.same({ "arrived", 12 }, { data.march.status, data.counts.seconds })
       assert.is_true(data.counts.trips >= 2)
+    end)
+  end
+
+  for version = 2, 3 do
+    it(("of version %d keeps group orders in every state, also through another save"):format(version), function()
+      local function load_groups(text) return assert(wend.scenario("spec/fixtures/groups.lua", { from = text })) end
+      local first = load_groups(contents_of(("spec/fixtures/groups%d.save"):format(version)))
+      for _, scene in ipairs { load_groups(assert(first:save())), first } do
+        local orders, statuses = scene.world.data.orders, {}
+        for name, order in pairs(orders) do statuses[name] = order.status end
+        assert.same({
+          facing = "active", first = "active", queued = "active", failing = "active", empty = "active",
+          called_off = "cancelled", ended = "arrived",
+        }, statuses)
+        assert.equal(orders.first, orders.queued.group.order)
+        scene.world:run(20)
+        assert.same({
+          facing = "arrived", first = "arrived", queued = "arrived", failing = "failed", empty = "cancelled",
+          called_off = "cancelled", ended = "arrived",
+        }, scene.world.data.answers)
+        assert.equal("unreachable", orders.failing.reason)
+        for _, agent in ipairs(orders.facing.group:agents()) do assert.equal(2, agent.heading) end
+      end
     end)
   end
 
@@ -70,7 +93,7 @@ describe("the save format", function()
   end)
 
   it("refuses a newer version by number, and what is no save", function()
-    assert.matches("version 3, from a newer wend", refusal(sealed(good:sub(1, 8) .. u32(3) .. good:sub(13))))
+    assert.matches("version 4, from a newer wend", refusal(sealed(good:sub(1, 8) .. u32(4) .. good:sub(13))))
     assert.matches("not a wend save", refusal "return os.exit()")
     assert.matches("not a wend save", refusal(wend.world():snapshot()))
     assert.error_matches(function() load(7) end, "from must be a string")

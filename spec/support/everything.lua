@@ -40,6 +40,10 @@ local ACTS = {
     local path = points(world)
     agent:follow(path, { queue = queue, mode = one_of(world, MODES), within = world:random(0, 1) })
   end,
+  function(world, agent, queue)
+    local options = { formation = one_of(world, { "cluster", "box" }), facing = 2, queue = queue }
+    world:group({ agent, any_agent(world), any_agent(world) }):go_to(6, 6, options)
+  end,
   pursue "chase",
   pursue "flee",
   function(_, agent) agent:wander { radius = 5 } end,

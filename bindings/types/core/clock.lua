@@ -31,6 +31,7 @@ function core.begin_frame(world, dt, budget) end
 ---@return integer ran
 ---@return integer events
 ---@return integer tick
+---@return integer group_answers
 function core.step(world, most) end
 
 ---As `step`, for the ticks that the frame bought.
@@ -39,6 +40,7 @@ function core.step(world, most) end
 ---@return integer ran
 ---@return integer events
 ---@return integer tick
+---@return integer group_answers
 function core.advance(world, most) end
 
 ---@param world wend.World

@@ -1,14 +1,76 @@
 ---@meta _
--- Slots for the members of a group: bindings/lua/group.c.
+-- Group orders: bindings/lua/group.c. Statuses and reasons count from 1, in the order of their enums. A list of members
+-- is flat: the agent, order, status and reason of each.
 
 ---@class wend.core
 local core = {}
 
 ---@param world wend.World
 ---@param members wend.Agent[]
+---@param group integer The id of the group's first order, or 0.
+---@param options table
+---@param formation integer
 ---@param x number
 ---@param y number
----@param formation integer
+---@return integer id
+---@return integer first The id of the first member's order. The others' follow it.
+function core.group_move_to(world, members, group, options, formation, x, y) end
+
+---@param world wend.World
+---@param members wend.Agent[]
+---@param group integer The id of the group's first order, or 0.
 ---@param options table
----@return number[][] slots
-function core.formation_slots(world, members, x, y, formation, options) end
+---@param formation integer
+---@param x number
+---@param y number
+---@return integer id
+---@return integer first The id of the first member's order. The others' follow it.
+function core.group_go_to(world, members, group, options, formation, x, y) end
+
+---@param world wend.World
+---@param members wend.Agent[]
+---@param group integer The id of the group's first order, or 0.
+---@param options table
+---@param formation integer
+---@param path wend.Path
+---@param mode integer
+---@return integer id
+---@return integer first The id of the first member's order. The others' follow it.
+function core.group_follow(world, members, group, options, formation, path, mode) end
+
+---@param world wend.World
+---@param members integer[]
+---@param group integer
+---@param options table
+---@return integer id
+function core.adopt_group_order(world, members, group, options) end
+
+---@param world wend.World
+---@param id integer
+---@return integer[] members
+function core.group_order_members(world, id) end
+
+---@param world wend.World
+---@param id integer
+---@return integer? status Nil once it is answered, or its world closed.
+---@return integer reason
+---@return integer group
+function core.group_order(world, id) end
+
+---@param world wend.World
+---@param id integer
+function core.cancel_group_order(world, id) end
+
+---@param world wend.World
+---@param after integer
+---@return integer id Of the next that awaits its answer, or 0.
+---@return integer new_id The one that a new order will get.
+function core.next_group_order(world, after) end
+
+---@param world wend.World
+---@param index integer
+---@return integer? id Nil past the last tick's last.
+---@return integer status
+---@return integer reason
+---@return integer event The index of its last member's, or 0.
+function core.group_answer(world, index) end

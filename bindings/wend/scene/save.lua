@@ -4,6 +4,7 @@ local fault = require "wend.map.fault"
 local format = require "wend.scene.save.format"
 local gather = require "wend.scene.save.gather"
 local revive = require "wend.scene.save.revive"
+local upgrade = require "wend.scene.save.upgrade"
 local worlds = require "wend.world"
 
 local save = {}
@@ -32,11 +33,11 @@ end
 ---@param options wend.WorldOptions
 ---@param bind_hooks fun(run: wend.Run)
 local function read(run, text, options, bind_hooks)
-  local snapshot, records = format.read(text)
+  local snapshot, records, version = format.read(text)
   local world, message = worlds.restore(snapshot, { threads = options.threads, agent = options.agent })
   run.world = world or fault.raise("%s", message)
   bind_hooks(run) -- First, as they were before `setup` added any handler.
-  revive(run, records)
+  revive(run, version < 3 and upgrade(core.state(run.world), records) or records)
   bind_hooks(run)
 end
 

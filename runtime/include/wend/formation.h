@@ -1,4 +1,4 @@
-/// Formations: a place round one goal for each member of a group. Give each member its own order to its slot.
+/// Formations: a place round one goal for each member of a group. group.h gives orders with them.
 #ifndef WEND_FORMATION_H
 #define WEND_FORMATION_H
 

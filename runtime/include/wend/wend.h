@@ -8,6 +8,7 @@
 #include "event.h"
 #include "formation.h"
 #include "grid.h"
+#include "group.h"
 #include "maths.h"
 #include "order.h"
 #include "path.h"

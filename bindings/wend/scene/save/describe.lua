@@ -1,6 +1,6 @@
 -- The values that each kind of object is saved as. revive.lua reads them in the same order.
 local core = require "wend.core"
-local group_orders = require "wend.group_order"
+
 local handlers = require "wend.handlers"
 local map_files = require "wend.scene.save.map_files"
 local names = require "wend.scene.save.names"
@@ -101,20 +101,18 @@ function KINDS.timer(save, record, timer)
 end
 
 function KINDS.order(save, record, order)
-  put_all(save, record, order._id, order._answer or nil, order._agent, order._reason or nil, rawget(order, "_whole"))
+  put_all(save, record, order._id, order._answer or nil, order._agent, order._reason or nil)
   put_order_handlers(save, record, order._handlers)
 end
 
 function KINDS.group(save, record, group)
   check_ours(save, record, group._world)
-  put_all(save, record, group._tag or nil, #group._agents)
+  put_all(save, record, group._id or nil, group._tag or nil)
   for _, agent in ipairs(group._agents) do save:put(record, agent, "a member of %s") end
-  for _, order in ipairs(group._orders) do save:put(record, order, "%s.order") end
 end
 
 function KINDS.group_order(save, record, order)
-  put_all(save, record, order._group, order._unanswered, order._status or nil, order._reason or nil)
-  save:put(record, order._facing or nil)
+  put_all(save, record, order._id, order._answer or nil, order._group, order._reason or nil)
   put_order_handlers(save, record, order._handlers)
   for _, part in ipairs(order._parts) do save:put(record, part) end
 end
@@ -171,12 +169,6 @@ function KINDS.name(save, record, value)
   save:refuse(record, ("a function that has no name in the scenario (%s)"):format(from))
 end
 
-function KINDS.builtin(save, record, fn)
-  for name, builtin in pairs(group_orders.builtins) do
-    if builtin == fn then save:put(record, name) end
-  end
-end
-
 ---@param save wend.Gatherer
 ---@param value any
 ---@return boolean
@@ -213,12 +205,7 @@ function KINDS.warning(save, record, note) save:put(record, note[1]) end
 ---@param value any
 ---@return string
 function describe.kind_of(save, value)
-  if type(value) == "function" then
-    for _, builtin in pairs(group_orders.builtins) do
-      if builtin == value then return "builtin" end
-    end
-    return "name"
-  end
+  if type(value) == "function" then return "name" end
   return names.kind_of(value) or save.names.code[value] and "name" or type(value)
 end
 

@@ -1,8 +1,8 @@
--- A save's bytes: named sections, one of which is a flat list of records. docs/saves.md describes them.
+-- A save's bytes: named sections, one of which is a flat list of records. docs/formats.md describes them.
 local bytes = require "wend.scene.save.bytes"
 local fault = require "wend.map.fault"
 
-local MAGIC, VERSION, HEADER_BYTES, CHECKSUM_BYTES = "WENDSAVE", 2, 16, 4
+local MAGIC, VERSION, HEADER_BYTES, CHECKSUM_BYTES = "WENDSAVE", 3, 16, 4
 local MAX_BYTES, MAX_RECORDS = 2 ^ 30, 2 ^ 24
 local NIL, FALSE, TRUE, SMALL, INTEGER, FLOAT, STRING, REFERENCE = 0, 1, 2, 3, 4, 5, 6, 7
 
@@ -68,6 +68,7 @@ end
 
 ---@param text string
 ---@return table<string, string> sections
+---@return integer version
 local function read_sections(text)
   if text == "" or text:sub(1, #MAGIC) ~= MAGIC:sub(1, #text) then fault.raise("it is not a wend save") end
   check_limits(#text, 0)
@@ -89,7 +90,7 @@ local function read_sections(text)
     sections[name] = reader:text()
   end
   if reader:left() ~= CHECKSUM_BYTES then fault.raise("its last section runs into the checksum") end
-  return sections
+  return sections, version
 end
 
 ---@param reader wend.ByteReader
@@ -111,8 +112,9 @@ end
 ---@param text string
 ---@return string snapshot
 ---@return wend.SaveRecord[] records
+---@return integer version
 function format.read(text)
-  local sections = read_sections(text)
+  local sections, version = read_sections(text)
   for _, name in ipairs { "snapshot", "objects" } do
     if not sections[name] then fault.raise("it has no section '%s'", name) end
   end
@@ -131,7 +133,7 @@ function format.read(text)
     for at = 1, record.n do record[at] = decode(reader, record_at) end
   end
   if reader:left() > 0 then fault.raise("it has bytes after its last object") end
-  return sections.snapshot, records
+  return sections.snapshot, records, version
 end
 
 return format

@@ -138,6 +138,9 @@ return function(run)
   for _, id in ipairs(describe.ordered_keys(state.orders)) do
     self:refer(state.orders[id], nil, "an order of " .. tostring(state.orders[id]._agent))
   end
+  for _, id in ipairs(describe.ordered_keys(state.group_orders)) do
+    self:refer(state.group_orders[id], nil, "an order of a group")
+  end
   for _, id in ipairs(describe.ordered_keys(state.zones)) do self:refer(state.zones[id], nil, "zone " .. id) end
   for _, timer in ipairs(state.timers) do self:refer(timer, nil, "a timer") end
   for _, name in ipairs(check.sorted_keys(maps)) do

@@ -159,25 +159,32 @@ function FILL.order(load, fields, order)
   if order._agent and order._agent.id ~= agent.id then found(nil, "an order") end
   rawset(order, "_agent", agent)
   order._reason = fields:maybe "string" or false
-  rawset(order, "_whole", fields:maybe "group_order")
   order._handlers, load.state.orders_have_scripts = order_handlers(fields), true
 end
 
-function MAKE.group(load, fields) return load.run.world:group(fields:maybe "string" or {}) end
-
-function FILL.group(_, fields, group)
-  group._agents = fields:list("agent", fields:take "whole")
-  group._orders = fields:list "group_order"
+function MAKE.group(load, fields)
+  local id = fields:maybe "whole"
+  local group = load.state.groups[id] or load.run.world:group {}
+  if id then group._id, load.state.groups[id] = id, group end
+  return group
 end
 
-function MAKE.group_order() return {} end
+function FILL.group(_, fields, group) group._tag, group._agents = fields:maybe "string" or false, fields:list "agent" end
+
+function MAKE.group_order(load, fields)
+  local id, answer = fields:take "whole", fields:maybe "string"
+  if not answer then return found(load.state.group_orders[id], "a group's order") end
+  local group_to_come = false ---@type any
+  local order = group_orders.stand_for(group_to_come, id)
+  order._answer = answer
+  return order
+end
 
 function FILL.group_order(_, fields, order)
-  order._group, order._unanswered = fields:take "group", fields:take "whole"
-  order._status, order._reason = fields:maybe "string" or false, fields:maybe "string" or false
-  order._facing, order._handlers = fields:maybe "number" or false, order_handlers(fields)
-  order._parts, order._ended, order._waiters = fields:list "order", 0, false
-  setmetatable(order, group_orders.metatable)
+  local group = fields:take "group"
+  if order._group and order._group ~= group then found(nil, "a group's order") end
+  order._group, order._reason = group, fields:maybe "string" or false
+  order._handlers, order._parts = order_handlers(fields), fields:list "order"
 end
 
 function MAKE.zone(load, fields)
@@ -249,8 +256,6 @@ end
 function MAKE.name(load, fields)
   return named(load, fields:take "string", fields:take "string", fields:take "string")
 end
-
-function MAKE.builtin(_, fields) return found(group_orders.builtins[fields:take "string"], "a function") end
 
 function MAKE.table(load, fields)
   local module, name = fields:maybe "string", fields:maybe "string"

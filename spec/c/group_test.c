@@ -1,0 +1,122 @@
+#include "test.h"
+
+enum { MEMBERS = 3 };
+static const wend_agent_id members[MEMBERS] = {1, 2, 3};
+
+static wend_world *new_squad(const wend_world_def *def)
+{
+    wend_world *world = new_world(def);
+    for (int i = 0; i < MEMBERS; i++) spawn_at(world, 8 - 4 * i, 0, 4);
+    return world;
+}
+
+static wend_group_order_info next_answer(wend_world *world)
+{
+    for (int step = 0; step < 100; step++) {
+        size_t count;
+        OK(wend_world_step(world, 600, NULL));
+        const wend_group_order_info *answers = wend_world_group_answers(world, &count);
+        if (count == 0) continue;
+        CHECK(count == 1);
+        return answers[0];
+    }
+    CHECK(!"an answer");
+}
+
+static void a_group_order_is_answered_with_its_last_member_even_after_a_restore(void)
+{
+    wend_world *world = new_squad(NULL), *copy;
+    wend_group_def def = wend_default_group_def();
+    def.formation = (wend_formation_def){.formation = WEND_FORMATION_LINE, .facing = 2, .has_facing = true};
+    wend_group_order_id id;
+    OK(wend_group_move_to(world, members, MEMBERS, 10, 0, &def, &id));
+    run_ticks(world, 60);
+    static char bytes[1 << 15];
+    size_t size, count;
+    OK(wend_world_snapshot(world, bytes, sizeof bytes, &size));
+    OK(wend_world_create_from(NULL, bytes, size, &copy));
+
+    wend_group_member got[MEMBERS];
+    CHECK(wend_world_next_group_order(copy, 0) == id && wend_world_next_group_order(copy, id) == 0);
+    CHECK(wend_group_order_members(copy, id, got, MEMBERS) == MEMBERS);
+    CHECK(got[0].status == WEND_ARRIVED && got[2].status == WEND_ACTIVE && got[2].agent == 3 && got[2].order == 3);
+    wend_group_order_info answer = next_answer(copy);
+    CHECK(answer.id == id && answer.group == id && answer.status == WEND_ARRIVED && answer.count == MEMBERS);
+    CHECK(wend_world_events(copy, &count)[answer.last_event].agent == 3);
+    double heading;
+    CHECK(wend_agent_get(copy, 3, WEND_HEADING, &heading) == WEND_OK && heading == 2);
+    CHECK_STATUS(WEND_STALE_ID, wend_group_order_get(copy, id, &answer));
+    wend_world_destroy(copy);
+    wend_world_destroy(world);
+}
+
+static void a_group_order_can_be_cancelled_or_have_no_members(void)
+{
+    wend_world *world = new_squad(NULL);
+    wend_group_order_id id;
+    wend_group_order_info info;
+    OK(wend_group_go_to(world, members, MEMBERS, 10, 0, NULL, &id));
+    run_ticks(world, 60);
+    CHECK(wend_group_order_get(world, id, &info) == WEND_OK && info.status == WEND_ACTIVE);
+    OK(wend_group_order_cancel(world, id));
+    CHECK(wend_group_order_get(world, id, &info) == WEND_OK && info.status == WEND_CANCELLED);
+    CHECK(!wend_order_active(world, 3, 3) && next_answer(world).status == WEND_CANCELLED);
+    CHECK_STATUS(WEND_STALE_ID, wend_group_order_cancel(world, id));
+
+    run_ticks(world, 60);
+    OK(wend_group_move_to(world, NULL, 0, 1, 1, NULL, &id));
+    CHECK(wend_world_busy(world) && wend_world_next_group_order_id(world) == id + 1);
+    info = next_answer(world);
+    CHECK(info.id == id && info.status == WEND_CANCELLED && info.last_event == SIZE_MAX && !wend_world_busy(world));
+    wend_world_destroy(world);
+}
+
+static void orders_that_were_given_one_by_one_can_be_adopted(void)
+{
+    wend_world *world = new_squad(NULL);
+    wend_group_member parts[2] = {{1, 0, WEND_ACTIVE, 0}, {2, 0, WEND_ACTIVE, 0}};
+    for (int i = 0; i < 2; i++) OK(wend_agent_move_to(world, parts[i].agent, 0, 5, NULL, &parts[i].order));
+    CHECK_STATUS(WEND_STALE_ID,
+                 wend_group_order_adopt(world, &(wend_group_member){3, 1, WEND_ACTIVE, 0}, 1, NULL, NULL));
+    OK(wend_group_order_adopt(world, parts, 2, NULL, NULL));
+    CHECK_STATUS(WEND_BAD_ARGUMENT, wend_group_order_adopt(world, parts, 2, NULL, NULL));
+    CHECK(next_answer(world).status == WEND_ARRIVED && rests_at(world, 1, 0, 5));
+    wend_world_destroy(world);
+}
+
+static void a_group_order_that_is_refused_changes_nothing(void)
+{
+    ledger books = {0};
+    wend_world_def world_def = wend_default_world_def();
+    world_def.allocator = allocator_of(&books);
+    wend_world *world = new_squad(&world_def);
+    wend_path *path = new_path((const wend_point[]){{4, 10}, {30, 10}}, 2);
+    OK(wend_group_move_to(world, members, MEMBERS, 10, 0, NULL, NULL));
+    uint64_t hash = wend_world_hash(world);
+    wend_group_def def = wend_default_group_def();
+    def.formation.formation = WEND_FORMATION_KEEP;
+    CHECK_STATUS(WEND_STALE_ID, wend_group_follow(world, (const wend_agent_id[]){1, 9}, 2, path, &def, NULL));
+    CHECK_STATUS(WEND_BAD_Y, wend_group_go_to(world, members, MEMBERS, 0, NAN, &def, NULL));
+    CHECK_STATUS(WEND_BAD_ARGUMENT, wend_group_follow(world, members, MEMBERS, NULL, &def, NULL));
+    def.order.queue = true;
+    size_t refusals = 0;
+    for (wend_status status; books.refuse_at = books.requests + refusals + 1,
+                             (status = wend_group_follow(world, members, MEMBERS, path, &def, NULL));
+         refusals++)
+        CHECK(status == WEND_NO_MEMORY && wend_world_hash(world) == hash);
+    books.refuse_at = 0;
+    CHECK(refusals > MEMBERS);
+    run_ticks(world, 1200);
+    CHECK(rests_at(world, 2, 30, 10));
+    wend_path_release(path);
+    wend_world_destroy(world);
+    CHECK(books.bytes == 0);
+}
+
+const test group_tests[] = {
+    TEST(a_group_order_is_answered_with_its_last_member_even_after_a_restore),
+    TEST(a_group_order_can_be_cancelled_or_have_no_members),
+    TEST(orders_that_were_given_one_by_one_can_be_adopted),
+    TEST(a_group_order_that_is_refused_changes_nothing),
+    END_OF_TESTS,
+};
