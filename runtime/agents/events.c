@@ -41,9 +41,3 @@ void wd_events_close(wd_events *events)
         merged[place] = fresh_is_later ? merged[--fresh] : waiting[--old];
     }
 }
-
-void wd_events_free(wd_events *events, wd_heap *heap)
-{
-    wd_array_free(heap, &events->waiting, sizeof(wend_event));
-    wd_array_free(heap, &events->published, sizeof(wend_event));
-}

@@ -19,5 +19,3 @@ void wd_events_sort(wd_events *events);
 wend_status wd_events_open(wd_events *events, wd_heap *heap, size_t count);
 void wd_events_add(wd_events *events, wend_event event);
 void wd_events_close(wd_events *events);
-
-void wd_events_free(wd_events *events, wd_heap *heap);

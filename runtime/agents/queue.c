@@ -1,4 +1,4 @@
-// The orders that wait their turn: a list for each agent, in one pool.
+// The orders that wait their turn: a list for each agent, in one array.
 #include "agents/store.h"
 #include "base/status.h"
 
@@ -6,7 +6,10 @@ wend_status wd_reserve_queued(wd_store *store, size_t count)
 {
     WD_TRY(wd_store_use(store, WD_COLUMN_last_queued));
     WD_TRY(wd_store_use(store, WD_COLUMN_first_queued));
-    return wd_pool_reserve(&store->heap, &store->queued, sizeof(wd_queued), count);
+    if (store->first_free && count == 1) return WEND_OK;
+    return store->queued.count + count > UINT32_MAX
+               ? WEND_NO_MEMORY
+               : wd_array_reserve(&store->heap, &store->queued, sizeof(wd_queued), count);
 }
 
 static uint32_t *link_after(const wd_store *store, uint32_t slot, uint32_t index)
@@ -16,7 +19,8 @@ static uint32_t *link_after(const wd_store *store, uint32_t slot, uint32_t index
 
 void wd_enqueue(wd_store *store, uint32_t slot, const wd_order *order)
 {
-    uint32_t index = wd_pool_take(&store->queued, sizeof(wd_queued));
+    uint32_t index = store->first_free ? store->first_free : (uint32_t)++store->queued.count;
+    if (store->first_free) store->first_free = wd_queued_at(store, index)->next;
     *wd_queued_at(store, index) = (wd_queued){*order, 0};
     *link_after(store, slot, store->last_queued[slot]) = index;
     store->last_queued[slot] = index;
@@ -28,7 +32,7 @@ wd_order wd_dequeue(wd_store *store, uint32_t slot, const wd_queued *queued)
     while (wd_queued_at(store, index = *link_after(store, slot, before)) != queued) before = index;
     *link_after(store, slot, before) = queued->next;
     if (store->last_queued[slot] == index) store->last_queued[slot] = before;
-    wd_order order = queued->order;
-    wd_pool_give(&store->queued, sizeof *queued, index);
-    return order;
+    wd_queued_at(store, index)->next = store->first_free;
+    store->first_free = index;
+    return queued->order;
 }

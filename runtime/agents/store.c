@@ -153,8 +153,7 @@ void wd_store_free(wd_store *store)
         wd_aligned_free(&store->heap, &store->spare[column]);
     }
     wd_aligned_free(&store->heap, &store->block_memory);
-    wd_array_free(&store->heap, &store->queued.records, sizeof(wd_queued));
-    wd_array_free(&store->heap, &store->changes, sizeof(wd_change));
+    WD_FREE_ARRAYS(&store->heap, &store->queued, &store->changes);
     wd_tags_free(&store->tag_names, &store->heap);
-    wd_events_free(&store->events, &store->heap);
+    WD_FREE_ARRAYS(&store->heap, &store->events.waiting, &store->events.published);
 }

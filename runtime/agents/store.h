@@ -7,7 +7,7 @@
 #include "agents/tags.h"
 #include "agents/task.h"
 #include "base/ids.h"
-#include "base/pool.h"
+
 #include "wend/grid.h"
 
 /// A column that is allocated on first use counts as all defaults until then. So does an index, which is no state.
@@ -71,8 +71,9 @@ typedef struct wd_row {
 typedef struct wd_store {
     WD_STORE(WD_MEMBER)
     WD_COLUMNS(WD_COLUMN_POINTER, WD_COLUMN_POINTER)
-    wd_pool queued;   ///< Of wd_queued.
-    wd_array changes; ///< Of wd_change.
+    wd_array queued;     ///< Of wd_queued, named by their index from 1.
+    uint32_t first_free; ///< Of those, which are then linked like the others.
+    wd_array changes;    ///< Of wd_change.
     wd_tags tag_names;
     wd_events events;
 
@@ -131,7 +132,7 @@ wd_order wd_dequeue(wd_store *store, uint32_t slot, const wd_queued *queued);
 
 static inline wd_queued *wd_queued_at(const wd_store *store, uint32_t index)
 {
-    return index ? wd_pool_at(&store->queued, sizeof(wd_queued), index) : NULL;
+    return index ? WD_ITEMS(wd_queued, store->queued) + index - 1 : NULL;
 }
 
 static inline wd_queued *wd_first_queued(const wd_store *store, uint32_t slot)

@@ -65,7 +65,7 @@ static inline void write_target(path_list *list, const wd_course *course, char *
 
 static wend_status write_targets(path_list *list, wd_store *store, char *written[2])
 {
-    size_t most = store->busy + store->queued.records.count, buckets = 2;
+    size_t most = store->busy + store->queued.count, buckets = 2;
     while (buckets < 2 * most) buckets *= 2;
     WD_TRY(wd_array_reserve(&store->heap, &list->buckets, sizeof(uint32_t), buckets));
     WD_TRY(wd_array_reserve(&store->heap, &list->paths, sizeof(wend_path *), most));
@@ -144,7 +144,5 @@ void wd_walk_targets(wd_walk *walk, wd_store *store, const wd_store *present, ch
     if (wd_is_abstract(walk)) digest_targets(walk, store);
     if (walk->mode == WD_WRITING) wd_walk_on(walk, write_targets(&list, store, written));
     if (wd_is_reading(walk)) read_targets(&list, store, present);
-    wd_array_free(&store->heap, &list.paths, sizeof(wend_path *));
-    wd_array_free(&store->heap, &list.counts, sizeof(uint32_t));
-    wd_array_free(&store->heap, &list.buckets, sizeof(uint32_t));
+    WD_FREE_ARRAYS(&store->heap, &list.paths, &list.counts, &list.buckets);
 }

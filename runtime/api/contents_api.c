@@ -1,4 +1,5 @@
 // Listing what a world holds, so that a host can match its own objects to a restored one.
+#include "base/sort.h"
 #include "sim/world.h"
 
 typedef struct holding_list {
@@ -81,14 +82,8 @@ const wend_event *wend_world_waiting_events(const wend_world *world, size_t *cou
 wend_zone_id wend_world_next_zone(const wend_world *world, wend_zone_id after, wend_area *area, const char **tag)
 {
     const wd_region *zones = world->state.zones.list.items;
-    size_t low = 0, high = world->state.zones.list.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (zones[middle].zone <= after)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = wd_seek_key(zones, world->state.zones.list.count, sizeof *zones, offsetof(wd_region, zone),
+                             after + UINT64_C(1));
     if (low == world->state.zones.list.count) return 0;
     const wd_region *region = &zones[low];
     vec size = vec_sub(region->high, region->low);

@@ -25,7 +25,7 @@ static wend_status give(wend_world *world, const wend_agent_id *members, size_t 
     wend_status status = wend_formation_slots(world, members, count, goal.point, &def.formation, spots.items);
     if (status == WEND_OK)
         status = wd_give_group(&world->orders, &world->state.groups, members, spots.items, count, goal, &def, &id);
-    wd_array_free(heap, &spots, sizeof(vec));
+    WD_FREE_ARRAYS(heap, &spots);
     if (out) *out = id;
     return status;
 }

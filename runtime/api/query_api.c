@@ -1,4 +1,5 @@
 // The calls of wend/query.h.
+#include "base/sort.h"
 #include "sim/world.h"
 
 wend_query wend_default_query(void) { return (wend_query){.area.radius = INFINITY, .limit = SIZE_MAX}; }
@@ -93,12 +94,10 @@ wend_status wend_zone_remove(wend_world *world, wend_zone_id zone)
 size_t wend_zone_agents(const wend_world *world, wend_zone_id zone, wend_agent_id *out, size_t most)
 {
     const wd_occupant *occupants = world->state.zones.occupants.items;
-    size_t count = 0;
-    for (size_t i = 0; i < world->state.zones.occupants.count && occupants[i].zone <= zone; i++) {
-        if (occupants[i].zone != zone) continue;
-        if (count < most) out[count] = occupants[i].agent;
-        count++;
-    }
+    size_t all = world->state.zones.occupants.count, first = wd_seek_key(occupants, all, sizeof *occupants, 0, zone),
+           count = 0;
+    for (; first + count < all && occupants[first + count].zone == zone; count++)
+        if (count < most) out[count] = occupants[first + count].agent;
     return count;
 }
 

@@ -49,7 +49,7 @@ static wend_status read_into(wend_world *fresh, wend_world *world, wd_reader sec
     wd_array upgraded = {0};
     if (version < WEND_SNAPSHOT_VERSION) wd_walk_on(&walk, wd_upgrade(walk.heap, &walk.sections, &upgraded));
     if (walk.status == WEND_OK) wd_walk_world(&walk, fresh, world);
-    wd_array_free(walk.heap, &upgraded, 1);
+    WD_FREE_ARRAYS(walk.heap, &upgraded);
     return wd_end_walk(&walk);
 }
 

@@ -21,7 +21,7 @@ static wend_status pursue(wend_world *world, wend_agent_id id, bool flees, wend_
     if (other == id) return WEND_OWN_QUARRY;
     if (!wend_agent_alive(world, other)) return WEND_STALE_ID;
     if (def->within != WEND_ENDLESS && !(def->within >= 0 && isfinite(def->within))) return WEND_BAD_WITHIN;
-    return (flees ? wd_flee : wd_chase)(&world->orders, slot, other, def, out);
+    return wd_pursue(&world->orders, slot, flees, other, def, out);
 }
 
 static wend_status check_range(wend_range range)

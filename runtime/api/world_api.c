@@ -120,7 +120,7 @@ wend_stats wend_world_stats(const wend_world *world)
                         .path_bytes = wd_store_path_bytes(&state->store),
                         .arrivals = world->orders.arrivals,
                         .decisions = world->decisions,
-                        .searches = world->searches};
+                        .searches = state->planner.searches};
     stats.bytes = state->store.heap.bytes + world->workers.heap.bytes + stats.path_bytes;
     for (size_t i = 0; i < state->tracks.list.count; i++) stats.bytes += wd_sets_of(&state->tracks)[i]->heap.bytes;
     if (state->store.grid) stats.bytes += wend_grid_bytes(state->store.grid);

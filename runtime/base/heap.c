@@ -45,17 +45,15 @@ wend_status wd_array_reserve(wd_heap *heap, wd_array *array, size_t item_size, s
     if (more > SIZE_MAX / 4 / item_size - array->count) return WEND_NO_MEMORY;
     size_t capacity = array->capacity + array->capacity / 2 + 16;
     if (capacity < array->count + more) capacity = array->count + more;
-    void *items = wd_resize(heap, array->items, array->capacity * item_size, capacity * item_size);
+    void *items = wd_resize(heap, array->items, array->bytes, capacity * item_size);
     if (!items) return WEND_NO_MEMORY;
-    array->items = items;
-    array->capacity = capacity;
+    *array = (wd_array){items, array->count, capacity, capacity * item_size};
     return WEND_OK;
 }
 
-void wd_array_free(wd_heap *heap, wd_array *array, size_t item_size)
+void wd_free_each(wd_heap *heap, wd_array *const *arrays)
 {
-    wd_free(heap, array->items, array->capacity * item_size);
-    *array = (wd_array){0};
+    for (; *arrays; **arrays++ = (wd_array){0}) wd_free(heap, (*arrays)->items, (*arrays)->bytes);
 }
 
 static size_t padding_of(const void *block) { return (CACHE_LINE - (uintptr_t)block % CACHE_LINE) % CACHE_LINE; }

@@ -17,12 +17,14 @@ void wd_free(wd_heap *heap, void *block, size_t size);
 
 typedef struct wd_array {
     void *items;
-    size_t count, capacity;
+    size_t count, capacity, bytes;
 } wd_array;
 
 /// Makes room for `more` items beyond the count.
 wend_status wd_array_reserve(wd_heap *heap, wd_array *array, size_t item_size, size_t more);
-void wd_array_free(wd_heap *heap, wd_array *array, size_t item_size);
+/// The list ends with NULL.
+void wd_free_each(wd_heap *heap, wd_array *const *arrays);
+#define WD_FREE_ARRAYS(heap, ...) wd_free_each(heap, (wd_array *const[]){__VA_ARGS__, NULL})
 
 #define WD_ITEMS(type, array) ((type *)(array).items)
 /// There must be room.

@@ -1,7 +1,8 @@
-// A heap sort, because qsort may allocate. It is inline, so that each use gets its own comparison compiled in.
+// A heap sort, because qsort may allocate, and a search. They are inline, so that each use gets code of its own.
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 typedef bool wd_precedes(const void *a, const void *b);
@@ -43,4 +44,17 @@ static inline void wd_sort(void *items, size_t count, size_t kept, size_t size, 
         wd_swap_bytes(list, list + kept * size, size);
         wd_sink(list, kept, 0, size, precedes);
     }
+}
+
+/// The first of some sorted records whose key, at that offset, is at least `key`; or their count.
+static inline size_t wd_seek_key(const void *records, size_t count, size_t size, size_t offset, uint64_t key)
+{
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        bool is_before = *(const uint64_t *)((const char *)records + middle * size + offset) < key;
+        low = is_before ? middle + 1 : low;
+        high = is_before ? high : middle;
+    }
+    return low;
 }

@@ -16,7 +16,7 @@ typedef struct wd_crowd_run {
 
 /// From now on, agents may avoid.
 wend_status wd_use_crowd(wd_store *store, wd_crowd **crowd);
-void wd_free_crowd(wd_heap *heap, wd_crowd *crowd);
+
 void wd_walk_crowd(wd_walk *walk, wd_crowd **crowd, wd_store *store);
 
 /// Whether a tick has any work for the crowd, which may be NULL.
@@ -28,7 +28,7 @@ static inline bool wd_crowd_is_active(const wd_store *store, const wd_crowd *cro
 /// Before the move: makes the packs afresh if that is due, and picks the neighbours in new ones.
 wend_status wd_repack(const wd_crowd_run *run);
 /// After the agents that move by themselves have: avoids, integrates, and resolves contacts and walls.
-void wd_move_crowd(const wd_crowd_run *run);
+wend_status wd_move_crowd(const wd_crowd_run *run);
 /// After the move: makes the packs if the next tick would have to, so that two ticks share the work.
 wend_status wd_pack_ahead(const wd_crowd_run *run);
 

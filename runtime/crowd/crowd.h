@@ -155,7 +155,7 @@ wend_status wd_survey_make(wd_heap *heap, wd_crowd *crowd);
 /// Sorts `points` and splits them into packs that wait to be filled. The old ones become `spare`, unless it fails.
 wend_status wd_crowd_pack(wd_heap *heap, wd_workers *workers, wd_crowd *crowd, double range);
 wd_lane_view wd_view_lanes(const wd_crowd *crowd, uint32_t tick);
-void wd_crowd_free(wd_heap *heap, wd_crowd *crowd);
+void wd_free_crowd(wd_heap *heap, wd_crowd *crowd);
 
 /// Works out a filled pack's part of the survey, but for its filters and ranks.
 void wd_survey_pack(const wd_crowd *crowd, uint32_t pack);

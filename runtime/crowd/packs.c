@@ -94,12 +94,11 @@ wd_lane_view wd_view_lanes(const wd_crowd *crowd, uint32_t tick)
     return (wd_lane_view){now->gaits, now->bases, now->offsets, now->states, now->count * WD_PACK, tick};
 }
 
-void wd_crowd_free(wd_heap *heap, wd_crowd *crowd)
+void wd_free_crowd(wd_heap *heap, wd_crowd *crowd)
 {
-    wd_index_free(heap, &crowd->index);
-    wd_array_free(heap, &crowd->points, sizeof(vec));
-    wd_array_free(heap, &crowd->sources, sizeof(uint32_t));
-    wd_array_free(heap, &crowd->firsts, sizeof(uint32_t));
+    if (!crowd) return;
+    WD_FREE_ARRAYS(heap, &crowd->index.entries, &crowd->index.spare, &crowd->points, &crowd->sources, &crowd->firsts);
     wd_aligned_free(heap, &crowd->now.memory);
     wd_aligned_free(heap, &crowd->spare.memory);
+    wd_free(heap, crowd, sizeof *crowd);
 }

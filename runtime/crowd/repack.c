@@ -13,12 +13,6 @@ wend_status wd_use_crowd(wd_store *store, wd_crowd **crowd)
     return *crowd ? wd_store_use(store, WD_COLUMN_avoider) : WEND_NO_MEMORY;
 }
 
-void wd_free_crowd(wd_heap *heap, wd_crowd *crowd)
-{
-    if (crowd) wd_crowd_free(heap, crowd);
-    wd_free(heap, crowd, sizeof *crowd);
-}
-
 // Looks over the avoiders after a change: who they are, and how large and fast.
 static void take_census(wd_store *store, wd_crowd *crowd)
 {

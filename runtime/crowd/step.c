@@ -198,7 +198,7 @@ static uint64_t finish(const wd_crowd_run *run, uint32_t begin, uint32_t end)
     return active;
 }
 
-void wd_move_crowd(const wd_crowd_run *run)
+wend_status wd_move_crowd(const wd_crowd_run *run)
 {
     wd_crowd *crowd = run->crowd;
     wd_for_packs(run, steer);
@@ -209,4 +209,5 @@ void wd_move_crowd(const wd_crowd_run *run)
     crowd->age++;
     run->store->lanes.tick = (uint32_t)run->store->tick;
     run->store->crowd_is_stirred = false;
+    return WEND_OK;
 }

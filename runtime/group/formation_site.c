@@ -47,9 +47,7 @@ static wend_status add_spot(wd_heap *heap, wd_spots *spots, vec point)
 
 static void free_spots(wd_heap *heap, wd_spots *spots)
 {
-    wd_array_free(heap, &spots->points, sizeof(vec));
-    wd_array_free(heap, &spots->links, sizeof(uint32_t));
-    wd_array_free(heap, &spots->buckets, sizeof(uint32_t));
+    WD_FREE_ARRAYS(heap, &spots->points, &spots->links, &spots->buckets);
 }
 
 // With `cells`, only spots count from which a disc of that radius can walk straight to the point.

@@ -1,5 +1,6 @@
 #include "group/groups.h"
 
+#include "base/sort.h"
 #include "motion/body.h"
 
 #include <string.h>
@@ -39,22 +40,10 @@ wend_group_order_id wd_add_group_order(wd_groups *groups, size_t count, const we
     return id;
 }
 
-// The first of the records whose key, at that offset, is at least `key`; or their count.
-static size_t seek(const wd_array *records, size_t size, size_t offset, uint64_t key)
-{
-    size_t low = 0, high = records->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        bool is_before = *(const uint64_t *)((const char *)records->items + middle * size + offset) < key;
-        low = is_before ? middle + 1 : low;
-        high = is_before ? high : middle;
-    }
-    return low;
-}
-
 wd_group_order *wd_seek_group_order(const wd_groups *groups, wend_group_order_id id)
 {
-    size_t at = seek(&groups->orders, sizeof(wd_group_order), offsetof(wd_group_order, id), id);
+    size_t at = wd_seek_key(groups->orders.items, groups->orders.count, sizeof(wd_group_order),
+                            offsetof(wd_group_order, id), id);
     return at < groups->orders.count ? WD_ITEMS(wd_group_order, groups->orders) + at : NULL;
 }
 
@@ -86,7 +75,8 @@ static void turn(wd_store *store, wend_agent_id agent, double facing)
 // Returns whether that was the last answer that a group order waited for.
 static bool note_answer(wd_store *store, wd_groups *groups, const wend_event *event, size_t index)
 {
-    size_t at = seek(&groups->members, sizeof(wend_group_member), offsetof(wend_group_member, order), event->order);
+    size_t at = wd_seek_key(groups->members.items, groups->members.count, sizeof(wend_group_member),
+                            offsetof(wend_group_member, order), event->order);
     if (at == groups->members.count || event->kind == WEND_EVENT_WAYPOINT) return false;
     wend_group_member *member = WD_ITEMS(wend_group_member, groups->members) + at;
     if (member->order != event->order || member->status != WEND_ACTIVE) return false;
@@ -158,7 +148,5 @@ void wd_walk_groups(wd_walk *walk, wd_groups *groups, const wd_store *store)
 
 void wd_groups_free(wd_heap *heap, wd_groups *groups)
 {
-    wd_array_free(heap, &groups->orders, sizeof(wd_group_order));
-    wd_array_free(heap, &groups->members, sizeof(wend_group_member));
-    wd_array_free(heap, &groups->answers, sizeof(wend_group_order_info));
+    WD_FREE_ARRAYS(heap, &groups->orders, &groups->members, &groups->answers);
 }

@@ -18,7 +18,7 @@ static void free_lattice(wd_heap *heap, wd_lattice *lattice)
     wd_free(heap, lattice->components, tiles * WD_TILE * WD_TILE);
     wd_free(heap, lattice->component_counts, tiles);
     wd_free(heap, lattice->first_component, tiles * sizeof(uint32_t));
-    wd_array_free(heap, &lattice->regions, sizeof(uint32_t));
+    WD_FREE_ARRAYS(heap, &lattice->regions);
     *lattice = (wd_lattice){0};
 }
 
@@ -27,7 +27,7 @@ static void free_nav(wend_grid *grid)
     for (int i = 0; i < WD_MOST_LATTICES; i++) free_lattice(&grid->heap, &wd_nav_of(grid)->lattices[i]);
     wd_search_free(&grid->heap, &wd_nav_of(grid)->query);
     wd_search_free(&grid->heap, &wd_nav_of(grid)->planner);
-    wd_array_free(&grid->heap, &wd_nav_of(grid)->points, sizeof(vec));
+    WD_FREE_ARRAYS(&grid->heap, &wd_nav_of(grid)->points);
     wd_free(&grid->heap, grid->caches, sizeof(wd_nav));
     grid->caches = NULL;
 }

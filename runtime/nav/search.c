@@ -187,8 +187,6 @@ void wd_search_trim(wd_search *search)
 
 void wd_search_free(wd_heap *heap, wd_search *search)
 {
-    wd_array_free(heap, &search->page_of_tile, sizeof(uint32_t));
-    wd_array_free(heap, &search->pages, sizeof(wd_page));
-    wd_array_free(heap, &search->open, sizeof(wd_open));
+    WD_FREE_ARRAYS(heap, &search->page_of_tile, &search->pages, &search->open);
     search->is_valid = false;
 }

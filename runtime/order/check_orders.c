@@ -51,8 +51,8 @@ static bool are_order_ids_distinct(const wd_store *store, const id_set *set)
 {
     for (uint32_t slot = 0; slot < store->count; slot++)
         if (store->order_id[slot] && !add_new(set, store->order_id[slot])) return false;
-    for (size_t i = 0; i < store->queued.records.count; i++)
-        if (!add_new(set, ((const wd_queued *)store->queued.records.items)[i].order.id)) return false;
+    for (size_t i = 0; i < store->queued.count; i++)
+        if (!add_new(set, ((const wd_queued *)store->queued.items)[i].order.id)) return false;
     for (size_t i = 0; i < store->events.waiting.count; i++)
         if (!add_new(set, ((const wend_event *)store->events.waiting.items)[i].order)) return false;
     return true;
@@ -61,7 +61,7 @@ static bool are_order_ids_distinct(const wd_store *store, const id_set *set)
 // Or an order would get two answers.
 static wend_status check_order_ids(wd_store *store)
 {
-    size_t most = store->busy + store->queued.records.count + store->events.waiting.count;
+    size_t most = store->busy + store->queued.count + store->events.waiting.count;
     id_set set = {.size = 2, .next = store->next_order_id};
     while (set.size <= most + most / 2) set.size *= 2;
     set.buckets = wd_allocate_zeroed(&store->heap, set.size * sizeof *set.buckets);

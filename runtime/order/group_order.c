@@ -28,7 +28,7 @@ static wend_status move_paths(wd_store *store, const wend_agent_id *agents, cons
     for (size_t i = 0; i < count && status == WEND_OK; i++)
         status = move_path(store, wd_store_find(store, agents[i]), path, spots[i], points.items,
                            &WD_PUSH(wend_path *, *paths));
-    wd_array_free(&store->heap, &points, sizeof(vec));
+    WD_FREE_ARRAYS(&store->heap, &points);
     return status;
 }
 
@@ -66,7 +66,7 @@ wend_status wd_give_group(wd_orders *orders, wd_groups *groups, const wend_agent
     }
     if (status == WEND_OK) *out = wd_add_group_order(groups, count, def);
     while (paths.count > 0) wend_path_release(WD_ITEMS(wend_path *, paths)[--paths.count]);
-    wd_array_free(&store->heap, &paths, sizeof(wend_path *));
+    WD_FREE_ARRAYS(&store->heap, &paths);
     return status;
 }
 

@@ -20,6 +20,15 @@
 /// A failure is WD_FAILS plus a wend_fail_reason.
 typedef enum wd_outcome { WD_GOES_ON, WD_SUCCEEDS, WD_FAILS } wd_outcome;
 
+/// An agent whose turn it is, as it stood after the last tick.
+typedef struct wd_thinker {
+    wd_body body;
+    const wd_thinkers *all;
+    const wd_goal *goal;
+    vec position;
+    double interval; ///< Its own seconds until its next turn.
+} wd_thinker;
+
 /// Any of the functions may be NULL.
 typedef struct wd_kind {
     const char *name;
@@ -32,6 +41,8 @@ typedef struct wd_kind {
     void (*end)(wd_orders *orders, uint32_t slot);
     /// Before each move, for all agents with this kind, in order. It may set their courses. All or nothing.
     wend_status (*think)(wd_orders *orders, const uint32_t *slots, size_t count);
+    /// For wd_choose_sticks. It runs in parallel, and may write only its own agent's wd_roam.
+    vec (*choose)(const wd_thinker *thinker);
     /// In each move, if its course is WD_PLACED. Writes only this agent. Returns false at its end.
     bool (*place)(const wd_orders *orders, uint32_t slot);
     /// After each move.

@@ -20,8 +20,8 @@ typedef struct wd_thinkers {
     bool is_listed;   ///< Those two are up to date,
     uint64_t removed; ///< if this many slots have been closed up.
     size_t done;      ///< How many have thought for the coming tick.
-    wd_array turns;   ///< Of wd_turn.
-    wd_census mates, threats;
+    wd_array turns;   ///< Working memory, as is the next.
+    wd_census censuses[2];
 } wd_thinkers;
 
 /// The parts of a world that orders act on.

@@ -1,10 +1,10 @@
 // What chase and flee share.
 #include "order/think.h"
 
-wend_status wd_pursue(wd_orders *orders, uint32_t slot, wend_order_kind kind, wend_agent_id other,
-                      const wend_pursuit_def *def, wend_order_id *out)
+wend_status wd_pursue(wd_orders *orders, uint32_t slot, bool flees, wend_agent_id other, const wend_pursuit_def *def,
+                      wend_order_id *out)
 {
-    wd_order order = {.task.kind = (uint8_t)kind,
+    wd_order order = {.task.kind = flees ? WEND_ORDER_FLEE : WEND_ORDER_CHASE,
                       .goal = {.other = other, .distance = def->within},
                       .course = {.mode = WD_STICK, .has_moving_goal = true}};
     return wd_give(orders, slot, order, def->queue, out);

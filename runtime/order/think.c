@@ -74,6 +74,12 @@ bool wd_has_turn(const wd_store *store, uint32_t slot)
     return store->task[slot].is_fresh || (store->tick + store->id[slot]) % period_of(store, slot) == 0;
 }
 
+bool wd_can_move(const wd_store *store, uint32_t slot)
+{
+    wd_body body = wd_body_at(store, slot);
+    return !wd_is_frozen(&body) && !wd_is_immobile(&body);
+}
+
 wd_thinker wd_thinker_at(const wd_orders *orders, uint32_t slot)
 {
     const wd_store *store = orders->store;
@@ -96,59 +102,41 @@ void wd_set_stick(wd_store *store, uint32_t slot, vec stick)
     wd_set_point(course, WD_STICK, stick);
 }
 
-wend_status wd_list_turns(wd_orders *orders, const uint32_t *slots, size_t count)
+typedef struct turn {
+    uint32_t slot;
+    vec32 stick;
+} turn;
+
+static void choose_part(void *context, uint32_t part)
 {
+    const wd_orders *orders = context;
+    turn *turns = orders->thinkers->turns.items;
+    for (size_t i = (size_t)part * TURNS_A_PART, end = i + TURNS_A_PART; i < end && i < orders->thinkers->turns.count;
+         i++) {
+        wd_thinker thinker = wd_thinker_at(orders, turns[i].slot);
+        turns[i].stick = vec_narrow(wd_kind_of(orders->store, turns[i].slot)->choose(&thinker));
+    }
+}
+
+wend_status wd_choose_sticks(wd_orders *orders, const uint32_t *slots, size_t count)
+{
+    wd_store *store = orders->store;
     wd_array *turns = &orders->thinkers->turns;
     turns->count = 0;
-    WD_TRY(wd_array_reserve(&orders->store->heap, turns, sizeof(wd_turn), count));
-    for (size_t i = 0; i < count; i++) {
-        if (!wd_has_turn(orders->store, slots[i])) continue;
-        wd_body body = wd_body_at(orders->store, slots[i]);
-        if (wd_can_move(&body)) WD_PUSH(wd_turn, *turns).slot = slots[i];
+    WD_TRY(wd_array_reserve(&store->heap, turns, sizeof(turn), count));
+    for (size_t i = 0; i < count; i++)
+        if (wd_has_turn(store, slots[i]) && wd_can_move(store, slots[i])) WD_PUSH(turn, *turns).slot = slots[i];
+    wd_workers_run(orders->workers, choose_part, orders, (uint32_t)((turns->count + TURNS_A_PART - 1) / TURNS_A_PART));
+    for (const turn *one = turns->items; one < WD_ITEMS(turn, *turns) + turns->count; one++) {
+        wd_set_stick(store, one->slot, vec_widen(one->stick));
+        store->task[one->slot].is_fresh = false;
     }
     return WEND_OK;
 }
 
-typedef struct job {
-    const wd_orders *orders;
-    wd_chooser *choose;
-} job;
-
-static void choose_part(void *context, uint32_t part)
-{
-    const job *work = context;
-    const wd_thinkers *thinkers = work->orders->thinkers;
-    wd_turn *turns = thinkers->turns.items;
-    for (size_t i = (size_t)part * TURNS_A_PART, end = i + TURNS_A_PART; i < end && i < thinkers->turns.count; i++) {
-        wd_thinker thinker = wd_thinker_at(work->orders, turns[i].slot);
-        turns[i].stick = vec_narrow(work->choose(&thinker));
-    }
-}
-
-void wd_choose_sticks(wd_orders *orders, wd_chooser *choose)
-{
-    const wd_turn *turns = orders->thinkers->turns.items;
-    size_t count = orders->thinkers->turns.count;
-    wd_workers_run(orders->workers, choose_part, &(job){orders, choose},
-                   (uint32_t)((count + TURNS_A_PART - 1) / TURNS_A_PART));
-    for (size_t i = 0; i < count; i++) {
-        wd_set_stick(orders->store, turns[i].slot, vec_widen(turns[i].stick));
-        orders->store->task[turns[i].slot].is_fresh = false;
-    }
-}
-
-static void free_census(wd_heap *heap, wd_census *census)
-{
-    wd_array_free(heap, &census->points, sizeof(vec));
-    wd_array_free(heap, &census->details, sizeof(wd_sighting));
-    wd_index_free(heap, &census->index);
-}
-
 void wd_thinkers_free(wd_heap *heap, wd_thinkers *thinkers)
 {
-    wd_array_free(heap, &thinkers->slots, sizeof(uint32_t));
-    wd_array_free(heap, &thinkers->judged, sizeof(uint32_t));
-    wd_array_free(heap, &thinkers->turns, sizeof(wd_turn));
-    free_census(heap, &thinkers->mates);
-    free_census(heap, &thinkers->threats);
+    WD_FREE_ARRAYS(heap, &thinkers->slots, &thinkers->judged, &thinkers->turns);
+    for (wd_census *one = thinkers->censuses; one < thinkers->censuses + 2; one++)
+        WD_FREE_ARRAYS(heap, &one->points, &one->details, &one->index.entries, &one->index.spare);
 }

@@ -4,39 +4,16 @@
 
 #include "order/kind.h"
 
-typedef struct wd_thinker {
-    wd_body body;
-    const wd_thinkers *all;
-    const wd_goal *goal;
-    vec position;
-    double interval; ///< Its own seconds until its next turn.
-} wd_thinker;
-
 wd_thinker wd_thinker_at(const wd_orders *orders, uint32_t slot);
 bool wd_has_turn(const wd_store *store, uint32_t slot);
-static inline bool wd_can_move(const wd_body *body) { return !wd_is_frozen(body) && !wd_is_immobile(body); }
+bool wd_can_move(const wd_store *store, uint32_t slot);
 
 /// As a kind's `start`: the stick stays where it is until the task has thought.
 void wd_keep_stick(wd_orders *orders, uint32_t slot);
 void wd_set_stick(wd_store *store, uint32_t slot, vec stick);
 
-typedef struct wd_turn {
-    uint32_t slot;
-    vec32 stick;
-} wd_turn;
-
-/// Lists those of the agents whose turn it is.
-wend_status wd_list_turns(wd_orders *orders, const uint32_t *slots, size_t count);
-/// Sets the stick of each of those. `choose` runs in parallel, and may write only its own agent's wd_roam.
-typedef vec wd_chooser(const wd_thinker *thinker);
-void wd_choose_sticks(wd_orders *orders, wd_chooser *choose);
-
-typedef struct wd_sighting {
-    uint32_t slot;
-    float radius;
-    vec32 step; ///< Its velocity, by the tick.
-    uint64_t tags;
-} wd_sighting;
+/// As a kind's `think`: sets the stick that its `choose` gives, for those whose turn it is.
+wend_status wd_choose_sticks(wd_orders *orders, const uint32_t *slots, size_t count);
 
 // pursuit.c: for the kinds whose goal is another agent, and a distance that is negative if it never arrives.
 
@@ -45,8 +22,6 @@ typedef struct wd_glimpse {
     vec position, velocity;
 } wd_glimpse;
 
-wend_status wd_pursue(wd_orders *orders, uint32_t slot, wend_order_kind kind, wend_agent_id other,
-                      const wend_pursuit_def *def, wend_order_id *out);
 /// False if the other is gone.
 bool wd_glimpse_other(const wd_thinker *thinker, wd_glimpse *out);
 /// Negative if the other is gone.

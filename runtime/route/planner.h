@@ -20,7 +20,7 @@ typedef struct wd_planner {
     wd_headway headway;
 
     uint64_t spent;    ///< Of this tick's budget.
-    uint64_t searches; ///< Since the statistics last took them.
+    uint64_t searches; ///< For the statistics.
 } wd_planner;
 WD_SCHEMA(wd_planner, WD_PLANNER)
 

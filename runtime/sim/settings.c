@@ -108,7 +108,7 @@ void wd_apply_change(wend_world *world, uint32_t slot)
 }
 
 // By agent, so that the order of the calls does not matter.
-void wd_apply_changes(wend_world *world)
+wend_status wd_apply_changes(wend_world *world)
 {
     wd_store *store = &world->state.store;
     wd_sort_changes(store);
@@ -119,4 +119,5 @@ void wd_apply_changes(wend_world *world)
         apply_all_of(world, slot, change);
     }
     store->changes.count = 0;
+    return WEND_OK;
 }

@@ -58,6 +58,7 @@ void wd_change_states(wend_world *world, wend_world *fresh)
     }
     drop_tracks(&world->state.tracks);
     SWAP(wend_grid *, world->state.store.grid, fresh->state.store.grid);
+    fresh->state.planner.searches = world->state.planner.searches;
     SWAP(wd_state, world->state, fresh->state);
     SWAP(double, world->clock.tick_rate, fresh->clock.tick_rate);
     world->clock.tick_rate = world->state.store.tick_rate;
@@ -68,8 +69,7 @@ void wd_free_state(wd_state *state)
     wd_heap *heap = &state->store.heap;
     wd_aligned_free(heap, &state->reports);
     drop_tracks(&state->tracks);
-    wd_array_free(heap, &state->tracks.list, sizeof(wend_tracks *));
-    wd_array_free(heap, &state->planner.requests, sizeof(wend_agent_id));
+    WD_FREE_ARRAYS(heap, &state->tracks.list, &state->planner.requests);
     wd_thinkers_free(heap, &state->thinkers);
     wd_zones_free(heap, &state->zones);
     wd_groups_free(heap, &state->groups);

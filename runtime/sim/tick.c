@@ -9,11 +9,6 @@
 
 static uint64_t now_if(bool condition) { return condition ? NOW : NEVER; }
 
-static wd_crowd_run crowd_run(wend_world *world)
-{
-    return (wd_crowd_run){&world->state.store, world->state.crowd, &world->kernels->crowd, &world->workers};
-}
-
 static uint64_t changes_due(const wd_state *state) { return now_if(state->store.changes.count > 0); }
 static uint64_t tasks_due(const wd_state *state) { return now_if(state->thinkers.count > 0); }
 static uint64_t routes_due(const wd_state *state)
@@ -47,12 +42,6 @@ static uint64_t groups_due(const wd_state *state)
                   (state->groups.orders.count > 0 && state->store.events.published.count > 0));
 }
 
-static wend_status apply_changes(wend_world *world)
-{
-    wd_apply_changes(world);
-    return WEND_OK;
-}
-
 static wend_status think(wend_world *world) { return wd_think(&world->orders); }
 
 static wend_status notice_edits(wend_world *world)
@@ -62,18 +51,14 @@ static wend_status notice_edits(wend_world *world)
 
 static wend_status plan_routes(wend_world *world)
 {
-    wd_planner *planner = &world->state.planner;
-    WD_TRY(wd_plan_routes(&world->state.store, planner, (wd_messenger){wd_tell, &world->orders}));
-    world->searches += planner->searches;
-    planner->searches = 0;
-    return WEND_OK;
+    return wd_plan_routes(&world->state.store, &world->state.planner, (wd_messenger){wd_tell, &world->orders});
 }
 
-static wend_status find_neighbours(wend_world *world)
-{
-    wd_crowd_run run = crowd_run(world);
-    return wd_repack(&run);
-}
+#define CROWD_OF(world)                                                                                                \
+    (&(wd_crowd_run){&(world)->state.store, (world)->state.crowd, &(world)->kernels->crowd, &(world)->workers})
+static wend_status find_neighbours(wend_world *world) { return wd_repack(CROWD_OF(world)); }
+static wend_status move_crowd(wend_world *world) { return wd_move_crowd(CROWD_OF(world)); }
+static wend_status pack_ahead(wend_world *world) { return wd_pack_ahead(CROWD_OF(world)); }
 
 static wend_status advance_clock(wend_world *world)
 {
@@ -82,19 +67,6 @@ static wend_status advance_clock(wend_world *world)
     for (size_t i = 0; i < state->tracks.list.count; i++)
         wd_tracks_advance(wd_sets_of(&state->tracks)[i], state->store.tick_seconds);
     return WEND_OK;
-}
-
-static wend_status move_crowd(wend_world *world)
-{
-    wd_crowd_run run = crowd_run(world);
-    wd_move_crowd(&run);
-    return WEND_OK;
-}
-
-static wend_status pack_ahead(wend_world *world)
-{
-    wd_crowd_run run = crowd_run(world);
-    return wd_pack_ahead(&run);
 }
 
 static wend_status judge_tasks(wend_world *world)
@@ -133,7 +105,7 @@ typedef struct phase {
 
 #define IN(total) offsetof(wend_stats, total##_seconds)
 static const phase PHASES[] = {
-    {"changes", changes_due, apply_changes, 0},
+    {"changes", changes_due, wd_apply_changes, 0},
     {"think", tasks_due, think, 0},
     {"edits", edits_due, notice_edits, IN(plan)},
     {"routes", routes_due, plan_routes, IN(plan)},

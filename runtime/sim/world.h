@@ -34,7 +34,7 @@ struct wend_world {
     wd_workers workers;
     bool reports_all_waypoints;
     uint32_t load; ///< The last tick's decisions, or a fading memory of a busier one: a crowd's come in waves.
-    uint64_t decisions, searches;
+    uint64_t decisions;
     double phase_seconds[WD_MOST_PHASES];
 };
 
@@ -58,7 +58,7 @@ double wd_setting_in_force(const wd_store *store, uint32_t slot, wend_setting se
 wend_status wd_set(wend_world *world, uint32_t slot, wend_setting setting, double value);
 /// Puts what was set on one agent, or on all, in force.
 void wd_apply_change(wend_world *world, uint32_t slot);
-void wd_apply_changes(wend_world *world);
+wend_status wd_apply_changes(wend_world *world);
 
 // state.c
 /// `present` is the world that one which is read will replace; else the world itself.

@@ -108,8 +108,5 @@ void wd_sort_matches(wd_array *matches, size_t limit)
 
 void wd_finder_free(wd_heap *heap, wd_finder *finder)
 {
-    wd_index_free(heap, &finder->index);
-    wd_array_free(heap, &finder->points, sizeof(vec));
-    wd_array_free(heap, &finder->matches, sizeof(wd_match));
-    wd_array_free(heap, &finder->ids, sizeof(wend_agent_id));
+    WD_FREE_ARRAYS(heap, &finder->index.entries, &finder->index.spare, &finder->points, &finder->matches, &finder->ids);
 }

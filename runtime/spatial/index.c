@@ -1,11 +1,5 @@
 #include "spatial/index.h"
 
-void wd_index_free(wd_heap *heap, wd_index *index)
-{
-    wd_array_free(heap, &index->entries, sizeof(wd_index_entry));
-    wd_array_free(heap, &index->spare, sizeof(wd_index_entry));
-}
-
 uint32_t wd_index_seek(const wd_index *index, uint64_t key, uint32_t hint)
 {
     uint32_t count = (uint32_t)index->entries.count;

@@ -23,7 +23,6 @@ typedef struct wd_index {
 /// `workers` may be NULL.
 wend_status wd_index_build(wd_heap *heap, wd_workers *workers, wd_index *index, const vec *points, uint32_t count,
                            double row_height);
-void wd_index_free(wd_heap *heap, wd_index *index);
 
 static inline uint32_t wd_index_row(const wd_index *index, double y)
 {

@@ -84,7 +84,5 @@ void wd_walk_zones(wd_walk *walk, wd_zones *zones, const wd_store *store)
 
 void wd_zones_free(wd_heap *heap, wd_zones *zones)
 {
-    wd_array_free(heap, &zones->list, sizeof(wd_region));
-    wd_array_free(heap, &zones->occupants, sizeof(wd_occupant));
-    wd_array_free(heap, &zones->spare, sizeof(wd_occupant));
+    WD_FREE_ARRAYS(heap, &zones->list, &zones->occupants, &zones->spare);
 }

@@ -102,18 +102,6 @@ static wd_reader next_section(wd_reader *sections, section_head *head)
     return (wd_reader){wd_take(sections, head->size, 1), (size_t)head->size};
 }
 
-// Version 1 has another checksum, before the sections.
-static bool is_intact(const char *snapshot, const file_head *head, wd_checksum_kernel *stir, wd_reader *sections)
-{
-    uint64_t checksum;
-    size_t size = (size_t)head->size;
-    bool is_first = head->version == 1;
-    memcpy(&checksum, snapshot + (is_first ? sizeof *head : size - WORD), WORD);
-    *sections = (wd_reader){snapshot + sizeof *head + (is_first ? WORD : 0), size - sizeof *head - WORD};
-    return checksum ==
-           (is_first ? wd_first_checksum(sections->at, sections->left) : wd_checksum(stir, snapshot, size - WORD));
-}
-
 wend_status wd_open_snapshot(const void *snapshot, size_t size, wd_checksum_kernel *stir, wd_reader *sections,
                              uint64_t *version)
 {
@@ -124,7 +112,11 @@ wend_status wd_open_snapshot(const void *snapshot, size_t size, wd_checksum_kern
     if (head.version > WEND_SNAPSHOT_VERSION) return WEND_NEWER_SNAPSHOT;
     if (head.version == 0) return WEND_NOT_A_SNAPSHOT;
     if (head.size > size) return WEND_CUT_SNAPSHOT;
-    if (head.size != size || size % WORD != 0 || !is_intact(snapshot, &head, stir, sections))
+    if (head.size != size || size % WORD != 0) return WEND_DAMAGED_SNAPSHOT;
+    *sections = (wd_reader){(const char *)snapshot + sizeof head, size - sizeof head - WORD};
+    if (head.version == 1
+            ? !wd_open_first_format(sections)
+            : memcmp(sections->at + sections->left, &(uint64_t){wd_checksum(stir, snapshot, size - WORD)}, WORD) != 0)
         return WEND_DAMAGED_SNAPSHOT;
     *version = head.version;
     section_head section;

@@ -8,8 +8,10 @@
 
 #include <stdio.h>
 
-uint64_t wd_first_checksum(const char *bytes, size_t size)
+bool wd_open_first_format(wd_reader *sections)
 {
+    const char *checksum = sections->at, *bytes = sections->at += sizeof(uint64_t);
+    size_t size = sections->left;
     enum { LANES = 8 };
     uint64_t lanes[LANES] = {1, 2, 3, 4, 5, 6, 7, 8}, word;
     for (size_t i = 0; i < size / sizeof word; i++) {
@@ -17,7 +19,7 @@ uint64_t wd_first_checksum(const char *bytes, size_t size)
         word ^= lanes[i % LANES];
         lanes[i % LANES] = (word << 29 | word >> 35) * WD_GOLDEN;
     }
-    return wd_digest(size, lanes, sizeof lanes);
+    return memcmp(checksum, &(uint64_t){wd_digest(size, lanes, sizeof lanes)}, sizeof word) == 0;
 }
 
 // Opens a table whose fields are given as NAME:COUNT and a letter for the type. The name _ skips bytes.

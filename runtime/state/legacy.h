@@ -3,7 +3,7 @@
 
 #include "state/container.h"
 
-/// The checksum of format 1. `size` is a multiple of 8.
-uint64_t wd_first_checksum(const char *bytes, size_t size);
+/// Format 1 has another checksum, before its sections instead of after them. Passes that, and says whether it is right.
+bool wd_open_first_format(wd_reader *sections);
 /// Rewrites their sections as tables of format 3, in `bytes`, and points `sections` at those.
 wend_status wd_upgrade(wd_heap *heap, wd_reader *sections, wd_array *bytes);

@@ -150,7 +150,6 @@ void wd_walk_array(wd_walk *walk, const char *name, const wd_schema *schema, wd_
 
 wend_status wd_end_walk(wd_walk *walk)
 {
-    wd_array_free(walk->heap, &walk->converted, 1);
-    wd_array_free(walk->heap, &walk->entries, sizeof(wd_entry));
+    WD_FREE_ARRAYS(walk->heap, &walk->converted, &walk->entries);
     return walk->status;
 }

@@ -83,7 +83,7 @@ void wend_grid_release(wend_grid *grid)
     if (!grid || --grid->shares > 0) return;
     if (grid->caches) grid->free_caches(grid);
     free_cells(&grid->heap, &grid->cells);
-    wd_array_free(&grid->heap, &grid->journal, sizeof(wd_edit));
+    WD_FREE_ARRAYS(&grid->heap, &grid->journal);
     wd_free(&grid->heap, grid, sizeof *grid);
 }
 

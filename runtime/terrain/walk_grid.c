@@ -115,5 +115,5 @@ void wd_walk_grid(wd_walk *walk, wend_grid **grid)
     wd_walk_array(walk, "grid.edit", wd_edit_schema(), journal);
     if (wd_has_read(walk) && shape.width == 0) wd_leave_world(grid);
     if (wd_has_read(walk) && shape.width > 0) wd_walk_on(walk, read_grid(walk, grid, &shape, journal));
-    wd_array_free(walk->heap, &read, sizeof(wd_edit));
+    WD_FREE_ARRAYS(walk->heap, &read);
 }

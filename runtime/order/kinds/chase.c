@@ -99,9 +99,9 @@ static wend_status think(wd_orders *orders, const uint32_t *slots, size_t count)
     wd_store *store = orders->store;
     for (size_t i = 0; i < count; i++) {
         bool is_its_turn = wd_has_turn(store, slots[i]);
-        if (!is_its_turn && store->course[slots[i]].mode != WD_STICK) continue;
+        if ((!is_its_turn && store->course[slots[i]].mode != WD_STICK) || !wd_can_move(store, slots[i])) continue;
         wd_thinker thinker = wd_thinker_at(orders, slots[i]);
-        if (!wd_can_move(&thinker.body)) continue;
+
         choose_course(orders, &thinker, is_its_turn);
         store->task[slots[i]].is_fresh = false;
     }
@@ -121,12 +121,6 @@ static double remaining(const wd_store *store, uint32_t slot)
     const wd_course *course = &store->course[slot];
     return wd_has_path(course) ? wd_remaining(course, wd_position_at(store, slot))
                                : greater(0, wd_distance_to_other(store, slot));
-}
-
-wend_status wd_chase(wd_orders *orders, uint32_t slot, wend_agent_id other, const wend_pursuit_def *def,
-                     wend_order_id *out)
-{
-    return wd_pursue(orders, slot, WEND_ORDER_CHASE, other, def, out);
 }
 
 const wd_kind wd_chase_kind = {

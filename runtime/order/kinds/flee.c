@@ -16,20 +16,7 @@ static vec choose(const wd_thinker *thinker)
     return wd_keep_off_walls(thinker, wd_unit_or(away, (vec){1, 0}), FORESIGHT);
 }
 
-static wend_status think(wd_orders *orders, const uint32_t *slots, size_t count)
-{
-    WD_TRY(wd_list_turns(orders, slots, count));
-    wd_choose_sticks(orders, choose);
-    return WEND_OK;
-}
-
 static wd_outcome judge(const wd_store *store, uint32_t slot) { return wd_judge_pursuit(store, slot, false); }
-
-wend_status wd_flee(wd_orders *orders, uint32_t slot, wend_agent_id other, const wend_pursuit_def *def,
-                    wend_order_id *out)
-{
-    return wd_pursue(orders, slot, WEND_ORDER_FLEE, other, def, out);
-}
 
 const wd_kind wd_flee_kind = {
     .name = "flee",
@@ -37,6 +24,7 @@ const wd_kind wd_flee_kind = {
     .has_goal = true,
     .modes = WD_MODE(WD_STICK),
     .start = wd_keep_stick,
-    .think = think,
+    .think = wd_choose_sticks,
+    .choose = choose,
     .judge = judge,
 };

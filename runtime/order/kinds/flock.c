@@ -20,15 +20,24 @@ enum { HEEDED = 10, MOST_LOOKS = 64 }; // The mates that it tries to have in vie
 #define FEAR 12.0
 #define THRUST 2.0
 
+enum { MATES, THREATS };
+
+typedef struct sighting {
+    uint32_t slot;
+    float radius;
+    vec32 step; ///< Its velocity, by the tick.
+    uint64_t tags;
+} sighting;
+
 static wend_status enrol(wd_store *store, wd_census *census, uint32_t slot)
 {
     WD_TRY(wd_array_reserve(&store->heap, &census->points, sizeof(vec), 1));
-    WD_TRY(wd_array_reserve(&store->heap, &census->details, sizeof(wd_sighting), 1));
+    WD_TRY(wd_array_reserve(&store->heap, &census->details, sizeof(sighting), 1));
     wd_body body = wd_body_at(store, slot);
     vec step = vec_scale(wd_velocity(&body), body.dt);
-    ((vec *)census->points.items)[census->points.count++] = wd_position(&body);
-    ((wd_sighting *)census->details.items)[census->details.count++] =
-        (wd_sighting){slot, (float)*body.radius, vec_narrow(step), wd_tags_of(store, slot)};
+    WD_PUSH(vec, census->points) = wd_position(&body);
+    WD_PUSH(sighting, census->details) =
+        (sighting){slot, (float)*body.radius, vec_narrow(step), wd_tags_of(store, slot)};
     return WEND_OK;
 }
 
@@ -51,15 +60,16 @@ static wend_status take_census(wd_store *store, wd_thinkers *all, const uint32_t
         sights += roam->sight;
         reaches += (double)roam->sight * roam->attention;
     }
-    all->mates.points.count = all->mates.details.count = 0;
-    all->threats.points.count = all->threats.details.count = 0;
+    all->censuses[MATES].points.count = all->censuses[MATES].details.count = 0;
+    all->censuses[THREATS].points.count = all->censuses[THREATS].details.count = 0;
     for (uint32_t slot = 0; slot < store->count; slot++) {
         uint64_t tags = wd_tags_of(store, slot); // The despawned have neither tags nor orders.
-        if ((tags & mates) || store->task[slot].kind == WEND_ORDER_FLOCK) WD_TRY(enrol(store, &all->mates, slot));
-        if (tags & feared) WD_TRY(enrol(store, &all->threats, slot));
+        if ((tags & mates) || store->task[slot].kind == WEND_ORDER_FLOCK)
+            WD_TRY(enrol(store, &all->censuses[MATES], slot));
+        if (tags & feared) WD_TRY(enrol(store, &all->censuses[THREATS], slot));
     }
-    WD_TRY(index_census(store, &all->mates, reaches / flocking));
-    return index_census(store, &all->threats, FEAR_RANGE * sights / flocking);
+    WD_TRY(index_census(store, &all->censuses[MATES], reaches / flocking));
+    return index_census(store, &all->censuses[THREATS], FEAR_RANGE * sights / flocking);
 }
 
 // Goes through the others within `reach`, and gives up after MOST_LOOKS.
@@ -70,7 +80,7 @@ typedef struct survey {
     wd_index_walk walk;
     uint32_t looks;
     // The one last found.
-    const wd_sighting *other;
+    const sighting *other;
     vec way;
     double distance;
 } survey;
@@ -91,7 +101,7 @@ static bool next_in_view(survey *view)
         view->way = vec_sub(((const vec *)view->census->points.items)[item], view->thinker->position);
         double square = vec_dot(view->way, view->way);
         if (square > view->reach * view->reach) continue;
-        view->other = (const wd_sighting *)view->census->details.items + item;
+        view->other = (const sighting *)view->census->details.items + item;
         view->distance = sqrt(square);
         if (view->other->slot != view->thinker->body.slot) return true;
     }
@@ -104,7 +114,7 @@ static vec away_from(const survey *view)
                               : wd_random_direction(&wd_roam_of(view->thinker)->random);
 }
 
-static bool is_mate(const wd_store *store, const wd_roam *roam, const wd_sighting *other)
+static bool is_mate(const wd_store *store, const wd_roam *roam, const sighting *other)
 {
     return roam->mates ? (other->tags & roam->mates) != 0 : store->task[other->slot].kind == WEND_ORDER_FLOCK;
 }
@@ -148,8 +158,8 @@ static vec urge_of_fear(const wd_census *census, const wd_thinker *thinker)
 static vec choose(const wd_thinker *thinker)
 {
     vec stick = wd_last_stick(thinker), forward = wd_unit_or(stick, stick);
-    vec urge = urge_of_mates(&thinker->all->mates, thinker, stick);
-    if (wd_roam_of(thinker)->feared) urge = vec_add(urge, urge_of_fear(&thinker->all->threats, thinker));
+    vec urge = urge_of_mates(&thinker->all->censuses[MATES], thinker, stick);
+    if (wd_roam_of(thinker)->feared) urge = vec_add(urge, urge_of_fear(&thinker->all->censuses[THREATS], thinker));
     urge = vec_add_scaled(urge, forward, THRUST * (CRUISE - vec_length(stick)));
     stick = vec_add_scaled(stick, urge, lesser(thinker->interval, 1 / ALIGNMENT));
     stick = vec_scale(wd_unit_or(stick, forward), clamp(vec_length(stick), SLOWEST, 1));
@@ -158,10 +168,10 @@ static vec choose(const wd_thinker *thinker)
 
 static wend_status think(wd_orders *orders, const uint32_t *slots, size_t count)
 {
-    WD_TRY(wd_list_turns(orders, slots, count));
-    if (orders->thinkers->turns.count > 0) WD_TRY(take_census(orders->store, orders->thinkers, slots, count));
-    wd_choose_sticks(orders, choose);
-    return WEND_OK;
+    size_t first = 0;
+    while (first < count && !wd_has_turn(orders->store, slots[first])) first++;
+    if (first < count) WD_TRY(take_census(orders->store, orders->thinkers, slots, count));
+    return wd_choose_sticks(orders, slots, count);
 }
 
 wend_status wd_flock(wd_orders *orders, uint32_t slot, const wend_flock_def *def)
@@ -199,5 +209,6 @@ const wd_kind wd_flock_kind = {
     .start = wd_keep_stick,
     .end = wd_end_roaming,
     .think = think,
+    .choose = choose,
     .is_sound = is_sound,
 };

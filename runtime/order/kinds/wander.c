@@ -16,13 +16,6 @@ static vec choose(const wd_thinker *thinker)
     way = vec_add_scaled(way, (vec){-way.y, way.x}, roam->turn * seconds);
     return wd_roam_with(thinker, wd_unit_or(way, way), FORESIGHT);
 }
-static wend_status think(wd_orders *orders, const uint32_t *slots, size_t count)
-{
-    WD_TRY(wd_list_turns(orders, slots, count));
-    wd_choose_sticks(orders, choose);
-    return WEND_OK;
-}
-
 wend_status wd_wander(wd_orders *orders, uint32_t slot, wend_range range)
 {
     return wd_start_roaming(orders, slot, WEND_ORDER_WANDER, range);
@@ -34,6 +27,7 @@ const wd_kind wd_wander_kind = {
     .modes = WD_MODE(WD_STICK),
     .start = wd_keep_stick,
     .end = wd_end_roaming,
-    .think = think,
+    .think = wd_choose_sticks,
+    .choose = choose,
     .is_sound = wd_is_sound_roam,
 };
