@@ -1,6 +1,6 @@
 -- Scene "crowds": how well avoiders flow, and nanoseconds per agent-tick beside DetourCrowd.
 local measure = require "bench.measure"
-local scenes = require "bench.crowd_scenes"
+local scenes = require "spec.support.crowd_scenes"
 local wend = require "wend"
 
 local SEEDS, TICKS, DETOUR_TICKS, COUNT = 10, 600, 120, 10000
@@ -51,7 +51,7 @@ local function with_giant()
   return crowd
 end
 
----@param build fun(): bench.Crowd
+---@param build fun(): spec.Crowd
 ---@param spikes? number[] Gets each run's slowest tick in a hundred, over its mean.
 local function ticking(build, spikes)
   return function()

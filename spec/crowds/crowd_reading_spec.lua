@@ -1,4 +1,4 @@
-local scenes = require "bench.crowd_scenes"
+local scenes = require "spec.support.crowd_scenes"
 local new_dice = require "spec.support.dice"
 local wend = require "wend"
 

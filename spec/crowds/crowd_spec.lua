@@ -1,7 +1,7 @@
 local crowd_hash = require("spec.support.crowd").hash
 local expect = require "spec.support.expect"
 local length = require("spec.support.geometry").length
-local scenes = require "bench.crowd_scenes"
+local scenes = require "spec.support.crowd_scenes"
 local subprocess = require "spec.support.subprocess"
 local uneven_frames = require("spec.support.scene").uneven_frames
 local wend = require "wend"

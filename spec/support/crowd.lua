@@ -1,5 +1,5 @@
 -- Avoiders of mixed sizes and priorities in groups, zones and steering orders, for comparing hashes.
-local scenes = require "bench.crowd_scenes"
+local scenes = require "spec.support.crowd_scenes"
 
 local crowd = {}
 

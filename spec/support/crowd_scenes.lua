@@ -1,25 +1,25 @@
--- The crowd scenes, and a referee that plays one and measures it. Specs and pictures borrow both.
+-- The crowd scenes, and a referee that plays one and measures it. The benchmarks borrow both.
 local wend = require "wend"
 
 local RADIUS, SPEED = 0.5, 2
 
 local scenes = { NAMES = { "cross", "circle", "door", "pass", "gather" } }
 
----@class bench.CrowdOptions
+---@class spec.CrowdOptions
 ---@field seed? integer Default 1.
 ---@field scale? number Multiplies every length. Default 1.
 ---@field count? integer For cross (default 10,000), circle (250) and gather (500).
 ---@field threads? integer
 
----@class bench.Crowd
+---@class spec.Crowd
 ---@field world wend.World
 ---@field scale number
 ---@field agents wend.Agent[] By id.
 ---@field goals number[][] Theirs.
 ---@field shares_goal? boolean Then nobody is expected to get near it.
 
----@param options? bench.CrowdOptions
----@return bench.Crowd
+---@param options? spec.CrowdOptions
+---@return spec.Crowd
 function scenes.empty(options)
   options = options or {}
   local scale = options.scale or 1
@@ -29,7 +29,7 @@ function scenes.empty(options)
 end
 
 ---Adds an agent and sends it off. Lengths are before scaling.
----@param crowd bench.Crowd
+---@param crowd spec.Crowd
 ---@return wend.Agent
 function scenes.send(crowd, x, y, goal_x, goal_y)
   local scale = crowd.scale
@@ -50,7 +50,7 @@ local function lattice_point(index, count)
 end
 
 ---Adds the agents of "cross", round a centre.
----@param crowd bench.Crowd
+---@param crowd spec.Crowd
 function scenes.add_cross(crowd, count, centre_x)
   for index = 0, count - 1 do
     local x, y = lattice_point(index, count)
@@ -166,7 +166,7 @@ local function wall_test(grid)
   end
 end
 
----@class bench.CrowdResult
+---@class spec.CrowdResult
 ---@field seconds number Until every agent had been within 0.5 of its goal, or with a shared goal had arrived.
 ---@field answered number Seconds until every order had its answer. Both are infinite for "never".
 ---@field agents integer
@@ -177,9 +177,9 @@ end
 ---@field top_speed number At the end, before scaling.
 
 ---Plays until every order has had its answer and five more seconds have passed, or to the limit.
----@param crowd bench.Crowd
+---@param crowd spec.Crowd
 ---@param limit? number Seconds. Default 300.
----@return bench.CrowdResult
+---@return spec.CrowdResult
 function scenes.run(crowd, limit)
   local world, count, near = crowd.world, #crowd.agents, 0.5 * crowd.scale
   local result = {
@@ -215,7 +215,7 @@ function scenes.run(crowd, limit)
   return result
 end
 
----@param result bench.CrowdResult
+---@param result spec.CrowdResult
 ---@return string
 function scenes.describe(result)
   return ("%.1f s, answered at %.1f s, %d of %d arrived, %d failed, overlap %.1f%%, %s, top speed %g"):format(
