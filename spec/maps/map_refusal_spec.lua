@@ -1,4 +1,5 @@
 local maps = require "spec.support.maps"
+local subprocess = require "spec.support.subprocess"
 local wend = require "wend"
 
 local tmx, layer, refused = maps.tmx, maps.layer, maps.refused
@@ -22,11 +23,12 @@ describe("load_map refuses, with the file's name,", function()
   end)
 
   it("a format whose library is missing, naming the package; a Lua map needs none", function()
-    local expat, search_path = package.loaded.lxp, package.cpath
-    finally(function() package.loaded.lxp, package.cpath = expat, search_path end)
-    package.loaded.lxp, package.cpath = nil, ""
-    refused("install lua-expat", "a.tmx", TWIN)
-    assert.is_table(maps.load("a.lua", maps.TWINS["twin.lua"]))
+    local output = subprocess.on_this_vm([[
+      local maps = require "spec.support.maps"
+      print(maps.load("a.tmx", maps.TWINS["twin.tmx"]))
+      print(type(maps.load("a.lua", maps.TWINS["twin.lua"])))
+    ]], 'LUA_CPATH="${LUA_CPATH%;;}"') -- Without the system's C modules.
+    assert.matches("^nil\ta%.tmx: [^\n]*install lua%-expat[^\n]*\ntable\n$", output)
   end)
 
   it("an unknown layer or property, listing those there are", function()
