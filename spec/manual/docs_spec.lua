@@ -1,28 +1,12 @@
 -- The manual against the code: no public name is missing from it, and it names nothing that is gone.
+local annotations = require "spec.support.annotations"
 local manual = require "spec.support.manual"
-
--- wend declares each kind of object with `class`, and each list of options or choices with `check.set`.
-assert(not package.loaded.wend, "wend was loaded too early to be listened to")
-local classes, choices = {}, {}
-local check, class = require "wend.check", require "wend.class"
-local set = check.set
-package.loaded["wend.class"] = function(spec, metatable)
-  classes[spec.name] = spec
-  return class(spec, metatable)
-end
-function check.set(words)
-  for word in words:gmatch "%S+" do choices[word] = true end
-  return set(words)
-end
+local public_names = require "spec.support.public_names"
 local wend = require "wend"
-for _, name in ipairs { "scene", "map", "link", "busted", "viewer.settings" } do require("wend." .. name) end
-local canvas = require("wend.viewer.canvas").open { camera = { zoom = 1, width = 1, height = 1 } }
-classes.canvas = { methods = getmetatable(canvas), get = canvas }
-check.set = set
 
 -- Where the manual's word for an object is not the name of its class.
 local CALLED = { group_order = "order", timer = "handle", handler = "handle", snapshot_buffer = "buffer" }
-local FILE_ENDINGS = set ".c .h .lua .md .pc"
+local FILE_ENDINGS = { [".c"] = true, [".h"] = true, [".lua"] = true, [".md"] = true, [".pc"] = true }
 local NOT_REFERENCE = { ["README.md"] = true, ["docs/architecture.md"] = true, ["docs/performance.md"] = true }
 
 local function text_of(is_left_out)
@@ -48,20 +32,16 @@ end
 
 describe("the manual", function()
   local words, members = manual.names_in(text_of(NOT_REFERENCE))
-  local public = {}
+  local classes, public = public_names.members(), {}
   for name in pairs(wend) do public["wend." .. name] = true end
-  for name, spec in pairs(classes) do
-    for separator, list in pairs { [":"] = spec.methods, ["."] = spec.get } do
-      for member in pairs(list) do
-        if not member:find "^_" then public[(CALLED[name] or name) .. separator .. member] = true end
-      end
-    end
+  for name, class in pairs(classes) do
+    for member in pairs(class) do public[(CALLED[name] or name) .. member] = true end
   end
 
   it("has every function, method and field of the Lua API", function() assert.same({}, not_among(public, members)) end)
 
   it("has every option, event and statistic", function()
-    local world = wend.world()
+    local world, choices = wend.world(), public_names.choices()
     for _, record in ipairs { world:stats(), world:stats().phases, wend.tracks():stats() } do
       for name in pairs(record) do choices[name] = true end
     end
@@ -69,9 +49,23 @@ describe("the manual", function()
   end)
 
   it("has every state of an agent", function()
-    local list = manual.read "runtime/world/order_api.c":match "wend_order_kind_name.-(%b{})":match "= (%b{})"
-    local row = manual.pages["docs/lua.md"]:match "\n| `agent:state%(%)`[^\n]*"
-    assert.same(matches(list, '"([%w_]+)"'), matches(row, '"([%w_]+)"'))
+    local listed = matches(manual.pages["docs/lua.md"]:match "\n| `agent:state%(%)`[^\n]*", '"([%w_]+)"')
+    local kinds = manual.read "runtime/include/wend/order.h":match "enum wend_order_kind (%b{})"
+    assert.same(matches(kinds:lower(), "\n%s*wend_order_([%w_]+)"), listed)
+    assert.same(matches(annotations.aliases["wend.OrderName"], '"([%w_]+)"'), listed)
+
+    local world = wend.world { grid = wend.grid { width = 16, height = 16 } }
+    local agent, other = world:spawn { x = 1, y = 1 }, world:spawn { x = 5, y = 1 }
+    local seen = { [agent:state()] = true }
+    for _, call in ipairs {
+      { "steer", 1, 0 }, { "stop" }, { "move_to", 9, 9 }, { "follow", { 9, 9 } }, { "go_to", 9, 9 }, { "chase", other },
+      { "flee", other }, { "wander" }, { "flock" }, { "mirror", world:tracks():add(0, 0) },
+    } do
+      agent[call[1]](agent, call[2], call[3])
+      seen[agent:state()] = true
+      world:step(10)
+    end
+    assert.same(seen, listed)
   end)
 
   it("names no function, method or field that is not there", function()
