@@ -9,12 +9,17 @@ local CONFIGS = { "release", "debug", "asan", "tsan" }
 local LUAS = { ["5.4"] = { "lua5.4", "lua-5.4", "lua54" }, ["5.1"] = { "luajit" } }
 local VIEWER_PACKAGES = { "'sdl2 >= 2.0.18' 'SDL2_ttf >= 2.0.18' libpng" } -- All three, or no viewer is built.
 
+local function output_of(command)
+  local pipe = io.popen(command)
+  local output = pipe:read("*a")
+  pipe:close()
+  return output
+end
+
 -- The flags of the first of these packages that pkg-config knows, or nil. Its headers count as the system's.
 local function package_flags(what, names)
   for _, name in ipairs(names) do
-    local pipe = io.popen(("pkg-config %s %s 2>/dev/null && echo found"):format(what, name))
-    local flags = pipe:read("*a"):match("^(.-)%s*found%s*$")
-    pipe:close()
+    local flags = output_of(("pkg-config %s %s 2>/dev/null && echo found"):format(what, name)):match "^(.-)%s*found%s*$"
     if flags then return (flags:gsub("^%-I", "-isystem"):gsub(" %-I", " -isystem")) end
   end
 end
@@ -56,7 +61,8 @@ location(out .. "/make")
 configurations(CONFIGS)
 includedirs { "runtime/include" }
 buildoptions {
-  "-pthread", "-fPIC", "-fvisibility=hidden", "-g",
+  "-pthread", "-fPIC", "-fvisibility=hidden",
+  "-g" .. (os.getenv "WEND_SYMBOLS" or ""), -- The checks ask for level 0 or 1, which compile faster.
   "-ffp-contract=off", -- The same bits on every machine.
   "-fno-math-errno",
   "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion",
@@ -76,10 +82,22 @@ target("runtime", "StaticLib", "lib", { "runtime/**.c", "runtime/**.h" })
 targetname "wend"
 includedirs { "runtime" }
 
-target("runtime-shared", "SharedLib", "lib/shared", { "runtime/**.c" })
+-- A DLL's exports are marked as it is compiled. Elsewhere the static library's objects serve as they are.
+if os.getenv "WEND_MINGW" or package.config:sub(1, 1) == "\\" then
+  target("runtime-shared", "SharedLib", "lib/shared", { "runtime/**.c" })
+  includedirs { "runtime" }
+  defines { "WEND_BUILD_SHARED" }
+else
+  target("runtime-shared", "SharedLib", "lib/shared", { "runtime/include/**.h" })
+  links { "runtime" }
+  local whole = output_of "uname" == "Darwin\n" and "-Wl,-force_load,%s" or "-Wl,--whole-archive,%s,--no-whole-archive"
+  for _, config in ipairs(CONFIGS) do
+    filter("configurations:" .. config)
+    linkoptions { whole:format(("../%s/lib/libwend.a"):format(config)) } -- As seen from the makefiles.
+  end
+  filter {}
+end
 targetname "wend"
-includedirs { "runtime" }
-defines { "WEND_BUILD_SHARED" }
 links { "m" }
 
 target("c-tests", "ConsoleApp", "bin", { "spec/c/*.c" })
@@ -122,14 +140,8 @@ target("baselines", "ConsoleApp", "bin", { "bench/baselines/*.c" })
 buildoptions { "-O2" }
 links { "runtime", "m" }
 
-local function has_program(name)
-  local pipe = io.popen("command -v " .. name)
-  local found = pipe:read("*a") ~= ""
-  pipe:close()
-  return found
-end
-
-if os.isfile("/usr/include/recastnavigation/DetourCrowd.h") and has_program("g++") then -- Debian's librecast-dev.
+-- Debian's librecast-dev.
+if os.isfile("/usr/include/recastnavigation/DetourCrowd.h") and output_of "command -v g++" ~= "" then
   -- premake 5 would take the library "Detour" for a target named "detour".
   target("detour-baseline", "ConsoleApp", "bin", { "bench/baselines/detour/*.cpp" })
   targetname "detour"
