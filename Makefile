@@ -20,7 +20,7 @@ test:
 	@tools/test
 
 sanitize:
-	@tools/deps build test
+	@tools/deps build test sanitize
 	@tools/sanitize
 
 determinism:

@@ -65,7 +65,8 @@ describe("outside the checkout", function()
       mkdir .luarocks
       luarocks --lua-version 5.1 config --scope user lua_interpreter luajit
       luarocks --lua-version 5.1 config --scope user variables.LUA_INCDIR "$(pkg-config --variable includedir luajit)"
-      WEND_VIEWER=no luarocks --lua-version 5.1 --tree tree install wend-scm-1.rockspec
+      # The other rock has LuaRocks' own flags. This one has a user's, which compile faster.
+      WEND_VIEWER=no luarocks --lua-version 5.1 --tree tree install wend-scm-1.rockspec CFLAGS=-O0
       rm -rf source]]
     assert.matches("LuaJIT", output_of "tree/bin/wend --version")
     assert_rock_runs_as_the_checkout_does()
