@@ -17,5 +17,5 @@ typedef struct wd_approach {
 bool wd_rail_join(const wd_body *body, const wd_approach *approach, wd_report *report);
 /// Runs the tick in which the piece's span ends.
 void wd_rail_advance(const wd_body *body, wd_report *report);
-/// Lets an agent whose joystick has settled coast until it is disturbed.
+/// Lets an agent whose joystick is steady coast until it is disturbed.
 void wd_rail_coast(const wd_body *body);

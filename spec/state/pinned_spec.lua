@@ -27,6 +27,9 @@ describe("the pinned positions and events", function()
     version2 = "31 events, 804847976",
     busy2 = "101 events, 1426953661",
     edited2 = "89 events, 619269413",
+    version3 = "46 events, 1039557225",
+    busy3 = "101 events, 1426953661",
+    edited3 = "89 events, 619269413",
   } do
     it(("follow from %s.snapshot, and from a new snapshot of it"):format(name), function()
       local world = assert(wend.restore(contents_of(("spec/fixtures/%s.snapshot"):format(name))))

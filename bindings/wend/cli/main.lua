@@ -69,7 +69,7 @@ end
 ---@return string? message
 local function prepare(arguments)
   local needs = {}
-  local usable, message = pcall(wend.world) ---@type any, any
+  local usable, message = pcall(function() wend.world():close() end) ---@type any, any
   if usable then usable, message = files.read(arguments.file) end
   if not usable then return nil, message end
   message = find_overwritten_input(arguments)
