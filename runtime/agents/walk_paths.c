@@ -42,7 +42,8 @@ static uint32_t number_of(path_list *list, wend_path *path)
     for (uint64_t probe = wd_mix(path->digest);; probe++) {
         uint32_t *bucket = &WD_ITEMS(uint32_t, list->buckets)[probe & (list->buckets.count - 1)];
         if (*bucket == 0) {
-            wd_walk_rows(list->walk, path->points, path->count);
+            char *room = wd_add_rows(list->walk, path->count);
+            if (room) memcpy(room, path->points, path->count * sizeof(wend_point));
             WD_PUSH(uint32_t, list->counts) = path->count;
             WD_PUSH(wend_path *, list->paths) = path;
             *bucket = (uint32_t)list->paths.count;

@@ -45,7 +45,8 @@ wend_status wend_world_compare(wend_world *world, wend_world *other, char *text,
 
 static wend_status read_into(wend_world *fresh, wend_world *world, wd_reader sections, uint64_t version)
 {
-    wd_walk walk = {.mode = WD_READING, .heap = &fresh->state.store.heap, .sections = sections};
+    wd_walk walk = {
+        .mode = WD_READING, .heap = &fresh->state.store.heap, .sections = sections, .sift = world->kernels->sift};
     wd_array upgraded = {0};
     if (version < WEND_SNAPSHOT_VERSION) wd_walk_on(&walk, wd_upgrade(walk.heap, &walk.sections, &upgraded));
     if (walk.status == WEND_OK) wd_walk_world(&walk, fresh, world);

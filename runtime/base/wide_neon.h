@@ -37,6 +37,8 @@ static inline wide_int wide_int_load_bytes(const char *from)
     return vreinterpretq_u32_u8(vld1q_u8((const uint8_t *)from));
 }
 static inline void wide_int_store(uint32_t *to, wide_int a) { vst1q_u32(to, a); }
+static inline wide_int wide_int_and(wide_int a, wide_int b) { return vandq_u32(a, b); }
+static inline wide_int wide_int_or(wide_int a, wide_int b) { return vorrq_u32(a, b); }
 static inline wide_int wide_int_xor(wide_int a, wide_int b) { return veorq_u32(a, b); }
 static inline wide_int wide_int_mul(wide_int a, wide_int b) { return vmulq_u32(a, b); }
 static inline wide_int wide_int_swap_halves(wide_int a)

@@ -35,6 +35,8 @@ static inline wide_int wide_int_load_bytes(const char *from)
     return a;
 }
 static inline void wide_int_store(uint32_t *to, wide_int a) { *to = a; }
+static inline wide_int wide_int_and(wide_int a, wide_int b) { return a & b; }
+static inline wide_int wide_int_or(wide_int a, wide_int b) { return a | b; }
 static inline wide_int wide_int_xor(wide_int a, wide_int b) { return a ^ b; }
 static inline wide_int wide_int_mul(wide_int a, wide_int b) { return a * b; }
 static inline wide_int wide_int_swap_halves(wide_int a) { return a << 16 | a >> 16; }

@@ -9,11 +9,12 @@
 #include "motion/steer_kernel.h"
 #include "sim/kernels.h"
 #include "state/checksum_kernel.h"
+#include "state/sift_kernel.h"
 #include "track/show_kernel.h"
 
 #define WD_KERNEL_TABLE(simd)                                                                                          \
     {                                                                                                                  \
-        simd, stir_lanes, {find_due, open_blocks, close_blocks}, steer,                                                \
+        simd, stir_lanes, sift, {find_due, open_blocks, close_blocks}, steer,                                          \
             show_tracks, .crowd = {move_lanes,  find_nearest,   rank_nearest, choose_sticks,                           \
                                    steer_packs, separate_packs, finish_packs},                                         \
     }

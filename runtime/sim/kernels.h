@@ -10,6 +10,7 @@
 typedef struct wd_kernels {
     wend_simd simd;
     wd_checksum_kernel *checksum;
+    wd_sift_kernel *sift;
     wd_schedule_kernels schedule;
     wd_steer_kernel *steer;
     wd_show_kernel *show;

@@ -80,4 +80,17 @@ static inline uint32_t wd_scalar_size(wd_scalar scalar)
 /// Of one number of the field.
 uint64_t wd_default_bits(const wd_field *field);
 void wd_set_defaults(const wd_schema *schema, void *record);
-bool wd_are_in_range(const wd_schema *schema, const void *records, size_t count);
+
+enum { WD_SIEVE_ROWS = 8, WD_SIEVE_WORDS = WD_MOST_ROW_BYTES / 4 + WD_SIEVE_ROWS }; // Such a tile is whole vectors.
+
+/// A quick test that clears most fields of many records at once.
+typedef struct wd_sieve {
+    uint32_t words, fields; ///< Of a record; a bit for each field that it covers.
+    uint32_t bits[WD_SIEVE_WORDS], lack[WD_SIEVE_WORDS],
+        tops[WD_SIEVE_WORDS]; ///< By word, and on into the next record.
+} wd_sieve;
+
+typedef bool wd_sift_kernel(const wd_sieve *sieve, const char *records, size_t tiles);
+void wd_make_sieve(const wd_schema *schema, wd_sieve *sieve);
+bool wd_are_in_range(const wd_schema *schema, const wd_sieve *sieve, wd_sift_kernel *sift, const char *records,
+                     size_t count);

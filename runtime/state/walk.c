@@ -46,6 +46,7 @@ static wend_status read_head(wd_walk *walk)
         memcmp(fields, walk->stored, head.fields * sizeof(wd_stored_field)) != 0)
         WD_TRY(convert(walk, head, fields));
     walk->rows = (size_t)head.rows;
+    wd_make_sieve(&walk->schema, &walk->sieve);
     return WEND_OK;
 }
 
@@ -65,7 +66,6 @@ size_t wd_open_table(wd_walk *walk, const char *name, const wd_schema *schema)
         memcpy(walk->stored[i].name, field->name, strlen(field->name));
     }
     if (wd_is_abstract(walk)) wd_open_digest(walk);
-
     if (wd_has_read(walk)) wd_walk_on(walk, read_head(walk));
     return walk->rows;
 }
@@ -73,7 +73,7 @@ size_t wd_open_table(wd_walk *walk, const char *name, const wd_schema *schema)
 // Padding, and what a struct has beyond its schema, becomes zero.
 static bool copy_rows(const wd_walk *walk, char *to, const char *from, size_t count)
 {
-    const size_t size = walk->schema.size, most = CHUNK_BYTES / size;
+    const size_t size = walk->schema.size, most = CHUNK_BYTES / size / WD_SIEVE_ROWS * WD_SIEVE_ROWS;
     for (size_t some; count > 0; count -= some, to += some * size, from += some * size) {
         some = count < most ? count : most;
         wd_copy(to, from, some * size);
@@ -84,7 +84,7 @@ static bool copy_rows(const wd_walk *walk, char *to, const char *from, size_t co
                 memcpy(to + at, &(uint32_t){bits & mask}, sizeof bits);
             }
         }
-        if (wd_is_reading(walk) && !wd_are_in_range(&walk->schema, to, some)) return false;
+        if (wd_is_reading(walk) && !wd_are_in_range(&walk->schema, &walk->sieve, walk->sift, to, some)) return false;
     }
     return true;
 }
@@ -96,19 +96,23 @@ const char *wd_take_rows(wd_walk *walk, size_t count)
     return walk->source + (walk->row - count) * walk->schema.size;
 }
 
+char *wd_add_rows(wd_walk *walk, size_t count)
+{
+    if (walk->row == 0) write_head(walk); // Not before, so that an empty table takes no room.
+    walk->row += count;
+    char *room = wd_make_room(&walk->writer, count * walk->schema.size);
+    if (room) memcpy(wd_section_start(&walk->writer), &(uint64_t){walk->row}, sizeof(uint64_t));
+    return room;
+}
+
 char *wd_walk_rows(wd_walk *walk, void *records, size_t count)
 {
     if (walk->status != WEND_OK || count == 0) return NULL;
     if (wd_is_abstract(walk)) wd_digest_rows(walk, records, count);
     const char *stored = wd_is_reading(walk) ? wd_take_rows(walk, count) : NULL;
     if (stored) wd_walk_on(walk, wd_sound_if(copy_rows(walk, records, stored, count)));
-    if (walk->mode != WD_WRITING) return NULL;
-    if (walk->row == 0) write_head(walk); // Not before, so that an empty table takes no room.
-    walk->row += count;
-    char *room = wd_make_room(&walk->writer, count * walk->schema.size);
-    if (!room) return NULL;
-    copy_rows(walk, room, records, count);
-    memcpy(wd_section_start(&walk->writer), &(uint64_t){walk->row}, sizeof(uint64_t));
+    char *room = walk->mode == WD_WRITING ? wd_add_rows(walk, count) : NULL;
+    if (room) copy_rows(walk, room, records, count);
     return room;
 }
 

@@ -36,6 +36,7 @@ typedef struct wd_walk {
     wd_array entries; ///< Of wd_entry, when listing.
     wd_writer writer;
     wd_reader sections;
+    wd_sift_kernel *sift;
 
     // The open table.
     const char *name;
@@ -47,6 +48,7 @@ typedef struct wd_walk {
     const char *source;
     wd_array converted; ///< The rows of a table that has another schema.
     uint32_t masks[WD_MOST_ROW_BYTES / 4];
+    wd_sieve sieve;
 } wd_walk;
 
 /// Returns how many rows it has when reading, else 0. A missing table has none.
@@ -55,6 +57,8 @@ size_t wd_open_table(wd_walk *walk, const char *name, const wd_schema *schema);
 char *wd_walk_rows(wd_walk *walk, void *records, size_t count);
 /// When reading: the next rows, unchecked and not aligned, or NULL.
 const char *wd_take_rows(wd_walk *walk, size_t count);
+/// When writing: room for the next rows, or NULL if they do not fit.
+char *wd_add_rows(wd_walk *walk, size_t count);
 /// One row, for a struct that goes on beyond its schema.
 void wd_walk_fields(wd_walk *walk, void *owner);
 /// Returns its status.
