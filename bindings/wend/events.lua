@@ -36,21 +36,23 @@ end
 ---Every order has its status before any handler can look, and every zone its agents before one can despawn them.
 ---@param state wend.State
 local function mark_answers(state)
-  for index = 1, state.delivery.events do
+  local delivery = state.delivery
+  for index = 1, delivery.events do
     local kind, id, detail, agent_id = core.event(state.world, index)
+    local event = EVENTS[kind]
     if id == 0 then
       local zone = state.zones[detail - 1]
-      if zone and EVENTS[kind] == "enter" then zone._members[agent_id] = foreign.agent(state, agent_id) end
-    elseif EVENTS[kind] == "waypoint" then
+      if zone and event == "enter" then zone._members[agent_id] = foreign.agent(state, agent_id) end
+    elseif event == "waypoint" then
       foreign.order(state, id, agent_id)
     else
       local order = state.orders[id] or foreign.order(state, id, agent_id)
-      order._answer, order._reason = EVENTS[kind], EVENTS[kind] == "fail" and REASONS[detail]
+      order._answer, order._reason = event, event == "fail" and REASONS[detail]
       if order._waiters then behaviours.wake_waiters(state, order) end
     end
   end
-  for index = 1, state.delivery.count - state.delivery.events do group_orders.mark_answer(state, index) end
-  state.delivery.marked = true
+  for index = 1, delivery.count - delivery.events do group_orders.mark_answer(state, index) end
+  delivery.marked = true
   if state.shared then foreign.forget_despawned(state) end
 end
 
@@ -87,11 +89,12 @@ local function deliver(state, event, order, ...)
     end
   end
   if delivery.stage == AGENTS then
-    if event ~= "waypoint" and rawget(order, "_ends") then group_orders.deliver(state, rawget(order, "_ends")) end
+    local ends = delivery.count > delivery.events and event ~= "waypoint" and rawget(order, "_ends")
+    if ends then group_orders.deliver(state, ends) end
     local listeners = core.record(agent, true).listeners
     delivery.stage, delivery.list, delivery.place = WORLDS, listeners and listeners[event] or false, 0
   end
-  call_list(state, agent, ...)
+  if delivery.list then call_list(state, agent, ...) end
   if delivery.stage == WORLDS then
     delivery.stage, delivery.list, delivery.place = DONE, state.listeners[event] or false, 0
     call_list(state, agent, ...)

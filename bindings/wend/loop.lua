@@ -67,12 +67,13 @@ local function run_ticks(state, advance, most, done)
 end
 
 ---@param state wend.State
+---@param tick integer
 ---@param dt number
 ---@param budget? number
 ---@return integer ticks
-local function run_frame(state, dt, budget)
+local function run_frame(state, tick, dt, budget)
   core.begin_frame(state.world, dt, budget)
-  return (run_ticks(state, core.advance, state.last_tick - core.clock(state.world)))
+  return (run_ticks(state, core.advance, state.last_tick - tick))
 end
 
 ---Once a frame: runs the ticks that `dt` real seconds buy at the current time scale, and carries the remainder.
@@ -82,8 +83,8 @@ end
 ---@return integer ticks
 ---@return integer dropped
 function loop.update(world, dt, budget)
-  local dropped_before = select(5, core.clock(world))
-  local ticks = core.exclusively(world, "update", traceback.add, run_frame, core.state(world), dt, budget)
+  local tick, _, _, _, dropped_before = core.clock(world)
+  local ticks = core.exclusively(world, "update", traceback.add, run_frame, core.state(world), tick, dt, budget)
   return ticks, select(5, core.clock(world)) - dropped_before
 end
 

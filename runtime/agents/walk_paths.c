@@ -54,14 +54,14 @@ static uint32_t number_of(path_list *list, wend_path *path)
     }
 }
 
-// Patches the copy of a course, if there is one, and moves on to the next.
-static inline void write_target(path_list *list, const wd_course *course, char **copy)
+// Patches the copy of a course, if there is one.
+static void write_target(path_list *list, const wd_course *course, char *copies, size_t index)
 {
     uint64_t number[2] = {wd_has_path(course) ? number_of(list, course->to.path) : 0};
-    if (!*copy) return;
-    if (wd_has_path(course)) memcpy(*copy + offsetof(wd_course, to), number, sizeof number);
-    if (course->listeners & WD_AGENT_LISTENS) (*copy)[offsetof(wd_course, listeners)] &= WD_ORDER_LISTENS;
-    *copy += sizeof *course;
+    if (!copies) return;
+    char *copy = copies + index * sizeof *course;
+    if (wd_has_path(course)) memcpy(copy + offsetof(wd_course, to), number, sizeof number);
+    copy[offsetof(wd_course, listeners)] = (char)(course->listeners & WD_ORDER_LISTENS);
 }
 
 static wend_status write_targets(path_list *list, wd_store *store, char *written[2])
@@ -74,10 +74,13 @@ static wend_status write_targets(path_list *list, wd_store *store, char *written
     memset(list->buckets.items, 0, (list->buckets.count = buckets) * sizeof(uint32_t));
     wd_open_table(list->walk, "path.point", POINTS);
     if (list->walk->writer.size > list->walk->writer.capacity) written[0] = written[1] = NULL;
-    for (uint32_t slot = 0; slot < store->count; slot++) {
+    const wd_course *courses = store->course;
+    const bool has_queues = store->first_queued;
+    for (uint32_t slot = 0, count = store->count, waiting = 0; slot < count; slot++) {
+        if (!has_queues && !wd_has_path(&courses[slot]) && !courses[slot].listeners) continue;
         wd_prefetch_path_after(store, slot);
-        write_target(list, &store->course[slot], &written[0]);
-        WD_EACH_QUEUED (queued, store, slot) write_target(list, &queued->order.course, &written[1]);
+        write_target(list, &courses[slot], written[0], slot);
+        WD_EACH_QUEUED (queued, store, slot) write_target(list, &queued->order.course, written[1], waiting++);
     }
     wd_walk_array(list->walk, "path", COUNTS, &list->counts);
     return WEND_OK;
