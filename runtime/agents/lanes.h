@@ -56,7 +56,8 @@ static inline wd_look wd_lane_look(const wd_lane_view *lanes, uint32_t place)
 {
     const wd_gait *gait = &lanes->gaits[place / WD_PACK];
     uint32_t lane = place % WD_PACK;
-    return (wd_look){{gait->step_x[lane], gait->step_y[lane]}, {gait->before_x[lane], gait->before_y[lane]}};
+    return (wd_look){.step = {gait->step_x[lane], gait->step_y[lane]},
+                     .direction_before = {gait->before_x[lane], gait->before_y[lane]}};
 }
 
 /// Brings an agent's records up to date. That changes no result.

@@ -1,4 +1,4 @@
-// An order has two halves. Its task is what is wanted, and only order/ looks into that. Its course is how the agent
+// An order has two halves. Its task is what is wanted, and only order/ acts on that. Its course is how the agent
 // moves now: the task sets it and may set it again, and all that moves agents reads the course alone.
 #pragma once
 

@@ -5,7 +5,7 @@
 #include "state/walk.h"
 
 /// A store that is read takes over the spare columns of `present`, and shares its equal paths. Whatever happens, it
-/// can be freed. `present` is NULL in other walks.
+/// can be freed. In other walks, `present` is the store itself.
 void wd_walk_agents(wd_walk *walk, wd_store *store, wd_store *present);
 /// Leaves `past` fit only to be freed.
 void wd_keep_spare_columns(wd_store *store, wd_store *past);

@@ -41,8 +41,8 @@ wend_status wend_agent_spawn(wend_world *world, const wend_agent_def *def, wend_
     store->radius[slot] = def->radius;
     store->heading[slot] = def->heading;
     if (store->time_scale) store->time_scale[slot] = def->time_scale;
-    if (store->avoider)
-        store->avoider[slot] = (wd_avoider){.within = -1, .priority = def->priority, .avoids = def->avoid};
+    if (store->avoider) store->avoider[slot].priority = def->priority;
+    if (store->avoider) store->avoider[slot].avoids = def->avoid;
     wd_disturb_crowd(store, slot);
     if (tags) wd_tags_assign(&store->tag_names, &store->tags[slot], tags);
     wd_leave_walls(store, slot);

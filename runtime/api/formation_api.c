@@ -28,7 +28,6 @@ static wend_status read_members(const wend_world *world, const wend_agent_id *id
     for (size_t i = 0; i < count; i++) {
         uint32_t slot;
         WD_TRY(wd_slot_to_read(world, ids[i], &slot));
-
         members[i] = (wd_disc){wd_position_at(store, slot), wd_as_set(store, slot, WEND_RADIUS, store->radius[slot])};
         if (!queue) continue;
         members[i].position = end_of(&store->course[slot], members[i].position);

@@ -8,7 +8,6 @@ static double key_of(const wd_store *store, uint32_t slot, wend_sort sort, vec c
 {
     if (sort == WEND_BY_ID) return 0;
     if (sort == WEND_BY_REMAINING) return wd_distance_left(store, slot);
-
     vec way = vec_sub(wd_position_at(store, slot), centre);
     return vec_dot(way, way);
 }

@@ -3,6 +3,7 @@
 #include "crowd/avoid.h"
 
 #define PACKING 0.82 // The share of a resting cluster's area that is discs.
+#define NEW_AIM 0.01 // An aim that moves by this share of its distance cannot wait for the next decision.
 
 vec wd_destination(const wd_body *body)
 {
@@ -72,7 +73,7 @@ void wd_take_aim(const wd_crowd *crowd, const wd_body *body, wd_steer_batch *bat
     double step = body->drive->speed * body->dt;
     avoider->is_watched = avoider->within < 0 ? was_point || !vec_equal(old_aim, avoider->aim)
                                               : ticks_away < WD_CHECKUP_TICKS + 1 / (body->drive->accel * body->dt) ||
-                                                    vec_distance(old_aim, avoider->aim) > 0.01 * ticks_away * step;
+                                                    vec_distance(old_aim, avoider->aim) > NEW_AIM * ticks_away * step;
     if (report->reached) report->stalled = false;
     wd_fill_aim(crowd, body);
     if (wd_age(body) == 0) store->lanes.states[avoider->place] = WD_LANE_PLACED;

@@ -22,8 +22,10 @@ static void note_for_next_packing(const wd_crowd *crowd, const wd_body *body, wd
 
 static wd_lane for_new_packing(wd_lane lane)
 {
-    return (wd_lane){lane.slot,           lane.radius,    lane.next_lightness, lane.next_goal, lane.next_progressed,
-                     lane.next_lightness, lane.next_goal, lane.next_progressed};
+    lane.lightness = lane.next_lightness;
+    lane.goal = lane.next_goal;
+    lane.progressed = lane.next_progressed;
+    return lane;
 }
 
 void wd_fill_aim(const wd_crowd *crowd, const wd_body *body)

@@ -4,7 +4,6 @@
 #include "crowd/crowd.h"
 
 enum {
-
     WD_CANDIDATE_BATCH = 4,
     WD_OUTLINE_BITS = 22, ///< Of a range, in a wd_outline,
     WD_SPOT_BITS = 9,     ///< and in a spot.

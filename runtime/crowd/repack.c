@@ -5,6 +5,8 @@
 
 #define GIANT_RADII 4.0 // Above this many times the mean radius.
 #define WANTED_CANDIDATES 56.0
+#define RANGE_FALL 0.8 // The most that the range changes from one packing to the next, so that it does not swing.
+#define RANGE_RISE 1.1
 
 wend_status wd_use_crowd(wd_store *store, wd_crowd **crowd)
 {
@@ -49,14 +51,14 @@ static double next_range(const wd_store *store, wd_crowd *crowd)
     double most = greater(
         least, clamp(crowd->longest_step / store->tick_seconds, 8 * crowd->usual_radius, 24 * crowd->usual_radius));
     if (crowd->candidates == 0) return most;
-    return clamp(crowd->range * clamp(sqrt(WANTED_CANDIDATES / crowd->candidates), 0.8, 1.1), least, most);
+    return clamp(crowd->range * clamp(sqrt(WANTED_CANDIDATES / crowd->candidates), RANGE_FALL, RANGE_RISE), least,
+                 most);
 }
 
 static void list_from_columns(const wd_store *store, wd_crowd *crowd, uint32_t item, uint32_t slot)
 {
-
-    ((vec *)crowd->points.items)[item] = wd_position_at(store, slot);
-    ((uint32_t *)crowd->sources.items)[item] = slot | WD_FROM_COLUMNS;
+    WD_ITEMS(vec, crowd->points)[item] = wd_position_at(store, slot);
+    WD_ITEMS(uint32_t, crowd->sources)[item] = slot | WD_FROM_COLUMNS;
 }
 
 // Returns how many are not ahead of their columns, and so may be at rest.

@@ -144,7 +144,7 @@ static inline void wd_record_tick(const wd_body *body, vec32 before, vec32 direc
 {
     if (direction.x == 0 && direction.y == 0 && (before.x != 0 || before.y != 0))
         *body->heading = wend_atan2(before.y, before.x);
-    *body->look = (wd_look){vec_narrow(step), before};
+    *body->look = (wd_look){.step = vec_narrow(step), .direction_before = before};
     body->drive->direction = direction;
     body->drive->since = body->now;
     body->drive->posed = false;

@@ -5,6 +5,7 @@
 
 #define FURTHEST_PROBE 16 // Cells.
 #define WALL_MARGIN 1.5   // Radii.
+#define LEAST_APPEAL 1.2  // Added to a cosine, so that even the way back has some.
 #define RANGE_MARGIN 0.4  // The outer share of its range, in which it turns for home.
 
 wend_status wd_prepare_to_roam(wd_store *store, uint32_t slot)
@@ -20,8 +21,9 @@ wend_status wd_start_roaming(wd_orders *orders, uint32_t slot, wend_order_kind k
     WD_TRY(wd_prepare_to_roam(store, slot));
     if (store->task[slot].kind != kind) {
         WD_TRY(wd_give(orders, slot, (wd_order){.task.kind = (uint8_t)kind, .course.mode = WD_STICK}, false, NULL));
-        uint64_t seed = wd_mix(wd_digest_word(wd_digest_word(store->random, store->id[slot]), store->tick));
-        store->roam[slot] = (wd_roam){.random = seed, .attention = 1};
+        store->roam[slot] = store->blank.roam;
+        store->roam[slot].random = wd_mix(wd_digest_word(wd_digest_word(store->random, store->id[slot]), store->tick));
+        store->roam[slot].attention = 1;
     }
     store->goal[slot] = (wd_goal){.point = range.home, .distance = range.radius};
     return WEND_OK;
@@ -87,7 +89,7 @@ vec wd_keep_off_walls(const wd_thinker *thinker, vec stick, double seconds)
     for (size_t i = 0; i < sizeof quarter / sizeof *quarter; i++) {
         vec way = quarter[i];
         for (int turn = 0; turn < 4; turn++, way = (vec){0 - way.y, way.x}) {
-            double appeal = (1.2 + vec_dot(way, wanted)) * (1.2 + vec_dot(way, going));
+            double appeal = (LEAST_APPEAL + vec_dot(way, wanted)) * (LEAST_APPEAL + vec_dot(way, going));
             double open = appeal > best_score ? open_share(thinker, vec_scale(way, look), radius) : 0;
             if (appeal * open * open <= best_score) continue;
             best_score = appeal * open * open;

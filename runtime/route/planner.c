@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+#define LEAST_CORNER 0.1 // Cells. One that has no room to spare still need not stop at each turn.
 enum {
     REQUEST_WORK = 8,  ///< What a request costs besides its search.
     LOOK_AHEAD = 256,  ///< Requests looked at for a shared goal.
@@ -130,7 +131,7 @@ static wend_status take_route(wd_store *store, wd_planner *planner, uint32_t slo
     wd_array *list = &wd_nav_of(grid)->points;
     cut_short(list, course->to.point, wd_aim_within(course->to.point, course->within));
     size_t skipped = list->count > 1; // The first point is where it stands.
-    double corner = greater(room - store->radius[slot], 0.1 * grid->cells.cell);
+    double corner = greater(room - store->radius[slot], LEAST_CORNER * grid->cells.cell);
     WD_TRY(set_route(store, slot, (const vec *)list->items + skipped, list->count - skipped, 0, corner));
     planner->spent += work;
     return WEND_OK;

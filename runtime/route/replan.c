@@ -59,7 +59,6 @@ wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_messenger m
         if (!store->drive[slot].despawned) notice(store, planner, messenger, slot);
     // A search under way starts again. It gets twice as far at once, so that steady edits cannot starve it.
     if (planner->sharers == 0) planner->headway.work *= 2;
-
     wd_forget_edits(grid);
     return WEND_OK;
 }

@@ -1,5 +1,4 @@
 // Joining and leaving the planner's queue.
-
 #include "motion/body.h"
 #include "route/planner.h"
 
@@ -29,7 +28,9 @@ void wd_begin_route(wd_store *store, wd_planner *planner, uint32_t slot)
     if (!store->route) return;
     const wd_course *course = &store->course[slot];
     wd_route *route = &store->route[slot];
-    *route = (wd_route){.is_listed = route->is_listed};
+    bool is_listed = route->is_listed;
+    *route = store->blank.route;
+    route->is_listed = is_listed;
     if (!wd_awaits_route(course)) return;
     route->goal = course->to.point;
     route->within = course->within;
@@ -74,7 +75,6 @@ void wd_pack_requests(wd_planner *planner)
 static wend_status check_requests(wd_planner *planner, wd_store *store)
 {
     WD_REQUIRE(planner->sharers <= planner->requests.count);
-
     size_t listed = 0;
     for (uint32_t slot = 0; slot < store->count; slot++) {
         WD_REQUIRE(store->route[slot].is_listed || !wd_awaits_route(&store->course[slot]));

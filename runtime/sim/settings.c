@@ -56,6 +56,18 @@ wend_status wd_set(wend_world *world, uint32_t slot, wend_setting setting, doubl
     return WEND_OK;
 }
 
+static void set_avoidance(wd_store *store, uint32_t slot, bool avoids)
+{
+    wd_avoider fresh = store->blank.avoider;
+    fresh.ignores = store->avoider[slot].ignores;
+    fresh.priority = store->avoider[slot].priority;
+    fresh.goal = avoids ? wd_goal_digest(store, slot) : 0;
+    fresh.avoids = avoids;
+    store->avoider[slot] = fresh;
+    wd_disturb_crowd(store, slot);
+    wd_rouse(store, slot);
+}
+
 static void apply(wend_world *world, uint32_t slot, wend_setting setting, double value)
 {
     wd_store *store = &world->state.store;
@@ -79,15 +91,7 @@ static void apply(wend_world *world, uint32_t slot, wend_setting setting, double
         wd_note_jump(store);
         if (wd_is_frozen(&body)) wd_tell(&world->orders, slot, WD_DISPLACED); // `body` has the old scale.
         break;
-    case WEND_AVOID:
-        store->avoider[slot] = (wd_avoider){.within = -1,
-                                            .ignores = store->avoider[slot].ignores,
-                                            .priority = store->avoider[slot].priority,
-                                            .goal = value != 0 ? wd_goal_digest(store, slot) : 0,
-                                            .avoids = value != 0};
-        wd_disturb_crowd(store, slot);
-        wd_rouse(store, slot);
-        break;
+    case WEND_AVOID: set_avoidance(store, slot, value != 0); break;
     case WEND_HEADING: wd_pose(&body, value); break;
     }
     wd_reschedule(store, slot);

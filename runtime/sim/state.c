@@ -36,7 +36,6 @@ void wd_walk_world(wd_walk *walk, wend_world *world, wend_world *present)
     wd_walk_groups(walk, &state->groups, store);
     wd_walk_crowd(walk, &state->crowd, store);
     wd_walk_tracks(walk, &state->tracks, wd_track_kernels_of(world->kernels));
-
     wd_walk_grid(walk, &present->state.store.grid);
 }
 

@@ -3,8 +3,9 @@
 //     #define WD_SHOVE(F) F(vec, by, 0, WD_WITHIN(1e30)) F(double, seconds, 0, WD_FINITE_SIZE)
 //     WD_RECORD(wd_shove, WD_SHOVE)
 //
-// A field is its type, name, default and range. Snapshots store the names, so a new field needs nothing more, but a
+// A field is its type, name, default and range. Snapshots store the names, so a new field needs no migration, but a
 // field may not change its name or type. A range holds for every number in the field; for floats it rules out NaN.
+// Code that resets a record starts from its defaults, or else spec/c/schema_test.c sees that they are all 0.
 #pragma once
 
 #include "base/vec.h"

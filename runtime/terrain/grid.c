@@ -171,7 +171,6 @@ wend_status wend_grid_assign(wend_grid *grid, const wend_grid *other)
         if (grid->caches) grid->free_caches(grid);
         free_cells(&grid->heap, cells);
         *cells = fresh;
-
         grid->edits++;
         grid->journal.count = 0;
         grid->is_reshaped = grid->in_world;

@@ -2,8 +2,9 @@
 #include "motion/footing.h"
 #include "traffic/traffic.h"
 
-#define TOUCH 1.15 // As a share of the two radii.
-#define PASSING 3  // Radii: how much further off a point that others press on counts as passed.
+#define TOUCH 1.15   // As a share of the two radii.
+#define LANDING 0.25 // Of the step from which it can stop: so near that nobody sees it put on its goal.
+#define PASSING 3    // Radii: how much further off a point that others press on counts as passed.
 
 static wd_company company_of(const wd_crowd *crowd, const wd_avoider *avoider, uint32_t now)
 {
@@ -76,7 +77,8 @@ bool wd_check_up(const wd_crowd *crowd, const wd_body *body, wd_report *report)
     }
     // Steering in 32 bits gets within a hair of a point. This lands on it.
     vec step = vec_sub(vertex.point, body->piece->origin);
-    if (can_rest && vertex.within == 0 && vec_length(step) <= 0.25 * lesser(stick_step, 1) * body->speed * body->dt &&
+    if (can_rest && vertex.within == 0 &&
+        vec_length(step) <= LANDING * lesser(stick_step, 1) * body->speed * body->dt &&
         !(body->cells && wd_slide(body->cells, body->piece->origin, &step, *body->radius, NULL))) {
         wd_stand_at(body, vertex.point);
         body->store->lanes.states[avoider->place] = WD_LANE_PLACED;

@@ -7,6 +7,8 @@
 #define JAM_PATIENCE 10.0     // and in a jam, which may be moving somewhere else.
 #define SLOWEST_PROGRESS 0.1  // As a share of its speed.
 #define SMALLEST_PROGRESS 0.2 // Radii, among avoiders, where a queue moves in small steps.
+#define STARTING_PACE 0.25    // Times its accel: less is asked of one that is slow to start.
+#define SLOW_STICK 0.5        // With less than this, it is waiting and not going round.
 #define DETOUR_WEIGHT 0.2     // Turning round, or going round someone, counts as this share of waiting.
 enum { STALLS_TO_FAIL = 3 };
 
@@ -25,7 +27,11 @@ static bool note_progress(const wd_body *body, double enough)
     double remaining = wd_remaining(body->course, body->piece->origin);
     bool began_again = wd_repeats(body->course) && progress->cursor != body->course->cursor;
     if (!began_again && progress->has_mark && remaining >= progress->mark - enough) return false;
-    *progress = (wd_progress){remaining, 0, body->course->cursor, true, progress->has_mark ? 0 : progress->stalls};
+    if (progress->has_mark) progress->stalls = 0;
+    progress->has_mark = true;
+    progress->mark = remaining;
+    progress->waited = 0;
+    progress->cursor = body->course->cursor;
     return true;
 }
 
@@ -38,7 +44,7 @@ static void lose_patience(const wd_body *body, double share, wd_report *report)
 void wd_note_hindrance(const wd_body *body, wd_report *report)
 {
     if (!wd_is_under_way(body)) return;
-    note_progress(body, body->speed * WALL_PATIENCE * lesser(SLOWEST_PROGRESS, 0.25 * body->drive->accel));
+    note_progress(body, body->speed * WALL_PATIENCE * lesser(SLOWEST_PROGRESS, STARTING_PACE * body->drive->accel));
     lose_patience(body, body->dt / WALL_PATIENCE, report);
 }
 
@@ -51,7 +57,7 @@ bool wd_is_getting_on(const wd_body *body)
 // Word of progress spreads from neighbour to neighbour, so that the back of a long queue knows that it is no deadlock.
 void wd_note_waiting(const wd_body *body, const wd_company *near, double seconds, wd_report *report)
 {
-    bool is_slow = vec_length(vec_widen(body->drive->direction)) < 0.5 || near->touching > near->sharing;
+    bool is_slow = vec_length(vec_widen(body->drive->direction)) < SLOW_STICK || near->touching > near->sharing;
     double weight = (is_slow ? 1 : DETOUR_WEIGHT) * lesser(1, body->drive->accel);
     lose_patience(body, seconds * weight / patience_in(near), report);
     if (report->stalled && near->is_in_jam && near->news_age * body->dt < JAM_PATIENCE) progress_of(body)->stalls = 0;

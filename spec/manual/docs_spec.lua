@@ -7,7 +7,9 @@ local wend = require "wend"
 -- Where the manual's word for an object is not the name of its class.
 local CALLED = { group_order = "order", timer = "handle", handler = "handle", snapshot_buffer = "buffer" }
 local FILE_ENDINGS = { [".c"] = true, [".h"] = true, [".lua"] = true, [".md"] = true, [".pc"] = true }
-local NOT_REFERENCE = { ["README.md"] = true, ["docs/architecture.md"] = true, ["docs/performance.md"] = true }
+local NOT_REFERENCE = {
+  ["README.md"] = true, ["docs/architecture.md"] = true, ["docs/formats.md"] = true, ["docs/performance.md"] = true,
+}
 
 local function text_of(is_left_out)
   local texts = {}
@@ -70,7 +72,8 @@ describe("the manual", function()
 
   it("names no function, method or field that is not there", function()
     local used = {}
-    for owner, member in text_of {}:gmatch "%f[%w_/.]([%a_]+)([.:][%a_][%w_]*)" do
+    local text = text_of { ["docs/formats.md"] = true } -- The tables of a snapshot have dots in their names too.
+    for owner, member in text:gmatch "%f[%w_/.]([%a_]+)([.:][%a_][%w_]*)" do
       local is_module = manual.read(("bindings/types/%s.lua"):format(member:sub(2)))
         or package.searchpath(owner .. member, package.path)
       local is_ours = owner == "wend" and not is_module or classes[owner]

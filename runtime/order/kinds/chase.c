@@ -4,6 +4,7 @@
 #include "terrain/sweep.h"
 
 #define LONGEST_LEAD 2.0    // Seconds.
+#define SHORT_OF_WALL 0.9   // The share of the way to a wall that a lead may take, so that the point is free.
 #define STALE_SHARE 0.25    // A route is stale once the goal has moved by this share of what remains of it,
 #define STALE_HINDRANCE 1.0 // or after being held up for this share of its patience.
 
@@ -23,7 +24,7 @@ static vec lead_point(const wd_thinker *thinker, wd_glimpse quarry)
     vec step = vec_sub(vec_within_limits(vec_add_scaled(quarry.position, quarry.velocity, seconds)), quarry.position);
     if (!body->cells || vec_is_zero(step)) return vec_add(quarry.position, step);
     double share = wd_first_contact(body->cells, quarry.position, step, *body->radius).share;
-    return vec_add_scaled(quarry.position, step, share > 1 ? 1 : 0.9 * share);
+    return vec_add_scaled(quarry.position, step, share > 1 ? 1 : SHORT_OF_WALL * share);
 }
 
 // Matches the quarry's velocity, and spends the rest of the stick on closing in, no faster than it can brake.
@@ -75,7 +76,6 @@ static void choose_course(wd_orders *orders, const wd_thinker *thinker, bool is_
 {
     const wd_body *body = &thinker->body;
     wd_glimpse quarry;
-
     if (!wd_glimpse_other(thinker, &quarry) || !(is_its_turn || is_close_behind(thinker, quarry))) return;
 
     vec centre = quarry.position; // A small quarry may stand where the chaser does not fit.
@@ -101,7 +101,6 @@ static wend_status think(wd_orders *orders, const uint32_t *slots, size_t count)
         bool is_its_turn = wd_has_turn(store, slots[i]);
         if ((!is_its_turn && store->course[slots[i]].mode != WD_STICK) || !wd_can_move(store, slots[i])) continue;
         wd_thinker thinker = wd_thinker_at(orders, slots[i]);
-
         choose_course(orders, &thinker, is_its_turn);
         store->task[slots[i]].is_fresh = false;
     }

@@ -8,7 +8,11 @@ enum { HEEDED = 10, MOST_LOOKS = 64 }; // The mates that it tries to have in vie
 #define SIGHT_IN_RADII 12
 #define LEAST_SIGHT 1e-20
 #define LEAST_ATTENTION 0.03
-#define PERSONAL_SPACE 0.35 // Sights, as is the next.
+#define ATTENTION_FALL 0.7 // The most change in one turn, so that its view does not flicker.
+#define ATTENTION_RISE 1.2
+#define LEAST_SPACE 1.5       // Times the two radii, for agents that are large for their sight.
+#define DEEPEST_INTRUSION 0.2 // As a share of its space. The push has a bound, even for two on one spot.
+#define PERSONAL_SPACE 0.35   // Sights, as is the next.
 #define FEAR_RANGE 2.0
 #define FORESIGHT 0.8 // Seconds.
 #define CRUISE 0.85   // Sticks, as is the next. The rest is for catching up and for escape.
@@ -56,7 +60,6 @@ static wend_status take_census(wd_store *store, wd_thinkers *all, const uint32_t
         const wd_roam *roam = &store->roam[slots[i]];
         mates |= roam->mates;
         feared |= roam->feared;
-
         sights += roam->sight;
         reaches += (double)roam->sight * roam->attention;
     }
@@ -126,9 +129,11 @@ static vec urge_of_mates(const wd_census *census, const wd_thinker *thinker, vec
     double mates = 0;
     survey view = begin_survey(census, thinker, (double)roam->sight * roam->attention);
     while (next_in_view(&view)) {
-        double space = greater(PERSONAL_SPACE * roam->sight, 1.5 * (*thinker->body.radius + view.other->radius));
+        double space =
+            greater(PERSONAL_SPACE * roam->sight, LEAST_SPACE * (*thinker->body.radius + view.other->radius));
         if (view.distance < space)
-            apart = vec_add_scaled(apart, away_from(&view), space / greater(view.distance, 0.2 * space) - 1);
+            apart =
+                vec_add_scaled(apart, away_from(&view), space / greater(view.distance, DEEPEST_INTRUSION * space) - 1);
         if (!is_mate(thinker->body.store, roam, view.other)) continue;
         steps = vec_add(steps, vec_widen(view.other->step));
         ways = vec_add(ways, view.way);
@@ -136,7 +141,7 @@ static vec urge_of_mates(const wd_census *census, const wd_thinker *thinker, vec
     }
     // In a thick flock it looks less far, so that the bound on its looks does not leave it blind on one side.
     double change = view.looks == MOST_LOOKS ? 0 : sqrt(HEEDED / (mates + 1));
-    roam->attention = (float)clamp(roam->attention * clamp(change, 0.7, 1.2), LEAST_ATTENTION, 1);
+    roam->attention = (float)clamp(roam->attention * clamp(change, ATTENTION_FALL, ATTENTION_RISE), LEAST_ATTENTION, 1);
 
     vec urge = vec_scale(apart, SEPARATION * roam->separation);
     if (mates == 0) return urge;

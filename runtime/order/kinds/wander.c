@@ -16,6 +16,7 @@ static vec choose(const wd_thinker *thinker)
     way = vec_add_scaled(way, (vec){-way.y, way.x}, roam->turn * seconds);
     return wd_roam_with(thinker, wd_unit_or(way, way), FORESIGHT);
 }
+
 wend_status wd_wander(wd_orders *orders, uint32_t slot, wend_range range)
 {
     return wd_start_roaming(orders, slot, WEND_ORDER_WANDER, range);

@@ -1,7 +1,7 @@
-// The quick range check must give the answers of the plain one, which only a look inside can show.
+// Rules of schemas, which only a look inside can show.
 #include "test.h"
 
-#include "agents/store.h"
+#include "agents/changes.h"
 #include "sim/kernels.h"
 
 enum { ROWS = 19, TRIALS = 3000 };
@@ -44,7 +44,18 @@ static void the_sieve_clears_only_what_is_in_range(void)
     CHECK(answers[false] > TRIALS && answers[true] > TRIALS);
 }
 
-const test sieve_tests[] = {
+// Compound literals make these, which would give a new field 0 whatever its default.
+static void records_that_are_built_whole_default_to_zero(void)
+{
+    const wd_schema *schemas[] = {wd_piece_schema(), wd_look_schema(),   wd_shove_schema(),  wd_task_schema(),
+                                  wd_goal_schema(),  wd_course_schema(), wd_change_schema(), wd_lane_schema()};
+    for (size_t i = 0; i < COUNT_OF(schemas); i++)
+        for (uint32_t field = 0; field < schemas[i]->count; field++)
+            CHECK(wd_default_bits(&schemas[i]->fields[field]) == 0);
+}
+
+const test schema_tests[] = {
+    TEST(records_that_are_built_whole_default_to_zero),
     TEST(the_sieve_clears_only_what_is_in_range),
     END_OF_TESTS,
 };
