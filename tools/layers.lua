@@ -1,5 +1,6 @@
--- Checks the rows of docs/architecture.md: a runtime file may name only its own folder and those of lower rows, whether
--- by an include, by `struct NAME`, or by a public handle whose struct lies higher. Only order/ looks at an order's kind.
+-- Checks the layers of docs/architecture.md: a runtime file may name only its own folder and those of lower layers,
+-- whether by an include, by `struct NAME`, or by a public handle whose struct lies higher. Only order/ may name a kind
+-- of order.
 local ROWS = {
   "base", "state", "agents terrain", "motion nav spatial track", "crowd route", "traffic group", "order", "sim",
   "api kernels",
@@ -23,7 +24,9 @@ end
 local home_of = {}
 for _, path in ipairs(arg) do
   local code = code_of(path)
-  for name in code:gmatch "struct ([%w_]+) {" do home_of[name] = path:find "%.h$" and folder_of(path) or home_of[name] end
+  for name in code:gmatch "struct ([%w_]+) {" do
+    if path:find "%.h$" then home_of[name] = folder_of(path) end
+  end
   for name in code:gmatch "WD_RECORD%(([%w_]+)," do home_of[name] = folder_of(path) end
 end
 
@@ -51,7 +54,7 @@ for _, path in ipairs(arg) do
   if row_of[folder] then
     check_rows(path, folder, code)
   elseif folder ~= "include" then
-    fault(path, "is in no folder of the rows")
+    fault(path, "is in no folder of the layers")
   end
   if not (MAY_NAME_KINDS[folder] or MAY_NAME_KINDS[path]) then
     for name in code:gmatch "WEND_ORDER_[%u_]+" do fault(path, "only order/ may name %s", name) end

@@ -94,7 +94,7 @@ static int adopt(lua_State *L)
     for (size_t i = 0; i < count; i++) {
         int64_t numbers[NUMBERS];
         for (size_t at = 0; at < NUMBERS; at++) {
-            table_get(L, MEMBERS, (lua_Integer)(i * NUMBERS + at + 1));
+            table_get(L, MEMBERS, (lua_Integer)i * NUMBERS + (lua_Integer)at + 1);
             numbers[at] = check_whole(L, lua_gettop(L), "a member");
             lua_pop(L, 1);
         }
@@ -163,7 +163,7 @@ static int answer(lua_State *L)
     lua_pushinteger(L, (lua_Integer)answers[index].id);
     lua_pushinteger(L, answers[index].status + 1);
     lua_pushinteger(L, answers[index].reason + 1);
-    lua_pushinteger(L, (lua_Integer)(answers[index].last_event + 1));
+    lua_pushinteger(L, answers[index].last_event == SIZE_MAX ? 0 : (lua_Integer)answers[index].last_event + 1);
     return 4;
 }
 

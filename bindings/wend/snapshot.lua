@@ -150,7 +150,9 @@ end
 ---@param a wend.Order[]
 ---@param b wend.Order[]
 ---@return boolean
-local function start_alike(a, b) return #a == #b and (not a[1] or a[1]._id == b[1]._id and a[1]._agent == b[1]._agent) end
+local function start_alike(a, b)
+  return #a == #b and (not a[1] or a[1]._id == b[1]._id and a[1]._agent == b[1]._agent)
+end
 
 ---Gives each of the world's group orders an object, with no handlers, and ends the other objects.
 ---@param state wend.State

@@ -28,11 +28,11 @@ void wd_enqueue(wd_store *store, uint32_t slot, const wd_order *order)
 
 wd_order wd_dequeue(wd_store *store, uint32_t slot, const wd_queued *queued)
 {
-    uint32_t before = 0, index;
-    while (wd_queued_at(store, index = *link_after(store, slot, before)) != queued) before = index;
+    uint32_t before = 0, index = (uint32_t)(queued - WD_ITEMS(wd_queued, store->queued)) + 1;
+    while (*link_after(store, slot, before) != index) before = *link_after(store, slot, before);
     *link_after(store, slot, before) = queued->next;
     if (store->last_queued[slot] == index) store->last_queued[slot] = before;
-    wd_queued_at(store, index)->next = store->first_free;
+    WD_ITEMS(wd_queued, store->queued)[index - 1].next = store->first_free;
     store->first_free = index;
     return queued->order;
 }

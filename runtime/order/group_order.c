@@ -59,7 +59,7 @@ wend_status wd_give_group(wd_orders *orders, wd_groups *groups, const wend_agent
         vec point = is_cluster && def->order.within > 0 ? goal.point : spots[i];
         members[i] = (wend_group_member){.agent = agents[i]};
         if (goal.path)
-            status = wd_follow(orders, slot, paths.items ? WD_ITEMS(wend_path *, paths)[i] : goal.path, &def->order,
+            status = wd_follow(orders, slot, paths.count > 0 ? WD_ITEMS(wend_path *, paths)[i] : goal.path, &def->order,
                                &members[i].order);
         else
             status = (goal.plans ? wd_go_to : wd_move_to)(orders, slot, point, &def->order, &members[i].order);

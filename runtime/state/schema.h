@@ -19,8 +19,8 @@ typedef struct wd_field {
     const char *name;
     uint32_t offset, size;
     wd_scalar scalar;
-    double initial, low, high;
     bool is_unhashed; ///< Saved, but cannot change the future.
+    double initial, low, high;
 } wd_field;
 
 typedef struct wd_schema {
@@ -47,7 +47,7 @@ typedef struct wd_schema {
     uint32_t: WD_U32, uint64_t: WD_U64, float: WD_F32, float *: WD_F32, vec32: WD_F32, default: WD_F64)
 #define WD_MEMBER(type, name, ...) type name; _Static_assert(sizeof #name <= WD_NAME_BYTES, "too long a name");
 #define WD_FIELD(type, name, ...)                                                                                      \
-    {#name, offsetof(self, name), sizeof(type), WD_SCALAR_OF(((self *)0)->name), __VA_ARGS__},
+    {#name, offsetof(self, name), sizeof(type), WD_SCALAR_OF(((self *)0)->name), .initial = __VA_ARGS__},
 // clang-format on
 
 /// Defines `type`_schema() for a struct that starts with LIST(WD_MEMBER), and may go on with what is no state.
@@ -70,8 +70,8 @@ typedef struct wd_schema {
 
 /// The schema of an array of plain values. It lives as long as the enclosing block.
 #define WD_VALUES(type, name, ...)                                                                                     \
-    (&(const wd_schema){&(const wd_field){#name, 0, sizeof(type), WD_SCALAR_OF(*(type *)0), __VA_ARGS__}, 1,           \
-                        sizeof(type)})
+    (&(const wd_schema){&(const wd_field){#name, 0, sizeof(type), WD_SCALAR_OF(*(type *)0), .initial = __VA_ARGS__},   \
+                        1, sizeof(type)})
 
 static inline uint32_t wd_scalar_size(wd_scalar scalar)
 {

@@ -52,8 +52,8 @@ static wend_status take_shape(wend_grid **grid, const grid_shape *shape, size_t 
     wend_grid_def def = {shape->width, shape->height, shape->cell, shape->origin.x, shape->origin.y, allocator};
     wend_grid *blank = NULL;
     wend_status status = has_shape(*grid, shape) ? WEND_OK : wend_grid_create(&def, &blank);
-    if (status != WEND_OK) return status == WEND_NO_MEMORY ? status : WEND_UNSOUND_SNAPSHOT;
     wend_grid *kept = *grid ? *grid : blank;
+    if (status != WEND_OK || !kept) return status == WEND_NO_MEMORY ? status : WEND_UNSOUND_SNAPSHOT;
     status = wd_array_reserve(&kept->heap, &kept->journal, sizeof(wd_edit), edits);
     if (status == WEND_OK && blank && kept != blank) status = wend_grid_assign(kept, blank);
     if (status == WEND_OK) *grid = kept;

@@ -20,7 +20,7 @@ static wend_group_order_info next_answer(wend_world *world)
         CHECK(count == 1);
         return answers[0];
     }
-    CHECK(!"an answer");
+    fail_test(__FILE__, __LINE__, "an answer", "missing");
 }
 
 static void a_group_order_is_answered_with_its_last_member_even_after_a_restore(void)

@@ -39,7 +39,7 @@ static void the_sieve_clears_only_what_is_in_range(void)
     const wd_schema *schemas[] = {WD_COLUMNS(WD_VALUE_SCHEMA, WD_RECORD_SCHEMA)};
     int answers[2] = {0};
     for (wend_simd simd = WEND_SIMD_SCALAR; simd <= WEND_SIMD_NEON; simd++)
-        for (size_t i = 0; wend_simd_supported(simd) && i < COUNT_OF(schemas); i++)
+        for (size_t i = 0; wend_simd_supported(simd) && i < WD_COLUMN_COUNT; i++)
             check_schema(schemas[i], wd_kernels_for(simd)->sift, answers);
     CHECK(answers[false] > TRIALS && answers[true] > TRIALS);
 }
@@ -47,9 +47,10 @@ static void the_sieve_clears_only_what_is_in_range(void)
 // Compound literals make these, which would give a new field 0 whatever its default.
 static void records_that_are_built_whole_default_to_zero(void)
 {
-    const wd_schema *schemas[] = {wd_piece_schema(), wd_look_schema(),   wd_shove_schema(),  wd_task_schema(),
-                                  wd_goal_schema(),  wd_course_schema(), wd_change_schema(), wd_lane_schema()};
-    for (size_t i = 0; i < COUNT_OF(schemas); i++)
+    const wd_schema *schemas[] = {wd_piece_schema(),  wd_look_schema(), wd_shove_schema(),
+                                  wd_task_schema(),   wd_goal_schema(), wd_course_schema(),
+                                  wd_change_schema(), wd_lane_schema(), NULL};
+    for (size_t i = 0; schemas[i]; i++)
         for (uint32_t field = 0; field < schemas[i]->count; field++)
             CHECK(wd_default_bits(&schemas[i]->fields[field]) == 0);
 }

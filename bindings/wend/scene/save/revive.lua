@@ -169,7 +169,9 @@ function MAKE.group(load, fields)
   return group
 end
 
-function FILL.group(_, fields, group) group._tag, group._agents = fields:maybe "string" or false, fields:list "agent" end
+function FILL.group(_, fields, group)
+  group._tag, group._agents = fields:maybe "string" or false, fields:list "agent"
+end
 
 function MAKE.group_order(load, fields)
   local id, answer = fields:take "whole", fields:maybe "string"
