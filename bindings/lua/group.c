@@ -145,12 +145,21 @@ static int cancel(lua_State *L)
     return 0;
 }
 
-// (world, after) -> the next that awaits its answer or 0, and the id that a new one will get
+// (world, after) -> the next that awaits its answer, or 0
 static int next_order(lua_State *L)
 {
     lua_pushinteger(L, (lua_Integer)wend_world_next_group_order(check_world(L, 1), check_id(L)));
-    lua_pushinteger(L, (lua_Integer)wend_world_next_group_order_id(check_world(L, 1)));
-    return 2;
+    return 1;
+}
+
+// (world) -> the ids that the next group order, order and agent will get
+static int next_ids(lua_State *L)
+{
+    const wend_world *world = check_world(L, 1);
+    lua_pushinteger(L, (lua_Integer)wend_world_next_group_order_id(world));
+    lua_pushinteger(L, (lua_Integer)wend_world_next_order_id(world));
+    lua_pushinteger(L, (lua_Integer)wend_world_next_agent_id(world));
+    return 3;
 }
 
 // (world, index) -> id, status, reason, the index of its last member's event or 0 | nothing past the last
@@ -176,6 +185,7 @@ const luaL_Reg group_functions[] = {
     {"group_order", get},
     {"cancel_group_order", cancel},
     {"next_group_order", next_order},
+    {"next_ids", next_ids},
     {"group_answer", answer},
     {NULL, NULL},
 };

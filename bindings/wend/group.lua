@@ -2,6 +2,7 @@
 local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
+local group_key = require "wend.group_key"
 local group_orders = require "wend.group_order"
 local orders = require "wend.order"
 
@@ -24,7 +25,7 @@ local orders = require "wend.order"
 ---@field world wend.World Read-only.
 ---@field order wend.GroupOrder? The oldest of its orders that is active. Read-only.
 ---@field _world wend.World
----@field _id integer|false That of its first order, by which a restored world knows it.
+---@field _key integer|false By which a restored world knows it; see group_key.lua. Its first order sets it.
 ---@field _tag string|false
 ---@field _agents wend.Agent[] By id. Empty with a tag.
 ---@field _orders wend.GroupOrder[] Those whose answer has not been delivered.
@@ -52,7 +53,6 @@ end
 
 ---@return integer
 function Group:count() return #Group.agents(self) end
-
 
 ---@param options? wend.GroupFollowOptions
 ---@param known table<string, true>
@@ -103,8 +103,9 @@ end
 local function issue(group, give, options, formation, ...)
   local members, state = Group.agents(group), core.state(group._world)
   local replaced = options.queue and {} or active_orders(group)
-  local id, first = give(group._world, members, group._id or 0, options, formation, ...)
-  if not group._id then group._id, state.groups[id] = id, group end
+  local key = group._key or group_key.make(group, (core.next_ids(group._world)))
+  local id, first = give(group._world, members, key, options, formation, ...)
+  group._key, state.groups[key] = key, group
   local order = group_orders.stand_for(group, id)
   order._handlers = { arrive = options.on_arrive, fail = options.on_fail, cancel = options.on_cancel }
   for at, agent in ipairs(members) do
@@ -200,5 +201,5 @@ return function(world, members)
   local tag = type(members) == "string" and members
   core.count(world, tag or nil) -- Checks both.
   local agents = tag and {} or checked_members(world, members)
-  return setmetatable({ _world = world, _id = false, _tag = tag, _agents = agents, _orders = {} }, metatable)
+  return setmetatable({ _world = world, _key = false, _tag = tag, _agents = agents, _orders = {} }, metatable)
 end

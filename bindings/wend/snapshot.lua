@@ -3,6 +3,7 @@ local behaviours = require "wend.behaviours"
 local core = require "wend.core"
 local events = require "wend.events"
 local foreign = require "wend.foreign"
+local group_key = require "wend.group_key"
 local group_orders = require "wend.group_order"
 local handlers = require "wend.handlers"
 local heap = require "wend.heap"
@@ -133,17 +134,18 @@ local function parts_of(state, id, old)
 end
 
 ---@param state wend.State
----@param id integer
+---@param key integer
 ---@param parts wend.Order[]
 ---@return wend.Group group The script's own, or if it holds none, a new one of these members.
-local function group_with(state, id, parts)
-  local group = state.groups[id]
-  if not group then
+local function group_with(state, key, parts)
+  local group = state.groups[key]
+  -- It may have had another key in another branch of play, and goes by one at a time.
+  if not group or group._orders[1] and group._key ~= key then
     local agents = {}
     for at, part in ipairs(parts) do agents[at] = part._agent end
     group = new_group(state.world, agents)
   end
-  group._id, state.groups[id] = id, group
+  group._key, state.groups[key] = key, group
   return group
 end
 
@@ -157,13 +159,14 @@ end
 ---Gives each of the world's group orders an object, with no handlers, and ends the other objects.
 ---@param state wend.State
 function snapshot.match_groups(state)
-  local before, id, new_id = state.group_orders, core.next_group_order(state.world, 0)
+  local before, id = state.group_orders, core.next_group_order(state.world, 0)
   if id == 0 and not next(state.groups) then return end
   state.group_orders = {}
-  for first_id, group in pairs(state.groups) do
+  local new_id = core.next_ids(state.world)
+  for key, group in pairs(state.groups) do
     group._orders = {}
     -- It stays listed, in case a later snapshot comes back.
-    if group._id == first_id and first_id >= new_id then group._id = false end
+    if group._key == key and group_key.is_ahead(key, new_id) then group._key = false end
   end
   while id ~= 0 do
     local order = before[id]

@@ -24,7 +24,7 @@ require "wend.agent"
 ---@field agents table<integer, wend.Agent>
 ---@field orders table<integer, wend.Order> Those whose answer has not been delivered.
 ---@field group_orders table<integer, wend.GroupOrder> Likewise.
----@field groups table<integer, wend.Group> By the id of their first order. The values are weak.
+---@field groups table<integer, wend.Group> By key. The values are weak.
 ---@field zones table<integer, wend.Zone>
 ---@field track_sets table<integer, wend.Tracks>
 ---@field departed table<integer, wend.Agent> Despawned agents that the script still holds, for a restore to revive.

@@ -3,6 +3,8 @@
 #include "motion/course.h"
 #include "sim/world.h"
 
+#define LARGEST_GROUP (UINT64_C(1) << 52) // As WD_COUNTER.
+
 wend_group_def wend_default_group_def(void)
 {
     return (wend_group_def){wend_default_formation_def(), wend_default_order_def(), 0};
@@ -18,7 +20,7 @@ static wend_status give(wend_world *world, const wend_agent_id *members, size_t 
     def.formation.queue = def.order.queue;
     if (out) *out = 0;
     if (count > WEND_MAX_AGENTS) return WEND_TOO_MANY_AGENTS;
-    if (def.group >= world->state.groups.next_id) return WEND_STALE_ID;
+    if (def.group > LARGEST_GROUP) return WEND_BAD_ARGUMENT;
     WD_TRY(wd_check_order_def(&def.order, goal.path != NULL));
     WD_TRY(wd_finish_tick(world));
     WD_TRY(wd_array_reserve(heap, &spots, sizeof(vec), count));
@@ -106,7 +108,7 @@ wend_status wend_group_order_adopt(wend_world *world, const wend_group_member *m
     if (out) *out = 0;
     if (count > WEND_MAX_AGENTS || (count > 0 && !members)) return members ? WEND_TOO_MANY_AGENTS : WEND_BAD_ARGUMENT;
     if (def.formation.has_facing && !isfinite(def.formation.facing)) return WEND_BAD_FACING;
-    if (def.group >= groups->next_id) return WEND_STALE_ID;
+    if (def.group > LARGEST_GROUP) return WEND_BAD_ARGUMENT;
     WD_TRY(wd_finish_tick(world));
     wend_group_member *room = wd_reserve_group_order(&store->heap, groups, count);
     if (!room) return WEND_NO_MEMORY;

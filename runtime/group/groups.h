@@ -7,7 +7,7 @@
 
 #define WD_GROUP_ORDER(F)                                                                                              \
     F(wend_group_order_id, id, 0, WD_COUNTER)                                                                          \
-    F(wend_group_order_id, group, 0, WD_COUNTER, WD_UNHASHED)                                                          \
+    F(uint64_t, group, 0, WD_COUNTER, WD_UNHASHED)                                                                     \
     F(double, facing, 0, WD_FINITE)                                                                                    \
     F(uint32_t, count, 0, WD_ANY) /* Of members. */                                                                    \
     F(bool, has_facing, 0, WD_FLAG)                                                                                    \

@@ -64,10 +64,15 @@ static void a_group_order_can_be_cancelled_or_have_no_members(void)
     CHECK_STATUS(WEND_STALE_ID, wend_group_order_cancel(world, id));
 
     run_ticks(world, 60);
-    OK(wend_group_move_to(world, NULL, 0, 1, 1, NULL, &id));
+    wend_group_def def = wend_default_group_def();
+    def.group = UINT64_MAX;
+    CHECK_STATUS(WEND_BAD_ARGUMENT, wend_group_move_to(world, NULL, 0, 1, 1, &def, &id));
+    def.group = 77;
+    OK(wend_group_move_to(world, NULL, 0, 1, 1, &def, &id));
     CHECK(wend_world_busy(world) && wend_world_next_group_order_id(world) == id + 1);
     info = next_answer(world);
     CHECK(info.id == id && info.status == WEND_CANCELLED && info.last_event == SIZE_MAX && !wend_world_busy(world));
+    CHECK(info.group == 77);
     wend_world_destroy(world);
 }
 

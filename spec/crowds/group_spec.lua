@@ -261,6 +261,29 @@ describe("a group", function()
       assert.same({}, answers)
     end)
 
+    it("keeps its own orders, and its saves load, whichever branches of play are restored", function()
+      local script = {}
+      function script.setup(w)
+        w.data.groups = { w:group "red", w:group { w:spawn() }, w:group { w:spawn() } }
+        w:spawn { tags = "red" }
+      end
+      for seed = 1, 10 do
+        local scene, dice = assert(wend.scenario(script)), wend.world { seed = seed }
+        local groups, snapshots = scene.world.data.groups, { scene.world:snapshot() }
+        for _ = 1, 20 do
+          groups[dice:random(3)]:move_to(100, 0, { queue = dice:random(2) == 1 })
+          snapshots[#snapshots + 1] = scene.world:snapshot()
+          assert(scene.world:restore(snapshots[dice:random(#snapshots)]))
+          local loaded = assert(wend.scenario(script, { from = assert(scene:save()) }))
+          for _, played in ipairs { scene.world, loaded.world } do
+            for _, one in ipairs(played.data.groups) do
+              assert.equal(one:agents()[1].order, one.order and one.order:orders()[1])
+            end
+          end
+        end
+      end
+    end)
+
     it("turns its members in a world that has never seen it", function()
       group:move_to(10, 0, { facing = 2 })
       local copy = assert(wend.restore(world:snapshot()))

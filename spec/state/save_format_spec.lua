@@ -75,6 +75,15 @@ describe("the save format", function()
     end)
   end
 
+  -- Its group's order was given to agents 1 and 2. Then a restore left only an order of 1's, which has the same id.
+  it("of version 2 opens with a group's order that a restore had half taken back", function()
+    local text = contents_of "spec/fixtures/branched2.save"
+    local scene = assert(wend.scenario({ setup = function() end }, { from = text }))
+    local order = scene.world.data.army.order
+    scene.world:run(20)
+    assert.same({ "arrived", 10, 0 }, { order.status, scene.world:agent(1):position() })
+  end)
+
   it("loses its orders' handlers to a restore, as any world does", function()
     local function events_heard(restores)
       local scene = assert(load(contents_of "spec/fixtures/version1.save"))

@@ -7,7 +7,7 @@ local core = {}
 
 ---@param world wend.World
 ---@param members wend.Agent[]
----@param group integer The id of the group's first order, or 0.
+---@param group integer The group's key.
 ---@param options table
 ---@param formation integer
 ---@param x number
@@ -18,7 +18,7 @@ function core.group_move_to(world, members, group, options, formation, x, y) end
 
 ---@param world wend.World
 ---@param members wend.Agent[]
----@param group integer The id of the group's first order, or 0.
+---@param group integer The group's key.
 ---@param options table
 ---@param formation integer
 ---@param x number
@@ -29,7 +29,7 @@ function core.group_go_to(world, members, group, options, formation, x, y) end
 
 ---@param world wend.World
 ---@param members wend.Agent[]
----@param group integer The id of the group's first order, or 0.
+---@param group integer The group's key.
 ---@param options table
 ---@param formation integer
 ---@param path wend.Path
@@ -64,8 +64,14 @@ function core.cancel_group_order(world, id) end
 ---@param world wend.World
 ---@param after integer
 ---@return integer id Of the next that awaits its answer, or 0.
----@return integer new_id The one that a new order will get.
 function core.next_group_order(world, after) end
+
+---The ids that the next of each will get.
+---@param world wend.World
+---@return integer group_order
+---@return integer order
+---@return integer agent
+function core.next_ids(world) end
 
 ---@param world wend.World
 ---@param index integer

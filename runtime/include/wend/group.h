@@ -12,9 +12,9 @@ typedef uint64_t wend_group_order_id;
 typedef struct wend_group_def {
     wend_formation_def formation; ///< With `has_facing`, members also turn to it as they arrive. Its `queue` is unused.
     wend_order_def order;         ///< Of each member's own order.
-    /// Says whose order this is, which a restored world tells again: the id of the first order that the same group was
-    /// given. Default 0, for this one's. It changes no result.
-    wend_group_order_id group;
+    /// Your own number for the group, up to 2^52, which its answer and a restored world tell again. Default 0, for the
+    /// order's id. It changes no result.
+    uint64_t group;
 } wend_group_def;
 
 WEND_API wend_group_def wend_default_group_def(void);
@@ -37,7 +37,8 @@ typedef enum wend_order_status { WEND_ACTIVE, WEND_ARRIVED, WEND_FAILED, WEND_CA
 
 /// A group's order is active while any member's is. Then it has failed if any has, else arrived if any has.
 typedef struct wend_group_order_info {
-    wend_group_order_id id, group;
+    wend_group_order_id id;
+    uint64_t group;
     size_t count; ///< Of members.
     wend_order_status status;
     wend_fail_reason reason; ///< Of the member with the lowest id that failed.

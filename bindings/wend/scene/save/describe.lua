@@ -107,7 +107,7 @@ end
 
 function KINDS.group(save, record, group)
   check_ours(save, record, group._world)
-  put_all(save, record, group._id or nil, group._tag or nil)
+  put_all(save, record, group._key or nil, group._tag or nil)
   for _, agent in ipairs(group._agents) do save:put(record, agent, "a member of %s") end
 end
 

@@ -163,9 +163,9 @@ function FILL.order(load, fields, order)
 end
 
 function MAKE.group(load, fields)
-  local id = fields:maybe "whole"
-  local group = load.state.groups[id] or load.run.world:group {}
-  if id then group._id, load.state.groups[id] = id, group end
+  local key = fields:maybe "whole"
+  local group = load.state.groups[key] or load.run.world:group {}
+  if key then group._key, load.state.groups[key] = key, group end
   return group
 end
 

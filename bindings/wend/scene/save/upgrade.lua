@@ -37,7 +37,8 @@ end
 ---@class wend.OldGroupOrder
 ---@field record wend.SaveRecord
 ---@field group wend.SaveRecord
----@field members integer[] As `core.adopt_group_order` takes them.
+---@field members integer[][] Each has the four numbers that `core.adopt_group_order` takes.
+---@field first_active number The id of its first member's order that has no answer.
 ---@field is_awaited boolean
 ---@field answer string What its members have brought about so far, or what it was given.
 ---@field reason? string
@@ -50,37 +51,56 @@ local function read_group_order(record)
   local fields, members, answer, first_reason = fields_of(record), {}, "cancel", nil
   fields:take "group"
   local unanswered, status, reason = fields:take "whole", fields:maybe "string", fields:maybe "string"
-  local is_awaited = record.n < GROUP_ORDER_PARTS and unanswered > 0
+  local is_awaited, first_active = record.n < GROUP_ORDER_PARTS and unanswered > 0, math.huge
   for at = GROUP_ORDER_PARTS, record.n do
     local part = record_at(record, at, "order")
     is_awaited = is_awaited or not part[2]
     if part[2] == "fail" and answer ~= "fail" then answer, first_reason = "fail", part[4] end
     if part[2] == "arrive" and answer == "cancel" then answer = "arrive" end
     local agent, id = fields_of(record_at(part, 3, "agent")):take "whole", fields_of(part):take "whole"
-    for _, number in ipairs { agent, id, STATUS_CODES[part[2]] or 1, REASON_CODES[part[4]] or 1 } do
-      members[#members + 1] = number
-    end
+    members[#members + 1] = { agent, id, STATUS_CODES[part[2]] or 1, REASON_CODES[part[4]] or 1 }
+    if not part[2] then first_active = math.min(first_active, id) end
   end
   return {
     record = record, group = record[1], members = members, is_awaited = is_awaited, answer = ANSWERS[status] or answer,
     reason = reason or first_reason, is_called_off = status == "cancelled", facing = fields:maybe "number",
+    first_active = first_active,
   }
+end
+
+---After a restore, an order may have had members whose ids were taken back, or given out again. Those are left out.
+---@param world wend.World
+---@param order wend.OldGroupOrder
+---@param last integer The highest id of a member's order so far.
+---@param following? wend.OldGroupOrder
+---@return integer[] members
+local function present_members(world, order, last, following)
+  local members, _, next_order, next_agent = {}, core.next_ids(world)
+  local limit = math.min(next_order, following and following.first_active or math.huge)
+  for _, member in ipairs(order.members) do
+    if member[1] < next_agent and member[2] > last and member[2] < limit then
+      for _, number in ipairs(member) do members[#members + 1] = number end
+    end
+  end
+  return members
 end
 
 ---@param state wend.State
 ---@param list wend.OldGroupOrder[]
 ---@return table<wend.SaveRecord, integer> group_ids
 local function hand_over(state, list)
-  local group_ids, places = {}, {}
+  local group_ids, places, last = {}, {}, 0
   for at, order in ipairs(list) do places[order] = at end
   table.sort(list, function(a, b)
-    local first, second = a.members[2] or math.huge, b.members[2] or math.huge
+    local first, second = a.first_active, b.first_active
     return first < second or first == second and places[a] < places[b]
   end)
-  for _, order in ipairs(list) do
+  for at, order in ipairs(list) do
     local id = 0
     if order.is_awaited then
-      id = core.adopt_group_order(state.world, order.members, group_ids[order.group] or 0, { facing = order.facing })
+      local members = present_members(state.world, order, last, list[at + 1])
+      last = members[#members - 2] or last
+      id = core.adopt_group_order(state.world, members, group_ids[order.group] or 0, { facing = order.facing })
       group_ids[order.group] = group_ids[order.group] or id
       if order.is_called_off then core.cancel_group_order(state.world, id) end
     end
