@@ -172,6 +172,8 @@ void wd_walk_agents(wd_walk *walk, wd_store *store, wd_store *present)
     if (wd_is_reading(walk)) store->count = 0; // Until its courses can be trusted to hold paths.
     if (wd_has_read(walk)) wd_walk_on(walk, make_columns(walk, store, slots, present));
     walk_tags(walk, store);
+    wd_walk_table(walk, "tag.on_trial", WD_VALUES(uint32_t, count, 0, WD_UP_TO(store->tag_names.count)),
+                  &store->tag_names.on_trial, 1);
     wd_walk_array(walk, "event", wend_event_schema(), &store->events.waiting);
     char *courses[2] = {walk_columns(walk, store, slots)};
     if (wd_has_read(walk)) store->count = slots;

@@ -130,8 +130,7 @@ wend_status wend_agent_tag(wend_world *world, wend_agent_id id, const char *tag,
     if (on == ((held & bit) != 0)) return WEND_OK;
     WD_TRY(wd_reserve_change(store));
     WD_TRY(wd_store_use(store, WD_COLUMN_tags));
-    WD_TRY(wd_tags_add(&store->tag_names, &store->heap, &tag, 1, &bit));
-    wd_tags_assign(&store->tag_names, &store->tags[slot], held ^ bit);
+    WD_TRY(wd_tags_flip(&store->tag_names, &store->heap, &store->tags[slot], tag, &bit));
     wd_open_change(store, slot)->tag_flips ^= bit;
     wd_close_change(store, slot);
     return WEND_OK;

@@ -36,7 +36,7 @@ static bool moves_it(const wd_store *store, uint32_t slot, wend_setting setting,
 {
     wd_body body = wd_body_at(store, slot);
     if (body.course->mode == WD_PLACED) return setting == WEND_TIME_SCALE && wd_is_frozen(&body);
-    return setting == WEND_RADIUS && body.cells &&
+    return setting == WEND_RADIUS && body.cells && value > *body.radius &&
            !wd_is_clear(body.cells, wd_position(&body), wd_position(&body), value);
 }
 
@@ -123,5 +123,6 @@ wend_status wd_apply_changes(wend_world *world)
         apply_all_of(world, slot, change);
     }
     store->changes.count = 0;
+    store->tag_names.on_trial = 0;
     return WEND_OK;
 }

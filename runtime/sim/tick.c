@@ -9,7 +9,10 @@
 
 static uint64_t now_if(bool condition) { return condition ? NOW : NEVER; }
 
-static uint64_t changes_due(const wd_state *state) { return now_if(state->store.changes.count > 0); }
+static uint64_t changes_due(const wd_state *state)
+{
+    return now_if(state->store.changes.count > 0 || state->store.tag_names.on_trial > 0);
+}
 static uint64_t tasks_due(const wd_state *state) { return now_if(state->thinkers.count > 0); }
 static uint64_t routes_due(const wd_state *state)
 {

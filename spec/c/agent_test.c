@@ -90,10 +90,22 @@ static void a_shove_is_spread_over_its_time(void)
     wend_world_destroy(world);
 }
 
+static void the_name_of_a_tag_outlives_its_use(void)
+{
+    wend_world *world = new_world(NULL);
+    wend_agent_id id = spawn_at(world, 0, 0, 1);
+    const char *names[WEND_MAX_TAGS];
+    OK(wend_agent_tag(world, id, "picked", true));
+    CHECK(wend_agent_tags(world, id, names) == 1);
+    OK(wend_agent_tag(world, id, names[0], false));
+    OK(wend_agent_tag(world, id, "other", true));
+    OK(wend_agent_tag(world, id, names[0], true));
+    CHECK(wend_agent_is(world, id, "picked") && wend_world_count(world, "other") == 1);
+    wend_world_destroy(world);
+}
+
 const test agent_tests[] = {
-    TEST(every_call_refuses_a_stale_id),
-    TEST(survivors_keep_their_ids_and_orders),
-    TEST(a_bulk_read_goes_by_id_and_tag_in_pages),
-    TEST(a_shove_is_spread_over_its_time),
-    END_OF_TESTS,
+    TEST(the_name_of_a_tag_outlives_its_use),  TEST(every_call_refuses_a_stale_id),
+    TEST(survivors_keep_their_ids_and_orders), TEST(a_bulk_read_goes_by_id_and_tag_in_pages),
+    TEST(a_shove_is_spread_over_its_time),     END_OF_TESTS,
 };

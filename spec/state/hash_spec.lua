@@ -37,6 +37,12 @@ local EDITS = {
     agent:tag("red", not had)
     return function() agent:tag("red", had) end
   end,
+  new_tags = function(_, agent)
+    for _, name in ipairs { "picked", "shown" } do agent:tag(name) end
+    return function()
+      for _, name in ipairs { "picked", "shown" } do agent:tag(name, false) end
+    end
+  end,
 }
 local NAMES = {}
 for name in pairs(EDITS) do NAMES[#NAMES + 1] = name end
@@ -83,6 +89,16 @@ describe("an edit that is undone before the next tick", function()
     end
   end)
 
+  it("takes none of the world's 64 names of tags", function()
+    local agent = wend.world {}:spawn()
+    for number = 1, 200 do
+      agent:tag("passing " .. number)
+      agent:tag("passing " .. number, false)
+    end
+    for number = 1, 64 do agent:tag("passing " .. number) end
+    assert.same({ 64, "passing 64" }, { #agent:tags(), agent:tags()[64] })
+  end)
+
   it("does not disturb a file of avoiders in a maze", function()
     local function make()
       local grid = wend.grid { width = 64, height = 64 }
@@ -103,6 +119,22 @@ describe("an edit that is undone before the next tick", function()
 end)
 
 describe("an edit that stands", function()
+  it("keeps a new tag's name for a zone that was made meanwhile", function()
+    local world = wend.world {}
+    local agent = world:spawn()
+    agent:tag "guest"
+    local zone = world:zone { x = 0, y = 0, radius = 1, tag = "guest" }
+    agent:tag("guest", false)
+    agent:tag "other"
+    local entered = 0
+    zone:on("enter", function() entered = entered + 1 end)
+    world:step()
+    assert.equal(0, entered)
+    agent:tag "guest"
+    world:step()
+    assert.equal(1, entered)
+  end)
+
   it("is read back at once, in every way", function()
     local world = wend.world {}
     local agent = world:spawn { speed = 2 }
