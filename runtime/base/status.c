@@ -47,7 +47,7 @@ const char *wend_status_text(wend_status status)
     case WEND_UNREACHABLE: return "unreachable";
     case WEND_BAD_GRID_SIZE: return "width and height must be from 1 to the limit of 8192";
     case WEND_BAD_CELL: return "cell must be at least 1e-6, and keep the grid within 1e9 of zero and 1e11 cells of it";
-    case WEND_BAD_COST: return "cost must be from 1 to 1e6, or a wall";
+    case WEND_BAD_COST: return "cost must be from 0.05 to 1e6, or a wall";
     case WEND_OUTSIDE_GRID: return "the cells must be inside the grid";
     case WEND_GRID_IN_USE: return "the grid already belongs to a world: give this one a clone";
     case WEND_BAD_SEARCH_BUDGET: return "search_budget must be at least 1";
@@ -67,6 +67,18 @@ const char *wend_status_text(wend_status status)
     case WEND_CUT_SNAPSHOT: return "the snapshot is cut short";
     case WEND_DAMAGED_SNAPSHOT: return "the snapshot is damaged: its length or checksum is wrong";
     case WEND_UNSOUND_SNAPSHOT: return "the snapshot is damaged: it holds what no world can";
+    case WEND_BAD_NAME: return "a name must have 1 to 63 bytes, and 'default' is no terrain's name";
+    case WEND_UNKNOWN_TERRAIN: return "the grid has no such terrain";
+    case WEND_UNKNOWN_CLASS: return "the grid has no such class";
+    case WEND_TOO_MANY_TERRAINS: return "a grid has at most 255 terrains";
+    case WEND_TOO_MANY_CLASSES: return "a grid has at most 255 classes";
+    case WEND_TOO_MANY_PORTALS: return "a grid has at most 65535 portals";
+    case WEND_BAD_PORTAL: return "the two ends of a portal must be different cells";
+    case WEND_BAD_PORTAL_COST: return "a portal's route_cost must be from 0 to 1e18";
+    case WEND_BAD_CELL_BOX: return "an area's width and height must be at least 1, and its numbers within 32767";
+    case WEND_TOUCH_AND_WITHIN: return "touch and within cannot be combined";
+    case WEND_BAD_MAX_COST: return "max_cost must not be negative or NaN";
+    case WEND_PATH_HAS_PORTAL: return "the path goes through a portal, which only go_to and chase can use";
     }
     return "unknown status";
 }

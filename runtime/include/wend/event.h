@@ -11,6 +11,7 @@ typedef enum wend_event_kind {
     WEND_EVENT_CANCEL,
     WEND_EVENT_ENTER, ///< These two come from zones, and have no order.
     WEND_EVENT_LEAVE,
+    WEND_EVENT_PORTAL, ///< The agent has come out of one. It has no order.
 } wend_event_kind;
 
 typedef enum wend_fail_reason {
@@ -23,7 +24,7 @@ typedef struct wend_event {
     wend_agent_id agent;
     wend_order_id order;
     wend_event_kind kind;
-    uint32_t detail; ///< For a waypoint, the point's index, from 0; for a failure, a wend_fail_reason; or a zone's id.
+    uint32_t detail; ///< A waypoint's index, from 0; a wend_fail_reason; or the id of a zone or a portal.
 } wend_event;
 
 /// The events of the last wend_world_step or wend_world_advance, by agent id. Those raised between ticks come with the

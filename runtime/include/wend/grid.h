@@ -1,4 +1,4 @@
-/// Grids: walls, ground that slows, and routes. One grid serves every radius.
+/// Grids: walls, fast and slow ground, and routes. One grid serves every radius.
 #ifndef WEND_GRID_H
 #define WEND_GRID_H
 
@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define WEND_MAX_GRID_SIDE 8192
+#define WEND_MIN_COST 0.05
 #define WEND_MAX_COST 1e6
 #define WEND_WALL INFINITY ///< As a cost.
 
@@ -26,12 +27,12 @@ WEND_API wend_status wend_grid_create(const wend_grid_def *def, wend_grid **out)
 /// Gives up the creator's share; a world or tracks that use the grid keep it alive. NULL is allowed.
 WEND_API void wend_grid_release(wend_grid *grid);
 WEND_API wend_grid_def wend_grid_get_def(const wend_grid *grid);
-/// Makes it a copy of another, of any size.
+/// Makes it a copy of another, of any size, with its terrains, classes and portals.
 WEND_API wend_status wend_grid_assign(wend_grid *grid, const wend_grid *other);
 WEND_API size_t wend_grid_bytes(const wend_grid *grid);
 
-/// `cost` is 1 to WEND_MAX_COST, kept in 32 bits, or WEND_WALL. The cells must be inside the grid. Agents feel an edit
-/// at the start of the next tick.
+/// `cost` is WEND_MIN_COST to WEND_MAX_COST, kept in 32 bits, or WEND_WALL. The cells must be inside the grid, and lose
+/// any terrain. Agents feel an edit at the start of the next tick.
 WEND_API wend_status wend_grid_fill(wend_grid *grid, int i, int j, int width, int height, double cost);
 WEND_API double wend_grid_cost(const wend_grid *grid, int i, int j);
 /// For drawing: a row of `count` squares of `side` x `side` cells, the first of which starts at (i, j). Each gives

@@ -37,6 +37,9 @@ WEND_API wend_tracks_def wend_default_tracks_def(void);
 WEND_API wend_status wend_tracks_create(const wend_tracks_def *def, wend_tracks **out);
 /// Not for a world's set. NULL is allowed.
 WEND_API void wend_tracks_destroy(wend_tracks *tracks);
+/// Whose walls it keeps to: a class of its grid, or NULL for anyone's. On a later grid without it, it keeps the name.
+WEND_API wend_status wend_tracks_set_class(wend_tracks *tracks, const char *class_name);
+WEND_API const char *wend_tracks_class(const wend_tracks *tracks); ///< NULL if it has none.
 /// Once a frame. Takes the same time for any number of tracks. Not for a world's set.
 WEND_API wend_status wend_tracks_update(wend_tracks *tracks, double dt);
 

@@ -13,8 +13,10 @@
 #include "order.h"
 #include "path.h"
 #include "query.h"
+#include "route.h"
 #include "snapshot.h"
 #include "steering.h"
+#include "terrain.h"
 #include "track.h"
 #include "world.h"
 
