@@ -1,4 +1,4 @@
-// The baseline of the scene "routes": A* with a binary heap and the octile estimate, on a Moving AI map.
+// The baseline of the scenes "routes" and "ground": A* with a binary heap and the octile estimate.
 #include "baselines.h"
 
 #include <stdio.h>
@@ -17,6 +17,7 @@ typedef struct entry {
 typedef struct searcher {
     int stride, query, heap_count;
     bool open[CELLS];
+    float ground[CELLS]; // At least 1, so that the estimate is never too high.
     int seen[CELLS], closed[CELLS], parent[CELLS];
     double cost[CELLS];
     entry heap[8 * CELLS];
@@ -43,7 +44,7 @@ static int pop(searcher *s)
     return best;
 }
 
-static double search(searcher *s, int start, int goal)
+static inline double search(searcher *s, int start, int goal, bool has_ground)
 {
     int goal_x = goal % s->stride, goal_y = goal / s->stride;
     s->heap_count = 0;
@@ -61,7 +62,9 @@ static double search(searcher *s, int start, int goal)
                 if (!s->open[next] || !s->open[cell + dx] || !s->open[cell + dy * s->stride] ||
                     s->closed[next] == s->query)
                     continue;
-                double cost = s->cost[cell] + (dx && dy ? DIAGONAL : 1);
+                double step = dx && dy ? DIAGONAL : 1;
+                if (has_ground) step *= ((double)s->ground[cell] + s->ground[next]) / 2;
+                double cost = s->cost[cell] + step;
                 if (s->seen[next] == s->query && s->cost[next] <= cost) continue;
                 s->seen[next] = s->query;
                 s->cost[next] = cost;
@@ -73,6 +76,8 @@ static double search(searcher *s, int start, int goal)
     }
     return -1;
 }
+
+static int cell_at(const searcher *s, int x, int y) { return (y + 1) * s->stride + x + 1; }
 
 static void read_map(searcher *s, FILE *file)
 {
@@ -96,7 +101,7 @@ static double run_queries(searcher *s, FILE *file, long every)
         int field[6];
         for (int i = 0; i < 6; i++) field[i] = (int)strtol(rest, &rest, 10);
         double start = wend_now();
-        double length = search(s, (field[3] + 1) * s->stride + field[2] + 1, (field[5] + 1) * s->stride + field[4] + 1);
+        double length = search(s, cell_at(s, field[2], field[3]), cell_at(s, field[4], field[5]), false);
         seconds += wend_now() - start;
         ran++;
         if (fabs(length - strtod(rest, NULL)) > 1e-5 * length) return -1;
@@ -116,4 +121,34 @@ int run_astar(int argc, char **argv)
     free(s);
     if (seconds >= 0) printf("%f\n", seconds * 1e6);
     return seconds < 0;
+}
+
+static bool read_ground(searcher *s, FILE *file)
+{
+    int size[2];
+    if (fread(size, sizeof size, 1, file) != 1) return false;
+    if (size[0] < 1 || size[1] < 1 || size[0] > SIDE - 2 || size[1] > SIDE - 2) return false;
+    s->stride = size[0] + 2;
+    for (int y = 0; y < size[1]; y++) {
+        int first = cell_at(s, 0, y);
+        if (fread(&s->ground[first], sizeof(float), (size_t)size[0], file) != (size_t)size[0]) return false;
+        for (int cell = first; cell < first + size[0]; cell++) s->open[cell] = s->ground[cell] != WEND_WALL;
+    }
+    return true;
+}
+
+int run_ground(int argc, char **argv)
+{
+    if (argc != 3) return 2;
+    FILE *file = fopen(argv[2], "rb");
+    searcher *s = calloc(1, sizeof *s);
+    bool is_read = file && s && read_ground(s, file);
+    for (int trip[4]; is_read && fread(trip, sizeof trip, 1, file) == 1;) {
+        double start = wend_now();
+        double cost = search(s, cell_at(s, trip[0], trip[1]), cell_at(s, trip[2], trip[3]), true);
+        printf("%f %.9f\n", (wend_now() - start) * 1e6, cost);
+    }
+    if (file) (void)fclose(file);
+    free(s);
+    return !is_read;
 }

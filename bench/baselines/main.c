@@ -4,5 +4,7 @@
 
 int main(int argc, char **argv)
 {
-    return argc > 1 && strcmp(argv[1], "astar") == 0 ? run_astar(argc, argv) : run_paths(argc, argv);
+    if (argc > 1 && strcmp(argv[1], "astar") == 0) return run_astar(argc, argv);
+    if (argc > 1 && strcmp(argv[1], "ground") == 0) return run_ground(argc, argv);
+    return run_paths(argc, argv);
 }

@@ -72,6 +72,31 @@ function grids.walk(order, seconds)
   return expect.arrival(order, function() grids.expect_outside_walls(order.agent) end, seconds)
 end
 
+-- Calls `visit(i, j, length)` for each cell that a leg crosses. One that it only touches is left out.
+function grids.each_cell(grid, from, to, visit)
+  local cell = grid.cell
+  local x, y = (from[1] - grid.x) / cell, (from[2] - grid.y) / cell
+  local dx, dy = (to[1] - from[1]) / cell, (to[2] - from[2]) / cell
+  local cuts, length = { 0, 1 }, sqrt(dx * dx + dy * dy)
+  for line = floor(min(x, x + dx)) + 1, math.ceil(max(x, x + dx)) - 1 do cuts[#cuts + 1] = (line - x) / dx end
+  for line = floor(min(y, y + dy)) + 1, math.ceil(max(y, y + dy)) - 1 do cuts[#cuts + 1] = (line - y) / dy end
+  table.sort(cuts)
+  for at = 2, #cuts do
+    local part, middle = (cuts[at] - cuts[at - 1]) * length, (cuts[at] + cuts[at - 1]) / 2
+    if part > 1e-6 then visit(floor(x + dx * middle), floor(y + dy * middle), part * cell) end
+  end
+end
+
+-- The sum of distance times cost along a list of points, without its hops through portals.
+function grids.cost_along(grid, points)
+  local total = 0
+  local function add(i, j, length) total = total + length * grid:get(i, j) end
+  for at = 2, #points do
+    if not points[at].portal then grids.each_cell(grid, points[at - 1], points[at], add) end
+  end
+  return total
+end
+
 -- The cost of standing in the middle of each free square of `size` cells, by the square's first cell.
 function grids.squares(grid, size)
   local costs, width = {}, grid.width
