@@ -21,7 +21,8 @@ wd_change *wd_open_change(wd_store *store, uint32_t slot)
 void wd_close_change(wd_store *store, uint32_t slot)
 {
     const wd_change *change = wd_change_of(store, slot);
-    if (!(change->changed | change->tag_flips | change->ignore_flips)) wd_take_change(store, slot);
+    if (!(change->changed | change->tag_flips | change->ignore_flips | change->class_flips))
+        wd_take_change(store, slot);
 }
 
 wd_change wd_take_change(wd_store *store, uint32_t slot)

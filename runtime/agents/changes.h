@@ -12,7 +12,8 @@ typedef double wd_settings[WD_SETTINGS];
     F(wd_settings, values, 0, WD_ANY)                         /* By wend_setting, */                                   \
     F(uint64_t, changed, 0, WD_UP_TO((1 << WD_SETTINGS) - 1)) /* where this has its bit. */                            \
     F(uint64_t, tag_flips, 0, WD_ANY) /* Tags and ignores are changed at once. These bits differ from before. */       \
-    F(uint64_t, ignore_flips, 0, WD_ANY)
+    F(uint64_t, ignore_flips, 0, WD_ANY)                                                                               \
+    F(uint64_t, class_flips, 0, WD_ANY) /* The bits in which the key of its new class differs. */
 WD_RECORD(wd_change, WD_CHANGE)
 
 /// NULL if it has none.

@@ -20,7 +20,7 @@ static bool precedes(const void *first, const void *second)
     const wend_event *a = first, *b = second;
     if (a->agent != b->agent) return a->agent < b->agent;
     if (a->order != b->order) return a->order < b->order;
-    return a->kind != b->kind ? a->kind == WEND_EVENT_LEAVE : a->detail < b->detail; // Only zones' events get here.
+    return a->kind != b->kind ? a->kind > b->kind : a->detail < b->detail; // A portal, then leaving, then entering.
 }
 
 void wd_events_sort(wd_events *events)

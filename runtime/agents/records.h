@@ -3,6 +3,7 @@
 #pragma once
 
 #include "state/schema.h"
+#include "wend/grid.h"
 
 #define WD_LONGEST_STICK 2.0 ///< With a wide margin, as is the next.
 #define WD_LONGEST_STEP 1e30
@@ -11,7 +12,7 @@
 /// counted from the tick `since`. An agent that is not on a rail has only an origin.
 #define WD_PIECE(F)                                                                                                    \
     F(vec, origin, 0, WD_WITHIN(WD_FURTHEST))                                                                          \
-    F(vec, velocity, 0, WD_WITHIN(WD_LONGEST_STICK *WEND_MAX_SPEED))                                                   \
+    F(vec, velocity, 0, WD_WITHIN(WD_LONGEST_STICK *WEND_MAX_SPEED / WEND_MIN_COST))                                   \
     F(vec, acceleration, 0, WD_WITHIN(1e100))                                                                          \
     F(double, burn, 0, WD_WITHIN(1e100))                                                                               \
     F(double, span, 0, WD_WITHIN(1e100)) /* Until the next decision. */
@@ -50,13 +51,31 @@ WD_RECORD(wd_look, WD_LOOK)
 #define WD_SHOVE(F) F(vec, by, 0, WD_WITHIN(WD_LONGEST_STEP)) F(double, seconds, 0, WD_FINITE_SIZE)
 WD_RECORD(wd_shove, WD_SHOVE)
 
-/// What the planner was last asked for.
+typedef float wd_corners[4]; ///< Of a box of cells: the first, and the one past the last. All zero for none.
+
+/// What the planner was last asked for, and what has become of that.
 #define WD_ROUTE(F)                                                                                                    \
     F(vec, goal, 0, WD_WITHIN(WD_FURTHEST))                                                                            \
+    F(wd_corners, area, 0, WD_WITHIN(0x1p17))                                                                          \
     F(float, within, 0, WD_UP_TO(WD_FURTHEST))                                                                         \
-    F(bool, is_listed, 0, WD_FLAG)    /* It is among the requests. */                                                  \
-    F(bool, is_searching, 0, WD_FLAG) /* The search for it has begun. */                                               \
-    F(bool, is_dated, 0, WD_FLAG)     /* The grid has been edited since it was found, so there may be a better one. */
+    F(uint8_t, ending, 0, WD_UP_TO(2)) /* A wd_ending. */                                                              \
+    F(bool, is_partial, 0, WD_FLAG)                                                                                    \
+    F(bool, is_wanted, 0, WD_FLAG)           /* It asks for a route, and moves on meanwhile. */                        \
+    F(bool, is_second_look, 0, WD_FLAG)      /* It wants that only if it is better than its own. */                    \
+    F(bool, has_tried, 0, WD_FLAG)           /* The exact search has run out of work. */                               \
+    F(bool, is_alone, 0, WD_FLAG)            /* It cannot share a search. */                                           \
+    F(uint8_t, queue, 0, WD_ANY)             /* The one in which it is to be served. */                                \
+    F(bool, is_dated, 0, WD_FLAG)            /* An edit since it was found may allow a better one. */                  \
+    F(bool, is_provisional, 0, WD_FLAG)      /* It leads to an earlier goal. */                                        \
+    F(bool, falls_short, 0, WD_FLAG)         /* It is partial. */                                                      \
+    F(bool, is_adrift, 0, WD_FLAG)           /* It was put in a wall with no room near, and so has no side. */         \
+    F(bool, is_listed, 0, WD_FLAG)           /* It is among the new requests, */                                       \
+    F(uint8_t, queues, 0, WD_ANY)            /* in the queues with these bits, */                                      \
+    F(bool, is_waiter, 0, WD_FLAG)           /* and among those that wait at a portal. */                              \
+    F(float, rate, 1, WD_FINITE_SIZE)        /* Its cost over its length. */                                           \
+    F(float, hope, 0, WD_FINITE_SIZE)        /* What ground that has got cheaper since may save. */                    \
+    F(double, blocked_at, 0, WD_FINITE_SIZE) /* The distance that remains where it is no longer free; else 0. */       \
+    F(double, waited, 0, WD_FINITE_SIZE)     /* Its own seconds, at the portal that is next. */
 WD_RECORD(wd_route, WD_ROUTE)
 
 /// How a course with a goal is getting on, in a world where something can be in the way.
@@ -73,6 +92,7 @@ WD_RECORD(wd_progress, WD_PROGRESS)
     F(vec, aim, 0, WD_WITHIN(WD_LONGEST_STEP)) /* These three are as in wd_steer_batch, in world units. */             \
     F(float, exit_braking, 0, WD_FINITE_SIZE)                                                                          \
     F(float, within, -1, WD_RANGE(-1, FLT_MAX))                                                                        \
+    F(float, best_cost, 1, WD_RANGE(WEND_MIN_COST, 1)) /* As wd_best_cost_ahead, for that aim. */                      \
     F(uint64_t, ignores, 0, WD_ANY)                                                                                    \
     F(double, priority, 0, WD_FINITE)                                                                                  \
     F(uint32_t, place, 0, WD_ANY)      /* In the packs. */                                                             \

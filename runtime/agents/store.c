@@ -153,7 +153,7 @@ void wd_store_free(wd_store *store)
         wd_aligned_free(&store->heap, &store->spare[column]);
     }
     wd_aligned_free(&store->heap, &store->block_memory);
-    WD_FREE_ARRAYS(&store->heap, &store->queued, &store->changes);
+    WD_FREE_ARRAYS(&store->heap, &store->queued, &store->changes, &store->classes);
     wd_tags_free(&store->tag_names, &store->heap);
     WD_FREE_ARRAYS(&store->heap, &store->events.waiting, &store->events.published);
 }

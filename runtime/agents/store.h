@@ -27,7 +27,8 @@ typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
     V(uint32_t, wake, WD_ALWAYS, 0, WD_ANY) /* See schedule.h. */                                                      \
     V(double, time_scale, WD_ON_USE, 1, WD_UP_TO(WEND_MAX_TIME_SCALE))                                                 \
     V(uint64_t, tags, WD_ON_USE, 0, WD_ANY)                                                                            \
-    V(float, cost, WD_ON_USE, 1, WD_RANGE(1, WEND_MAX_COST)) /* Of its ground. */                                      \
+    V(float, cost, WD_ON_USE, 1, WD_RANGE(WEND_MIN_COST, WEND_MAX_COST)) /* Of its ground. */                          \
+    V(uint64_t, class_key, WD_ON_USE, 0, WD_ANY)                                                                       \
     R(wd_shove, shove, WD_ON_USE)                                                                                      \
     R(wd_goal, goal, WD_ON_USE)                                                                                        \
     R(wd_roam, roam, WD_ON_USE)                                                                                        \
@@ -35,7 +36,8 @@ typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
     R(wd_progress, progress, WD_ON_USE)                                                                                \
     R(wd_hold, hold, WD_ON_USE)                                                                                        \
     R(wd_avoider, avoider, WD_ON_USE)                                                                                  \
-    V(uint32_t, change, WD_INDEX, 0, WD_ANY) /* Into `changes`, from 1. */                                             \
+    V(uint32_t, change, WD_INDEX, 0, WD_ANY)      /* Into `changes`, from 1. */                                        \
+    V(uint32_t, class_index, WD_INDEX, 0, WD_ANY) /* Into `classes`, from 1. */                                        \
     V(uint32_t, first_queued, WD_INDEX, 0, WD_ANY)                                                                     \
     V(uint32_t, last_queued, WD_INDEX, 0, WD_ANY)
 
@@ -75,6 +77,7 @@ typedef struct wd_store {
     uint32_t first_free; ///< Of those, which are then linked like the others.
     wd_array changes;    ///< Of wd_change.
     wd_tags tag_names;
+    wd_array classes; ///< Of wd_known_class: all that any agent has had. See motion/classes.h.
     wd_events events;
 
     // These follow from the state.

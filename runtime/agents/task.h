@@ -2,7 +2,7 @@
 // moves now: the task sets it and may set it again, and all that moves agents reads the course alone.
 #pragma once
 
-#include "state/schema.h"
+#include "agents/records.h"
 #include "wend/order.h"
 
 #define WD_TASK(F)                                                                                                     \
@@ -14,8 +14,11 @@ WD_RECORD(wd_task, WD_TASK)
 #define WD_GOAL(F)                                                                                                     \
     F(vec, point, 0, WD_WITHIN(WEND_MAX_COORDINATE))                                                                   \
     F(double, distance, 0, WD_RANGE(-1, INFINITY))                                                                     \
-    F(uint64_t, other, 0, WD_ANY)     /* An agent, or a track */                                                       \
-    F(uint64_t, track_set, 0, WD_ANY) /* of this set. */
+    F(uint64_t, other, 0, WD_ANY)             /* An agent, or a track */                                               \
+    F(uint64_t, track_set, 0, WD_ANY)         /* of this set. */                                                       \
+    F(wd_corners, area, 0, WD_WITHIN(0x1p17)) /* These are as in wend_goal_def. */                                     \
+    F(bool, touches, 0, WD_FLAG)                                                                                       \
+    F(bool, is_partial, 0, WD_FLAG)
 WD_RECORD(wd_goal, WD_GOAL)
 
 /// What wander and flock keep beside their goal.
@@ -52,7 +55,7 @@ typedef union wd_target {
     vec point; ///< Or a stick.
     struct {
         wend_path *path;
-        uint32_t last; ///< The point at which it comes `within` the goal.
+        uint32_t last; ///< The point at which it comes `within` the goal, or before that to a portal.
     };
 } wd_target;
 

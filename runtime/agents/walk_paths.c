@@ -7,10 +7,18 @@
 #define POINTS WD_VALUES(vec, point, 0, WD_UNCHECKED)
 #define COUNTS WD_VALUES(uint32_t, points, 1, WD_RANGE(1, WEND_MAX_PATH_POINTS))
 
+#define HOP(F)                                                                                                         \
+    F(uint32_t, path, 0, WD_ANY)                                                                                       \
+    F(uint32_t, point, 0, WD_RANGE(1, WEND_MAX_PATH_POINTS)) F(uint32_t, portal, 0, WD_RANGE(1, UINT32_MAX))
+WD_RECORD(hop, HOP)
+
 typedef struct path_list {
     wd_walk *walk;
+    wd_heap *heap;
     wd_array paths, counts; ///< Of wend_path * and uint32_t, by number. The courses hold the shares.
     wd_array buckets;       ///< Of uint32_t, by digest: a number plus 1.
+    wd_array hops;          ///< Of hop, in order.
+    size_t hops_read;
 } path_list;
 
 static bool has_points(const wend_path *path, const void *points, uint32_t count)
@@ -36,6 +44,13 @@ static void digest_targets(wd_walk *walk, const wd_store *store)
         WD_EACH_QUEUED (queued, store, slot) digest_target(walk, &queued->order.course);
 }
 
+static void list_hops(path_list *list, const wend_path *path)
+{
+    for (uint32_t at = 0; at < path->count; at++)
+        if (wd_hop_to(path, at) && wd_walk_on(list->walk, wd_array_reserve(list->heap, &list->hops, sizeof(hop), 1)))
+            WD_PUSH(hop, list->hops) = (hop){(uint32_t)list->paths.count, at, wd_hop_to(path, at)};
+}
+
 // Writes its points if it is new.
 static uint32_t number_of(path_list *list, wend_path *path)
 {
@@ -45,6 +60,7 @@ static uint32_t number_of(path_list *list, wend_path *path)
             char *room = wd_add_rows(list->walk, path->count);
             if (room) memcpy(room, path->points, path->count * sizeof(wend_point));
             WD_PUSH(uint32_t, list->counts) = path->count;
+            if (path->has_hops) list_hops(list, path);
             WD_PUSH(wend_path *, list->paths) = path;
             *bucket = (uint32_t)list->paths.count;
         }
@@ -83,19 +99,38 @@ static wend_status write_targets(path_list *list, wd_store *store, char *written
         WD_EACH_QUEUED (queued, store, slot) write_target(list, &queued->order.course, written[1], waiting++);
     }
     wd_walk_array(list->walk, "path", COUNTS, &list->counts);
+    wd_walk_array(list->walk, "path.hop", hop_schema(), &list->hops);
     return WEND_OK;
 }
 
-// The bytes of a snapshot need not be aligned for points.
-static wend_status make_path(wd_heap *heap, const char *bytes, size_t count, wend_path **out)
+// The hops of the next path to be read.
+static size_t count_hops(const path_list *list)
 {
-    wend_point few[64];
-    size_t size = count * sizeof(wend_point);
-    wend_point *points = size <= sizeof few ? few : wd_resize(heap, NULL, 0, size);
-    if (!points) return WEND_NO_MEMORY;
-    wend_status status = wend_path_create(memcpy(points, bytes, size), count, &heap->allocator, out, NULL);
-    if (points != few) wd_free(heap, points, size);
-    return status == WEND_NO_MEMORY ? status : wd_sound_if(status == WEND_OK);
+    size_t end = list->hops_read;
+    while (end < list->hops.count && WD_ITEMS(hop, list->hops)[end].path == list->paths.count) end++;
+    return end - list->hops_read;
+}
+
+static wend_status make_path(path_list *list, const char *bytes, size_t count, wend_path **out)
+{
+    size_t hops = count_hops(list);
+    wend_path *path = wd_open_path(&list->heap->allocator, count, hops > 0);
+    if (!path) return WEND_NO_MEMORY;
+    memcpy(path->points, bytes, count * sizeof(wend_point));
+    bool is_sound = true;
+    for (size_t at = 0; at < count; at++) is_sound &= vec_is_within(path->points[at], WEND_MAX_COORDINATE);
+    if (hops > 0) memset(wd_path_hops(path), 0, count * sizeof(wend_portal_id));
+    for (; hops > 0; hops--) {
+        const hop *one = WD_ITEMS(hop, list->hops) + list->hops_read++;
+        is_sound = is_sound && one->point < count && !vec_equal(path->points[one->point - 1], path->points[one->point]);
+        if (is_sound) wd_path_hops(path)[one->point] = one->portal;
+    }
+    wd_close_path(path);
+    if (is_sound)
+        *out = path;
+    else
+        wend_path_release(path);
+    return wd_sound_if(is_sound);
 }
 
 static wend_status find_path(path_list *list, uint64_t number, wend_path *likely, wend_path **out)
@@ -108,10 +143,10 @@ static wend_status find_path(path_list *list, uint64_t number, wend_path *likely
     uint32_t count = WD_ITEMS(uint32_t, list->counts)[number];
     const char *points = wd_take_rows(list->walk, count);
     if (!points) return WEND_UNSOUND_SNAPSHOT;
-    if (likely && has_points(likely, points, count))
+    if (likely && !likely->has_hops && count_hops(list) == 0 && has_points(likely, points, count))
         wd_path_retain(*out = likely);
     else
-        WD_TRY(make_path(list->walk->heap, points, count, out));
+        WD_TRY(make_path(list, points, count, out));
     WD_PUSH(wend_path *, list->paths) = *out;
     return WEND_OK;
 }
@@ -129,6 +164,7 @@ static inline void read_target(path_list *list, wd_course *course, wend_path *li
 static void read_targets(path_list *list, wd_store *store, const wd_store *present)
 {
     wd_walk_array(list->walk, "path", COUNTS, &list->counts);
+    wd_walk_array(list->walk, "path.hop", hop_schema(), &list->hops);
     wd_walk_on(list->walk, wd_array_reserve(&store->heap, &list->paths, sizeof(wend_path *), list->counts.count));
     wd_open_table(list->walk, "path.point", POINTS);
     for (uint32_t slot = 0, twin = 0; slot < store->count; slot++) {
@@ -144,9 +180,9 @@ static void read_targets(path_list *list, wd_store *store, const wd_store *prese
 
 void wd_walk_targets(wd_walk *walk, wd_store *store, const wd_store *present, char *written[2])
 {
-    path_list list = {.walk = walk};
+    path_list list = {.walk = walk, .heap = &store->heap};
     if (wd_is_abstract(walk)) digest_targets(walk, store);
     if (walk->mode == WD_WRITING) wd_walk_on(walk, write_targets(&list, store, written));
     if (wd_is_reading(walk)) read_targets(&list, store, present);
-    WD_FREE_ARRAYS(&store->heap, &list.paths, &list.counts, &list.buckets);
+    WD_FREE_ARRAYS(&store->heap, &list.paths, &list.counts, &list.buckets, &list.hops);
 }

@@ -22,6 +22,12 @@ wend_status wend_agent_def_check(const wend_agent_def *def)
 
 wend_status wend_agent_spawn(wend_world *world, const wend_agent_def *def, wend_agent_id *out)
 {
+    return wend_agent_spawn_as(world, def, NULL, out);
+}
+
+wend_status wend_agent_spawn_as(wend_world *world, const wend_agent_def *def, const char *class_name,
+                                wend_agent_id *out)
+{
     wd_store *store = &world->state.store;
     if (out) *out = 0;
     WD_TRY(wend_agent_def_check(def));
@@ -31,7 +37,8 @@ wend_status wend_agent_spawn(wend_world *world, const wend_agent_def *def, wend_
     if (def->avoid || def->priority != 0) WD_TRY(wd_use_crowd(store, &world->state.crowd));
     if (def->time_scale != 1) WD_TRY(wd_store_use(store, WD_COLUMN_time_scale));
     if (def->tag_count > 0) WD_TRY(wd_store_use(store, WD_COLUMN_tags));
-    uint64_t tags;
+    uint64_t tags, class_key = 0;
+    if (class_name) WD_TRY(wd_use_class(store, class_name, &class_key));
     WD_TRY(wd_tags_add(&store->tag_names, &store->heap, def->tags, def->tag_count, &tags));
 
     uint32_t slot = wd_store_append(store);
@@ -45,6 +52,7 @@ wend_status wend_agent_spawn(wend_world *world, const wend_agent_def *def, wend_
     if (store->avoider) store->avoider[slot].avoids = def->avoid;
     wd_disturb_crowd(store, slot);
     if (tags) wd_tags_assign(&store->tag_names, &store->tags[slot], tags);
+    if (class_key) wd_take_class(store, slot, class_key);
     wd_leave_walls(store, slot);
     if (out) *out = store->id[slot];
     return WEND_OK;
@@ -81,6 +89,13 @@ wend_status wend_agent_set(wend_world *world, wend_agent_id id, wend_setting set
     WD_TRY(wd_slot_to_change(world, id, &slot));
     WD_TRY(wd_check_setting(setting, value));
     return wd_set(world, slot, setting, value);
+}
+
+wend_status wend_agent_set_class(wend_world *world, wend_agent_id id, const char *class_name)
+{
+    uint32_t slot;
+    WD_TRY(wd_slot_to_change(world, id, &slot));
+    return wd_set_class(world, slot, class_name);
 }
 
 wend_status wend_agent_teleport(wend_world *world, wend_agent_id id, wend_point position, wend_point velocity,

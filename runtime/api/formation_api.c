@@ -28,7 +28,8 @@ static wend_status read_members(const wend_world *world, const wend_agent_id *id
     for (size_t i = 0; i < count; i++) {
         uint32_t slot;
         WD_TRY(wd_slot_to_read(world, ids[i], &slot));
-        members[i] = (wd_disc){wd_position_at(store, slot), wd_as_set(store, slot, WEND_RADIUS, store->radius[slot])};
+        members[i] = (wd_disc){wd_position_at(store, slot), wd_as_set(store, slot, WEND_RADIUS, store->radius[slot]),
+                               wd_cells_at(store, wd_class_as_set(store, slot))};
         if (!queue) continue;
         members[i].position = end_of(&store->course[slot], members[i].position);
         WD_EACH_QUEUED (next, store, slot) members[i].position = end_of(&next->order.course, members[i].position);
@@ -48,6 +49,7 @@ wend_status wend_formation_slots(wend_world *world, const wend_agent_id *members
     if (count > WEND_MAX_AGENTS) return WEND_TOO_MANY_AGENTS;
     WD_TRY(wd_finish_tick(world));
 
+    if (world->state.store.grid) WD_TRY(wd_nav_open(world->state.store.grid, world->kernels->sweep));
     wd_heap *heap = &world->state.store.heap;
     wd_disc *list = wd_allocate_zeroed(heap, count * sizeof *list);
     if (!list) return WEND_NO_MEMORY;

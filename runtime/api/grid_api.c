@@ -9,9 +9,11 @@ wend_status wend_world_set_grid(wend_world *world, wend_grid *grid)
     if (grid && grid->in_world) return WEND_GRID_IN_USE;
     WD_TRY(wd_finish_tick(world));
     if (grid) WD_TRY(wd_use_routes(store, &world->state.planner));
+    if (grid) WD_TRY(wd_open_views(&world->state, grid));
     wd_leave_world(&store->grid);
     store->grid = grid;
-    world->state.planner.headway.work = 0;
+    wd_bind_classes(store);
+    wd_forget_searches(&world->state.planner);
     for (size_t i = 0; i < world->state.tracks.list.count; i++)
         wd_tracks_set_grid(wd_sets_of(&world->state.tracks)[i], grid);
     if (grid) {
@@ -21,8 +23,9 @@ wend_status wend_world_set_grid(wend_world *world, wend_grid *grid)
     for (uint32_t slot = 0; slot < store->count; slot++) {
         if (store->drive[slot].despawned) continue;
         wd_rouse(store, slot);
-        wd_plan_again(store, &world->state.planner, slot);
         wd_leave_walls(store, slot);
+        wd_plan_again(store, &world->state.planner, slot);
+        if (wd_has_path(&store->course[slot]) && store->course[slot].is_routed) wd_drop_route(store, slot);
     }
     return WEND_OK;
 }

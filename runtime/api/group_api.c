@@ -22,6 +22,7 @@ static wend_status give(wend_world *world, const wend_agent_id *members, size_t 
     if (count > WEND_MAX_AGENTS) return WEND_TOO_MANY_AGENTS;
     if (def.group > LARGEST_GROUP) return WEND_BAD_ARGUMENT;
     WD_TRY(wd_check_order_def(&def.order, goal.path != NULL));
+    WD_TRY(wd_check_goal_def(&goal.ending, &def.order));
     WD_TRY(wd_finish_tick(world));
     WD_TRY(wd_array_reserve(heap, &spots, sizeof(vec), count));
     wend_status status = wend_formation_slots(world, members, count, goal.point, &def.formation, spots.items);
@@ -35,21 +36,28 @@ static wend_status give(wend_world *world, const wend_agent_id *members, size_t 
 wend_status wend_group_move_to(wend_world *world, const wend_agent_id *members, size_t count, double x, double y,
                                const wend_group_def *def, wend_group_order_id *out)
 {
-    return give(world, members, count, (wd_group_goal){{x, y}, NULL, false}, def, out);
+    return give(world, members, count, (wd_group_goal){.point = {x, y}}, def, out);
 }
 
 wend_status wend_group_go_to(wend_world *world, const wend_agent_id *members, size_t count, double x, double y,
                              const wend_group_def *def, wend_group_order_id *out)
 {
-    return give(world, members, count, (wd_group_goal){{x, y}, NULL, true}, def, out);
+    return wend_group_go_to_goal(world, members, count, x, y, NULL, def, out);
+}
+
+wend_status wend_group_go_to_goal(wend_world *world, const wend_agent_id *members, size_t count, double x, double y,
+                                  const wend_goal_def *goal, const wend_group_def *def, wend_group_order_id *out)
+{
+    return give(world, members, count,
+                (wd_group_goal){{x, y}, NULL, true, goal ? *goal : (wend_goal_def){.touch = false}}, def, out);
 }
 
 wend_status wend_group_follow(wend_world *world, const wend_agent_id *members, size_t count, wend_path *path,
                               const wend_group_def *def, wend_group_order_id *out)
 {
     if (out) *out = 0;
-    if (!path) return WEND_BAD_ARGUMENT;
-    return give(world, members, count, (wd_group_goal){path->points[path->count - 1], path, false}, def, out);
+    if (!path || path->has_hops) return path ? WEND_PATH_HAS_PORTAL : WEND_BAD_ARGUMENT;
+    return give(world, members, count, (wd_group_goal){.point = path->points[path->count - 1], .path = path}, def, out);
 }
 
 static wd_group_order *find(const wend_world *world, wend_group_order_id id)

@@ -1,5 +1,7 @@
 // The calls of wend/order.h, and go_to.
+#include "agents/changes.h"
 #include "api/checks.h"
+#include "motion/footing.h"
 #include "sim/world.h"
 
 static const wend_order_def default_def = {.corner = WEND_CORNER_RADIUS};
@@ -14,8 +16,14 @@ wend_status wd_check_order_def(const wend_order_def *def, bool follows)
     return def->within >= 0 && isfinite(def->within) ? WEND_OK : WEND_BAD_WITHIN;
 }
 
+wend_status wd_check_goal_def(const wend_goal_def *goal, const wend_order_def *def)
+{
+    return goal->touch && def->within > 0 ? WEND_TOUCH_AND_WITHIN : wd_check_cell_box(goal->area);
+}
+
+// `ending` is NULL for move_to.
 static wend_status to_point(wend_world *world, wend_agent_id id, vec goal, const wend_order_def *def,
-                            wend_order_id *out, bool plans)
+                            wend_order_id *out, const wend_goal_def *ending)
 {
     uint32_t slot;
     if (out) *out = 0;
@@ -23,19 +31,27 @@ static wend_status to_point(wend_world *world, wend_agent_id id, vec goal, const
     WD_TRY(wd_slot_to_change(world, id, &slot));
     WD_TRY(check_point(goal));
     WD_TRY(wd_check_order_def(def, false));
-    return (plans ? wd_go_to : wd_move_to)(&world->orders, slot, goal, def, out);
+    if (!ending) return wd_move_to(&world->orders, slot, goal, def, out);
+    WD_TRY(wd_check_goal_def(ending, def));
+    return wd_go_to(&world->orders, slot, goal, ending, def, out);
 }
 
 wend_status wend_agent_move_to(wend_world *world, wend_agent_id id, double x, double y, const wend_order_def *def,
                                wend_order_id *out)
 {
-    return to_point(world, id, (vec){x, y}, def, out, false);
+    return to_point(world, id, (vec){x, y}, def, out, NULL);
 }
 
 wend_status wend_agent_go_to(wend_world *world, wend_agent_id id, double x, double y, const wend_order_def *def,
                              wend_order_id *out)
 {
-    return to_point(world, id, (vec){x, y}, def, out, true);
+    return wend_agent_go_to_goal(world, id, x, y, NULL, def, out);
+}
+
+wend_status wend_agent_go_to_goal(wend_world *world, wend_agent_id id, double x, double y, const wend_goal_def *goal,
+                                  const wend_order_def *def, wend_order_id *out)
+{
+    return to_point(world, id, (vec){x, y}, def, out, goal ? goal : &(wend_goal_def){.touch = false});
 }
 
 wend_status wend_agent_follow(wend_world *world, wend_agent_id id, wend_path *path, const wend_order_def *def,
@@ -46,6 +62,7 @@ wend_status wend_agent_follow(wend_world *world, wend_agent_id id, wend_path *pa
     if (!def) def = &default_def;
     WD_TRY(wd_slot_to_change(world, id, &slot));
     WD_TRY(path ? wd_check_order_def(def, true) : WEND_BAD_ARGUMENT);
+    if (path->has_hops) return WEND_PATH_HAS_PORTAL;
     return wd_follow(&world->orders, slot, path, def, out);
 }
 
@@ -97,4 +114,30 @@ size_t wend_agent_points_ahead(const wend_world *world, wend_agent_id id, size_t
     for (size_t ahead = skip; ahead < wd_points_ahead(course) && count < most; ahead++)
         out[count++] = wd_point_ahead(course, (uint32_t)ahead);
     return count;
+}
+
+wend_portal_id wend_agent_portal_ahead(const wend_world *world, wend_agent_id id, size_t ahead)
+{
+    uint32_t slot = wd_store_find(&world->state.store, id);
+    return slot == WD_NO_SLOT || ahead > WEND_MAX_PATH_POINTS
+               ? 0
+               : wd_hop_ahead(&world->state.store.course[slot], (uint32_t)ahead);
+}
+
+wend_status wend_agent_eta(const wend_world *world, wend_agent_id id, double *out)
+{
+    const wd_store *store = &world->state.store;
+    uint32_t slot;
+    if (!out) return WEND_BAD_ARGUMENT;
+    WD_TRY(wd_slot_to_read(world, id, &slot));
+    wd_body body = wd_body_at(store, slot);
+    double speed = wd_as_set(store, slot, WEND_SPEED, body.drive->speed);
+    double scale = wd_as_set(store, slot, WEND_TIME_SCALE, wd_time_scale(store, slot));
+    if (body.course->mode != WD_POINT && body.course->mode != WD_ONCE)
+        *out = -1;
+    else if (speed < WD_STANDSTILL || scale == 0)
+        *out = INFINITY;
+    else
+        *out = wd_seconds_left(&body, speed, wd_as_set(store, slot, WEND_ACCEL, body.drive->accel)) / scale;
+    return WEND_OK;
 }

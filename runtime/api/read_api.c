@@ -28,6 +28,13 @@ wend_status wend_agent_get(const wend_world *world, wend_agent_id id, wend_setti
     return WEND_OK;
 }
 
+const char *wend_agent_class(const wend_world *world, wend_agent_id id)
+{
+    const wd_store *store = &world->state.store;
+    uint32_t slot = wd_store_find(store, id), index = slot == WD_NO_SLOT ? 0 : wd_class_as_set(store, slot);
+    return index ? (const char *)WD_ITEMS(wd_known_class, store->classes)[index - 1].name : NULL;
+}
+
 wend_status wend_agent_position(const wend_world *world, wend_agent_id id, wend_point *out)
 {
     wd_body body;

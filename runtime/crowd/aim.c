@@ -8,7 +8,9 @@
 vec wd_destination(const wd_body *body)
 {
     const wd_course *course = body->course;
-    return course->is_routed && !course->has_moving_goal ? body->store->route[body->slot].goal : wd_end_of(course);
+    if (!course->is_routed || course->has_moving_goal) return wd_end_of(course);
+    const wd_route *route = &body->store->route[body->slot];
+    return route->ending || route->falls_short ? wd_end_of(course) : route->goal;
 }
 
 uint32_t wd_goal_digest(const wd_store *store, uint32_t slot)
@@ -60,17 +62,20 @@ void wd_take_aim(const wd_crowd *crowd, const wd_body *body, wd_steer_batch *bat
     avoider->aim = (vec){0, 0};
     avoider->exit_braking = 0;
     avoider->within = -1;
+    avoider->best_cost = 1;
     double ticks_away = 0;
     uint32_t lane = batch ? --batch->count : 0;
     if (batch && !avoider->is_arriving) {
         vec aim = {batch->aim_x[lane], batch->aim_y[lane]};
         avoider->exit_braking = batch->exit_braking[lane];
         avoider->within = batch->within[lane];
+        if (avoider->within >= 0) avoider->best_cost = batch->best_cost[lane];
         if (avoider->within >= 0) ticks_away = vec_length(aim) - avoider->within;
-        avoider->aim =
-            avoider->within < 0 ? aim : vec_add_scaled(body->piece->origin, aim, body->drive->speed * body->dt);
+        avoider->aim = avoider->within < 0 ? aim
+                                           : vec_add_scaled(body->piece->origin, aim,
+                                                            body->drive->speed * body->dt / avoider->best_cost);
     }
-    double step = body->drive->speed * body->dt;
+    double step = body->drive->speed * body->dt / avoider->best_cost;
     avoider->is_watched = avoider->within < 0 ? was_point || !vec_equal(old_aim, avoider->aim)
                                               : ticks_away < WD_CHECKUP_TICKS + 1 / (body->drive->accel * body->dt) ||
                                                     vec_distance(old_aim, avoider->aim) > NEW_AIM * ticks_away * step;

@@ -39,7 +39,7 @@ void wd_fill_aim(const wd_crowd *crowd, const wd_body *body)
     aims->aim_y[lane] = (float)aim.y;
     aims->exit_braking[lane] = avoider->exit_braking;
     aims->within[lane] = avoider->within;
-    aims->per_unit[lane] = (float)lesser(1 / (body->drive->speed * body->dt), 1e6);
+    aims->per_unit[lane] = (float)lesser(avoider->best_cost / (body->drive->speed * body->dt), 1e6);
     now->gaits[at].direction_x[lane] = body->drive->direction.x;
     now->gaits[at].direction_y[lane] = body->drive->direction.y;
     wd_pack *pack = &now->packs[at];

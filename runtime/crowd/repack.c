@@ -28,8 +28,10 @@ static void take_census(wd_store *store, wd_crowd *crowd)
         slots[count++] = slot;
         radii += store->radius[slot];
         largest = greater(largest, store->radius[slot]);
+        double top_speed =
+            store->drive[slot].speed / (store->grid ? lesser(wd_cells_of(store, slot)->speeds.least, 1) : 1);
         crowd->longest_step =
-            greater(crowd->longest_step, store->drive[slot].speed * store->tick_seconds * wd_time_scale(store, slot));
+            greater(crowd->longest_step, top_speed * store->tick_seconds * wd_time_scale(store, slot));
         crowd->has_filters |= avoider->ignores || avoider->priority != store->avoider[slots[0]].priority;
     }
     crowd->count = count;

@@ -77,7 +77,7 @@ static void keep_out_of_walls(const wd_crowd_run *run, uint32_t at)
         uint32_t place = at * WD_PACK + wd_lowest_bit(lanes), slot = now->lanes[place].slot;
         vec before = vec_widen(now->offsets[place]), step = vec_sub(vec_widen(pushed[place]), before);
         vec from = now->states[place] == WD_LANE_AHEAD ? vec_add(now->bases[place], before) : store->piece[slot].origin;
-        if (wd_slide(&store->grid->cells, from, &step, store->radius[slot], NULL))
+        if (wd_slide(wd_cells_of(store, slot), from, &step, store->radius[slot], NULL))
             pushed[place] = vec_narrow(vec_add(before, step));
     }
 }
@@ -114,7 +114,7 @@ static uint32_t in_the_open(const wd_crowd_run *run, uint32_t at, uint32_t lanes
         vec from = vec_add(now->bases[place], vec_widen(run->crowd->survey.passes[0][place]));
         vec to = vec_add(now->bases[place], vec_widen(now->offsets[place]));
         double margin = 1.001 * one->radius + 1e-3 * now->packs[at].full_step[lane];
-        open |= (uint32_t)(!store->grid || wd_is_plain(&store->grid->cells, from, to, margin)) << lane;
+        open |= (uint32_t)(!store->grid || wd_is_plain(wd_cells_of(store, one->slot), from, to, margin)) << lane;
     }
     return open;
 }

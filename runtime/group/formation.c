@@ -1,6 +1,7 @@
 // The shapes of formations.
 #include "group/formation.h"
 
+#include "nav/nav.h"
 #include "terrain/sweep.h"
 #include "wend/maths.h"
 
@@ -18,10 +19,18 @@ typedef struct layout {
 
 static size_t slots_taken(const layout *plan) { return plan->site.slots.points.count; }
 
-static vec with_room(const wend_grid *grid, vec point, double radius)
+// A goal in a wall moves to the nearest free spot, or if the member cannot get there, to the nearest that it can.
+static wend_status make_room(wend_grid *grid, const wd_disc *member, double radius, vec *point)
 {
-    if (grid) wd_find_room(&grid->cells, &point, radius);
-    return point;
+    if (!grid || wd_is_clear(member->cells, *point, *point, radius)) return WEND_OK;
+    vec room = *point;
+    bool is_in_reach = false;
+    if (wd_find_room(member->cells, &room, radius))
+        WD_TRY(wd_has_route(grid, member->cells, member->position, room, radius, &is_in_reach));
+    vec in_wall = *point;
+    if (!is_in_reach) WD_TRY(wd_move_into_reach(grid, member->cells, member->position, point, radius));
+    if (vec_equal(*point, in_wall)) *point = room;
+    return WEND_OK;
 }
 
 // From the middle outwards. With `to_first_wall`, each wing ends where a slot first does not fit.
@@ -86,12 +95,55 @@ static vec forward_of(const wend_formation_def *def, vec way)
     return length > 0 ? vec_div(way, length) : (vec){1, 0};
 }
 
-static void cluster(const wend_grid *grid, const wd_disc *members, size_t count, vec goal, vec *slots)
+static wend_status cluster(wend_grid *grid, const wd_disc *members, size_t count, vec goal, vec *slots)
 {
     for (size_t i = 0; i < count; i++) {
-        bool is_as_before = i > 0 && members[i].radius == members[i - 1].radius;
-        slots[i] = is_as_before ? slots[i - 1] : with_room(grid, goal, members[i].radius);
+        const wd_disc *one = &members[i];
+        bool is_as_before = i > 0 && one->radius == one[-1].radius && one->cells == one[-1].cells;
+        if (is_as_before && !vec_equal(slots[i - 1], goal))
+            WD_TRY(wd_has_route(grid, one->cells, one->position, slots[i - 1], one->radius, &is_as_before));
+        slots[i] = is_as_before ? slots[i - 1] : goal;
+        if (!is_as_before) WD_TRY(make_room(grid, one, one->radius, &slots[i]));
     }
+    return WEND_OK;
+}
+
+// Of the class that has the most walls, the one that stands nearest to the centre.
+static const wd_disc *find_leader(const wd_disc *members, size_t count, vec centre)
+{
+    const wd_disc *leader = members;
+    for (const wd_disc *one = members; one->cells && ++one < members + count;) {
+        bool is_nearer = vec_distance(one->position, centre) < vec_distance(leader->position, centre);
+        if (one->cells == leader->cells ? is_nearer : one->cells->wall_count > leader->cells->wall_count) leader = one;
+    }
+    return leader;
+}
+
+// Members of other classes whose slots are no place for them form up by themselves, as soldiers do beside boats.
+static wend_status form_up_misfits(wd_heap *heap, wend_grid *grid, const wd_disc *members, size_t count,
+                                   const wd_cells *served, vec goal, const wend_formation_def *def, vec *slots)
+{
+    size_t others = 0, misfits = 0;
+    for (size_t i = 0; i < count; i++) others += members[i].cells != served;
+    if (others == 0) return WEND_OK;
+    size_t bytes = others * (sizeof(wd_disc) + sizeof(vec) + sizeof(size_t));
+    wd_disc *discs = wd_resize(heap, NULL, 0, bytes);
+    if (!discs) return WEND_NO_MEMORY;
+    vec *spots = (vec *)(discs + others);
+    size_t *places = (size_t *)(spots + others);
+    wend_status status = WEND_OK;
+    for (size_t i = 0; i < count && status == WEND_OK; i++) {
+        const wd_disc *one = &members[i];
+        bool fits = one->cells == served;
+        if (!fits) status = wd_has_route(grid, one->cells, one->position, slots[i], one->radius, &fits);
+        if (fits) continue;
+        places[misfits] = i;
+        discs[misfits++] = *one;
+    }
+    if (status == WEND_OK) status = wd_form_up(heap, grid, discs, misfits, goal, def, spots);
+    for (size_t i = 0; i < misfits && status == WEND_OK; i++) slots[places[i]] = spots[i];
+    wd_free(heap, discs, bytes);
+    return status;
 }
 
 wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_disc *members, size_t count, vec goal,
@@ -107,18 +159,18 @@ wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_disc *members, s
     }
     plan.centre = vec_div(plan.centre, (double)count);
     plan.forward = forward_of(def, vec_sub(goal, plan.centre));
-    goal = with_room(grid, goal, smallest);
-    if (def->formation == WEND_FORMATION_CLUSTER) {
-        cluster(grid, members, count, goal, slots);
-        return WEND_OK;
-    }
+    if (def->formation == WEND_FORMATION_CLUSTER) return cluster(grid, members, count, goal, slots);
+    const wd_disc *leader = find_leader(members, count, plan.centre);
+    vec middle = goal;
+    WD_TRY(make_room(grid, leader, smallest, &middle));
+    WD_TRY(make_room(grid, leader, plan.radius, &middle));
 
     size_t bytes = 2 * count * sizeof(wd_mark);
     plan.waiting = wd_allocate_zeroed(heap, bytes);
     if (!plan.waiting) return WEND_NO_MEMORY;
     for (size_t i = 0; i < count; i++) plan.waiting[i] = (wd_mark){members[i].position, 0, i};
     double usual = plan.radius > 0 ? greater(SPACING_IN_RADII * plan.radius, WEND_MIN_SPACING) : 1;
-    plan.site = wd_site_make(heap, grid, with_room(grid, goal, plan.radius), def->spacing > 0 ? def->spacing : usual);
+    plan.site = wd_site_make(heap, grid, leader->cells, middle, def->spacing > 0 ? def->spacing : usual);
 
     if (def->formation == WEND_FORMATION_KEEP) {
         keep_offsets(&plan, slots);
@@ -129,5 +181,6 @@ wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_disc *members, s
     if (plan.site.status == WEND_OK) hand_out(&plan, slots);
     wd_site_free(&plan.site);
     wd_free(heap, plan.waiting, bytes);
-    return plan.site.status;
+    WD_TRY(plan.site.status);
+    return form_up_misfits(heap, grid, members, count, leader->cells, goal, def, slots);
 }

@@ -4,14 +4,15 @@
 #include "base/heap.h"
 #include "base/vec.h"
 #include "wend/formation.h"
-#include "wend/grid.h"
+#include "terrain/grid.h"
 
 typedef struct wd_disc {
     vec position;
     double radius;
+    const wd_cells *cells; ///< As its class sees them.
 } wd_disc;
 
-/// `grid` may be NULL. The goal and `def` have been checked.
+/// `grid` may be NULL, and else its caches must be open. The goal and `def` have been checked.
 wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_disc *members, size_t count, vec goal,
                        const wend_formation_def *def, vec *slots);
 
@@ -28,13 +29,14 @@ typedef struct wd_spots {
 typedef struct wd_site {
     wd_heap *heap;
     wend_grid *grid;
+    const wd_cells *cells;
     vec goal;
     double spacing;
     wd_spots slots;
     wend_status status; ///< The first failure. After one, nothing more is taken.
 } wd_site;
 
-wd_site wd_site_make(wd_heap *heap, wend_grid *grid, vec goal, double spacing);
+wd_site wd_site_make(wd_heap *heap, wend_grid *grid, const wd_cells *cells, vec goal, double spacing);
 void wd_site_free(wd_site *site);
 /// Takes the slot if the disc can walk straight there from the goal, or from a slot next to it.
 bool wd_site_take(wd_site *site, vec slot, double radius);

@@ -68,9 +68,9 @@ static bool has_spot_near(const wd_spots *spots, vec point, double reach, const 
     return false;
 }
 
-wd_site wd_site_make(wd_heap *heap, wend_grid *grid, vec goal, double spacing)
+wd_site wd_site_make(wd_heap *heap, wend_grid *grid, const wd_cells *cells, vec goal, double spacing)
 {
-    return (wd_site){heap, grid, goal, spacing, {.origin = goal, .cell = spacing}, WEND_OK};
+    return (wd_site){heap, grid, cells, goal, spacing, {.origin = goal, .cell = spacing}, WEND_OK};
 }
 
 void wd_site_free(wd_site *site) { free_spots(site->heap, &site->slots); }
@@ -84,15 +84,15 @@ static bool add_to(wd_site *site, wd_spots *spots, vec point)
 // A disc may fit through a slanting gap that go_to would not plan through.
 static bool has_route(wd_site *site, vec point, double radius)
 {
-    wd_ends ends;
-    wend_status status = wd_find_ends(site->grid, site->goal, point, radius, 0, false, &ends);
-    if (status != WEND_OK && status != WEND_UNREACHABLE) site->status = status;
-    return status == WEND_OK;
+    bool is_found = false;
+    if (site->status == WEND_OK)
+        site->status = wd_has_route(site->grid, site->cells, site->goal, point, radius, &is_found);
+    return is_found;
 }
 
 static bool fits(wd_site *site, vec slot, double radius)
 {
-    const wd_cells *cells = &site->grid->cells;
+    const wd_cells *cells = site->cells;
     if (wd_is_plain(cells, site->goal, slot, radius)) return true;
     if (!wd_is_clear(cells, slot, slot, radius)) return false;
     bool is_joined = has_spot_near(&site->slots, slot, NEXT_TO * site->spacing, cells, radius) ||
@@ -110,7 +110,7 @@ bool wd_site_take(wd_site *site, vec slot, double radius)
 // enough that a slot costs few of them.
 static double pitch_for(const wd_site *site, double radius)
 {
-    double pitch = site->grid->cells.cell;
+    double pitch = site->cells->cell;
     double most = lesser(site->spacing / 2, greater(greater(radius, pitch / 2), site->spacing / 8));
     while (pitch > most) pitch /= 2;
     while (2 * pitch <= most) pitch *= 2;
@@ -126,8 +126,7 @@ static void reach_around(wd_site *site, wd_spots *reached, vec from, double radi
             if (x != 0 && y != 0 && !diagonals) continue;
             vec to = vec_add_scaled(reached->origin, vec_add(middle, (vec){x, y}), reached->cell);
             if (has_spot_near(reached, to, reached->cell / 4, NULL, 0)) continue;
-            if (wd_is_clear(&site->grid->cells, from, to, radius) && has_route(site, to, radius))
-                add_to(site, reached, to);
+            if (wd_is_clear(site->cells, from, to, radius) && has_route(site, to, radius)) add_to(site, reached, to);
         }
     }
 }
@@ -135,7 +134,7 @@ static void reach_around(wd_site *site, wd_spots *reached, vec from, double radi
 // Breadth first from the goal. Diagonal steps on every other ring make the front nearly round.
 static void spread(wd_site *site, size_t count, double radius)
 {
-    const wd_cells *cells = &site->grid->cells;
+    const wd_cells *cells = site->cells;
     double pitch = pitch_for(site, radius), inset = (cells->cell - pitch) / 2;
     wd_spots reached = {.origin = vec_add(cells->origin, (vec){inset, inset}), .cell = pitch};
     reach_around(site, &reached, site->goal, radius, true);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "agents/position.h"
-#include "terrain/grid.h"
+#include "motion/classes.h"
 #include "wend/maths.h"
 
 /// A view of one slot. It dies when slots move.
@@ -13,8 +13,8 @@ typedef struct wd_body {
     wd_look *look;
     double *heading;
     const double *radius;
-    float *cost;               ///< Of its ground; NULL until any ground is slow.
-    const wd_cells *cells;     ///< NULL without a grid.
+    float *cost;               ///< Of its ground; NULL while all ground costs 1.
+    const wd_cells *cells;     ///< As its class sees them; NULL without a grid.
     const wd_avoider *avoider; ///< NULL until any agent avoids.
     const wd_store *store;
     uint32_t slot;
@@ -41,7 +41,7 @@ static inline wd_body wd_body_at(const wd_store *store, uint32_t slot)
                      .heading = &store->heading[slot],
                      .radius = &store->radius[slot],
                      .cost = cost,
-                     .cells = store->grid ? &store->grid->cells : NULL,
+                     .cells = wd_cells_of(store, slot),
                      .avoider = store->avoider ? &store->avoider[slot] : NULL,
                      .store = store,
                      .slot = slot,

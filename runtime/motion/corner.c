@@ -14,6 +14,11 @@ static double cap_for(double bend, double reach, double corner, double full)
     return lesser(full, lesser(4 * corner * per_bend, reach) * per_bend);
 }
 
+double wd_corner_cap(double bend, double shorter_leg, double corner, double full)
+{
+    return cap_for(bend, LEG_SHARE * shorter_leg, corner, full);
+}
+
 // The braking distance that the course allows from the start of a leg, or `enough` if it is at least that.
 static double room_ahead(const wd_course *course, wd_vertex vertex, vec in, double length, double full, double enough)
 {

@@ -37,3 +37,5 @@ static inline double wd_bend(vec in, vec out)
 
 /// For an agent `distance` from the vertex, along the unit vector `in`.
 wd_corner wd_corner_at(const wd_course *course, const wd_vertex *vertex, vec in, double distance, double full);
+/// The highest braking distance that a corner allows by itself.
+double wd_corner_cap(double bend, double shorter_leg, double corner, double full);

@@ -4,6 +4,7 @@
 #include "agents/path.h"
 #include "agents/records.h"
 #include "agents/task.h"
+#include "base/within.h"
 
 /// One vertex of the course. Repeats of a point are one vertex.
 typedef struct wd_vertex {
@@ -61,10 +62,21 @@ static inline bool wd_passed_enough(const wd_course *course, const wd_report *re
     return report->passed > 1024 && report->passed > 2 * course->to.path->count;
 }
 
+/// The portal that leads to one of the points ahead, or 0.
+static inline wend_portal_id wd_hop_ahead(const wd_course *course, uint32_t ahead)
+{
+    return course->mode == WD_ONCE ? wd_hop_to(course->to.path, (size_t)course->cursor + ahead) : 0;
+}
+/// Whether it next comes to rest at a portal.
+static inline bool wd_heads_for_portal(const wd_course *course)
+{
+    return course->mode == WD_ONCE && wd_hop_to(course->to.path, (size_t)course->to.last + 1);
+}
+
+/// Sets `last` by the cursor.
+void wd_find_last(wd_course *course);
 /// Sets the cursor, `last` and mode of a course whose path and `within` are set.
 void wd_begin_path(wd_course *course, wend_path_mode mode);
-/// Where the leg from `outside` to `inside` enters the circle.
-vec wd_entry_point(vec outside, vec inside, vec centre, double radius);
 /// The index of the point that was passed `ago` points before the cursor.
 uint32_t wd_passed_index(const wd_course *course, uint32_t ago);
 /// Of a course with a goal.
@@ -72,15 +84,3 @@ vec wd_end_of(const wd_course *course);
 uint32_t wd_points_ahead(const wd_course *course);
 vec wd_point_ahead(const wd_course *course, uint32_t ahead);
 double wd_remaining(const wd_course *course, vec position);
-
-/// More than the rounding in a position worked out from `scale`-sized numbers.
-static inline double wd_hair(vec point, double scale)
-{
-    return (greater(fabs(point.x), fabs(point.y)) + scale) * 0x1p-50;
-}
-
-/// How near to aim so as to end inside `within` for sure.
-static inline double wd_aim_within(vec goal, double within)
-{
-    return within > 0 ? greater(0, within * (1 - 0x1p-20) - 4 * wd_hair(goal, within)) : 0;
-}

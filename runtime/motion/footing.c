@@ -5,7 +5,7 @@ static double cost_of(const wd_body *body) { return body->cost ? *body->cost : 1
 static bool is_even(const wd_body *body, vec from, vec to, double bulge)
 {
     const wd_cells *cells = body->cells;
-    if (cells->slow_count == 0 || bulge == 0) return wd_share_of_cost(cells, from, to, cost_of(body)) == 1;
+    if (cells->speeds.unusual == 0 || bulge == 0) return wd_share_of_cost(cells, from, to, cost_of(body)) == 1;
     wd_box box =
         wd_box_around(&cells->walls, wd_to_cells(cells, from), wd_to_cells(cells, to), bulge * cells->per_cell);
     if ((box.x1 - box.x0 + 1) * (box.y1 - box.y0 + 1) > 64) return false;
@@ -42,24 +42,38 @@ double wd_safe_seconds(const wd_body *body)
     return share < 1 ? burn + share * (piece->span - burn) : INFINITY;
 }
 
-bool wd_ground_holds(const wd_body *body, vec vertex)
+static double braking_distance(const wd_body *body, double cost)
 {
-    if (cost_of(body) == 1) return true;
-    double share = wd_share_of_cost(body->cells, body->piece->origin, vertex, cost_of(body));
-    double braking = body->drive->speed * (0.5 / body->drive->accel + 2 * body->dt);
-    return share == 1 || (1 - share) * vec_distance(body->piece->origin, vertex) >= braking;
+    return body->drive->speed / cost * (0.5 / body->drive->accel + 2 * body->dt);
 }
 
-bool wd_leave_walls(wd_store *store, uint32_t slot)
+double wd_best_cost_ahead(const wd_body *body, vec point)
 {
-    if (!store->grid || store->course[slot].mode == WD_PLACED) return false;
-    wd_body body = wd_body_at(store, slot);
-    vec position = wd_position(&body), room = position;
-    if (!wd_find_room(body.cells, &room, store->radius[slot]) || vec_equal(room, position)) return false;
-    wd_rouse(store, slot);
-    wd_stand_at(&body, room);
-    wd_note_jump(store);
-    wd_disturb_crowd(store, slot);
-    body.look->step = (vec32){0, 0};
-    return true;
+    const wd_cells *cells = body->cells;
+    if (!cells || cells->speeds.least >= 1) return 1;
+    vec back = vec_sub(body->piece->origin, point);
+    double share = lesser(braking_distance(body, cells->speeds.least) / vec_length(back), 1);
+    return lesser(lesser(cost_of(body), 1), wd_least_cost_along(cells, point, vec_add_scaled(point, back, share)));
+}
+
+bool wd_ground_holds(const wd_body *body, vec vertex)
+{
+    double best = wd_best_cost_ahead(body, vertex);
+    if (cost_of(body) <= best) return true;
+    double share = wd_share_of_cost(body->cells, body->piece->origin, vertex, cost_of(body));
+    return share == 1 || (1 - share) * vec_distance(body->piece->origin, vertex) >= braking_distance(body, best);
+}
+
+bool wd_is_newly_walled(const wd_body *body, const wd_past *past)
+{
+    const wd_cells *cells = body->cells;
+    vec at = wd_to_cells(cells, wd_position(body));
+    wd_box box = wd_box_around(&cells->walls, at, at, wd_radius_in_cells(cells, *body->radius));
+    box = wd_box_overlap(box, wd_whole_box(&cells->walls));
+    if (wd_box_is_empty(box) || !(past->grid->has_old_rules || wd_bits_any_in_box(&past->grid->touched, box)))
+        return false;
+    for (int y = box.y0; y <= box.y1; y++)
+        for (int x = box.x0; x <= box.x1; x++)
+            if (wd_bit(&cells->walls, x, y) && wd_price_before(past, x, y).route < INFINITY) return true;
+    return false;
 }

@@ -17,5 +17,19 @@ static inline void wd_feel_ground(wd_body *body)
 double wd_safe_seconds(const wd_body *body);
 /// Whether braking may be planned for the present cost. Not if better ground just ahead would leave no room for it.
 bool wd_ground_holds(const wd_body *body, vec vertex);
-/// Between ticks: moves the agent to the nearest free spot, if it is in a wall. Returns whether it did.
+/// The least cost, up to 1, of the ground that it stands on and that it may brake on for a point.
+double wd_best_cost_ahead(const wd_body *body, vec point);
+/// Whether a wall that has just been built is in the square round its disc.
+bool wd_is_newly_walled(const wd_body *body, const wd_past *past);
+/// Seconds of its own time that the rest of its course takes with nobody in the way. It must have an end.
+double wd_seconds_left(const wd_body *body, double speed, double accel);
+
+// leave.c. Between ticks, these move an agent that is in a wall, and return whether they did.
+/// To the nearest free spot, for one that has been put there.
 bool wd_leave_walls(wd_store *store, uint32_t slot);
+/// To the nearest on its own side of the walls that stood for that class when the world last looked.
+bool wd_leave_to_side(wd_store *store, uint32_t slot, const wd_past *past);
+/// For one that has had no room: to any that the opening of these cells has made.
+bool wd_leave_by_opening(wd_store *store, uint32_t slot, const wd_past *past, wd_box cells);
+/// Puts it there with no streak.
+void wd_jump_to(wd_store *store, uint32_t slot, vec spot);

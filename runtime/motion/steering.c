@@ -1,6 +1,6 @@
 #include "motion/steering.h"
 
-#include "terrain/sweep.h"
+#include "motion/footing.h"
 
 static void fill_lane(wd_steer_batch *batch, vec aim, vec32 direction, double accel, double exit_braking, double within)
 {
@@ -23,7 +23,8 @@ void wd_steer_to_stick(wd_steer_batch *batch, const wd_body *body, vec stick)
 void wd_steer_to_point(wd_steer_batch *batch, const wd_body *body, const wd_approach *approach)
 {
     // As if on the best ground, so that it has room to brake when it gets there.
-    double scale = lesser(1 / (body->drive->speed * body->dt), WD_FAR / approach->distance);
+    float best = batch->best_cost[batch->count] = (float)wd_best_cost_ahead(body, approach->vertex.point);
+    double scale = lesser(best / (body->drive->speed * body->dt), WD_FAR / approach->distance);
     fill_lane(batch, vec_scale(approach->bearing, approach->distance * scale), body->drive->direction,
               body->drive->accel * body->dt, approach->corner.most * scale, 0.99 * approach->vertex.within * scale);
 }

@@ -13,6 +13,7 @@ typedef struct wd_steer_batch {
     float accel[WD_STEER_LANES];
     float exit_braking[WD_STEER_LANES]; ///< The braking distance that may be left at the point.
     float within[WD_STEER_LANES];       ///< Negative where the aim is a stick position.
+    float best_cost[WD_STEER_LANES];    ///< For a point: the ground on which those ticks are.
     uint32_t count;
 } wd_steer_batch;
 

@@ -78,7 +78,7 @@ static void jump_diagonally(jumper *jump, int x, int y, int dx, int dy, double c
 unsigned wd_jump_from(wd_search *search, wd_node node, wd_node parent, double cost)
 {
     const wd_lattice *lattice = search->lattice;
-    jumper jump = {search, lattice, node, wd_node_x(search->question.start), wd_node_y(search->question.start), 8};
+    jumper jump = {search, lattice, node, wd_node_x(search->start), wd_node_y(search->start), 8};
     int x = wd_node_x(node), y = wd_node_y(node), came_x = x - wd_node_x(parent), came_y = y - wd_node_y(parent);
     // The last part of the way here was straight, along the longer axis.
     int dx = abs(came_x) > abs(came_y) ? wd_sign(came_x) : 0, dy = dx ? 0 : wd_sign(came_y);

@@ -1,7 +1,10 @@
 #include "base/status.h"
 #include "nav/nav.h"
+#include "terrain/sweep.h"
 
-#include <string.h>
+// Making a lattice drops those that have gone unused for this many requests, and the oldest of too many that only
+// questions have used.
+enum { LONGEST_IDLE = 1 << 16, MOST_FOR_QUESTIONS = 32 };
 
 int wd_lattice_size(const wd_cells *cells, double radius)
 {
@@ -9,34 +12,39 @@ int wd_lattice_size(const wd_cells *cells, double radius)
     return size <= lesser(cells->width, cells->height) ? (int)size : 0;
 }
 
-static void free_lattice(wd_heap *heap, wd_lattice *lattice)
+void wd_lattice_free(wd_heap *heap, wd_lattice *lattice)
 {
-    if (!lattice->size) return;
     size_t tiles = wd_tile_count(lattice->cells);
+    wd_free_sectors(heap, lattice);
     wd_bits_free(heap, &lattice->blocked);
     wd_bits_free(heap, &lattice->blocked_by_column);
     wd_free(heap, lattice->components, tiles * WD_TILE * WD_TILE);
     wd_free(heap, lattice->component_counts, tiles);
     wd_free(heap, lattice->first_component, tiles * sizeof(uint32_t));
-    WD_FREE_ARRAYS(heap, &lattice->regions);
-    *lattice = (wd_lattice){0};
+    WD_FREE_ARRAYS(heap, &lattice->regions, &lattice->arcs, &lattice->ends);
+    wd_free(heap, lattice, sizeof *lattice);
 }
 
-static void free_nav(wend_grid *grid)
+// One in a nook that is too small for its square looks further.
+wd_node wd_node_near(const wd_lattice *lattice, vec point, double radius)
 {
-    for (int i = 0; i < WD_MOST_LATTICES; i++) free_lattice(&grid->heap, &wd_nav_of(grid)->lattices[i]);
-    wd_search_free(&grid->heap, &wd_nav_of(grid)->query);
-    wd_search_free(&grid->heap, &wd_nav_of(grid)->planner);
-    WD_FREE_ARRAYS(&grid->heap, &wd_nav_of(grid)->points);
-    wd_free(&grid->heap, grid->caches, sizeof(wd_nav));
-    grid->caches = NULL;
-}
-
-wend_status wd_nav_open(wend_grid *grid)
-{
-    if (!grid->caches) grid->caches = wd_allocate_zeroed(&grid->heap, sizeof(wd_nav));
-    grid->free_caches = free_nav;
-    return grid->caches ? WEND_OK : WEND_NO_MEMORY;
+    const wd_cells *cells = lattice->cells;
+    vec at = vec_sub(wd_to_cells(cells, point), (vec){0.5 * (lattice->size - 1), 0.5 * (lattice->size - 1)});
+    int home_x = wd_cell_within(at.x, cells->width), home_y = wd_cell_within(at.y, cells->height);
+    if (lattice->size == 1) return wd_is_open(lattice, home_x, home_y) ? wd_node_at(home_x, home_y) : WD_NO_NODE;
+    wd_box box = wd_box_around(&lattice->blocked, at, at, 1 + 0.25 * lattice->size);
+    wd_node best = WD_NO_NODE;
+    double least = INFINITY;
+    for (int y = box.y0; y <= box.y1; y++) {
+        for (int x = box.x0; x <= box.x1; x++) {
+            if (!wd_is_open(lattice, x, y)) continue;
+            vec there = wd_node_point(lattice, wd_node_at(x, y));
+            if (vec_distance(there, point) >= least || !wd_is_clear(cells, point, there, radius)) continue;
+            least = vec_distance(there, point);
+            best = wd_node_at(x, y);
+        }
+    }
+    return best;
 }
 
 // A node is blocked if any cell of its square is a wall: or together `size` rows, then `size` columns.
@@ -67,7 +75,7 @@ static void catch_up(wd_lattice *lattice, bool is_new)
     int reach = (lattice->size - 1 + WD_TILE - 1) / WD_TILE; // Tiles before an edited one that it may affect.
     int rows_left = 0, stale_for[WEND_MAX_GRID_SIDE / WD_TILE] = {0};
     for (int tile_y = cells->tiles_down - 1; tile_y >= 0; tile_y--) {
-        const uint64_t *edits = cells->tile_edits + tile_y * cells->tiles_across;
+        const uint64_t *edits = cells->tile_wall_edits + tile_y * cells->tiles_across;
         for (int tile_x = 0; tile_x < cells->tiles_across; tile_x++) {
             if (!is_new && edits[tile_x] <= lattice->edits) continue;
             rows_left = reach + 1;
@@ -82,7 +90,7 @@ static void catch_up(wd_lattice *lattice, bool is_new)
             wd_number_components(lattice, tile_x, tile_y);
         }
     }
-    lattice->is_joined = false;
+    lattice->is_joined = lattice->has_arcs_listed = false;
 }
 
 static wend_status make_lattice(wd_heap *heap, wd_lattice *lattice)
@@ -98,25 +106,66 @@ static wend_status make_lattice(wd_heap *heap, wd_lattice *lattice)
     return WEND_OK;
 }
 
-wend_status wd_lattice_get(wend_grid *grid, int size, wd_lattice **out)
+static void drop_unused(wd_heap *heap, wd_nav *nav)
 {
-    WD_TRY(wd_nav_open(grid));
-    wd_lattice *lattice = wd_nav_of(grid)->lattices;
-    for (wd_lattice *other = lattice; other < wd_nav_of(grid)->lattices + WD_MOST_LATTICES && lattice->size != size;
-         other++)
-        if (other->size == size || other->last_use < lattice->last_use) lattice = other;
-    if (lattice->size != size) {
-        free_lattice(&grid->heap, lattice);
-        *lattice = (wd_lattice){.cells = &grid->cells, .size = size};
-        if (make_lattice(&grid->heap, lattice) != WEND_OK) {
-            free_lattice(&grid->heap, lattice);
-            return WEND_NO_MEMORY;
+    size_t for_questions = 0;
+    for (wd_lattice **link = &nav->lattices; *link;) { // The latest used come first.
+        wd_lattice *one = *link;
+        for_questions += !one->serves_world;
+        bool is_kept =
+            nav->uses - one->last_use < LONGEST_IDLE && (one->serves_world || for_questions < MOST_FOR_QUESTIONS);
+        if (is_kept) {
+            link = &one->next;
+        } else {
+            *link = one->next;
+            wd_lattice_free(heap, one);
         }
-    } else if (lattice->edits < grid->wall_edits) {
-        catch_up(lattice, false);
     }
-    lattice->edits = grid->edits;
-    lattice->last_use = ++wd_nav_of(grid)->uses;
-    *out = lattice;
+}
+
+static wend_status find_or_make(wend_grid *grid, const wd_cells *cells, int size, wd_lattice **out)
+{
+    wd_nav *nav = wd_nav_of(grid);
+    for (wd_lattice **link = &nav->lattices; *link; link = &(*link)->next) {
+        if ((*link)->cells != cells || (*link)->size != size) continue;
+        *out = *link;
+        *link = (*out)->next;
+        return WEND_OK;
+    }
+    drop_unused(&grid->heap, nav);
+    wd_lattice *lattice = *out = wd_allocate_zeroed(&grid->heap, sizeof *lattice);
+    if (!lattice) return WEND_NO_MEMORY;
+    *lattice = (wd_lattice){.grid = grid,
+                            .cells = cells,
+                            .size = size,
+                            .edits = cells->edits,
+                            .sectors_across = wd_sectors_along(cells->width),
+                            .sectors_down = wd_sectors_along(cells->height)};
+    wend_status status = make_lattice(&grid->heap, lattice);
+    if (status != WEND_OK) wd_lattice_free(&grid->heap, lattice);
+    return status;
+}
+
+static void doubt_sectors(wd_lattice *lattice)
+{
+    const wd_cells *cells = lattice->cells;
+    const uint64_t *edits = cells->tile_edits;
+    for (int y = 0; y < cells->height; y += WD_TILE)
+        for (int x = 0; x < cells->width; x += WD_TILE)
+            if (*edits++ > lattice->edits) wd_doubt_sectors(lattice, (wd_box){x, y, x + WD_TILE - 1, y + WD_TILE - 1});
+}
+
+wend_status wd_lattice_get(wend_grid *grid, const wd_cells *cells, int size, wd_lattice **out)
+{
+    wd_nav *nav = wd_nav_of(grid);
+    wd_lattice *lattice;
+    WD_TRY(find_or_make(grid, cells, size, &lattice));
+    lattice->next = nav->lattices;
+    lattice->last_use = ++nav->uses;
+    *out = nav->lattices = lattice;
+    if (lattice->edits < cells->wall_edits) catch_up(lattice, false);
+    if (lattice->edits < cells->edits && lattice->sectors) doubt_sectors(lattice);
+    lattice->edits = cells->edits;
+    if (!lattice->has_arcs_listed || lattice->rules != grid->rules.digest) WD_TRY(wd_list_arcs(&grid->heap, lattice));
     return lattice->is_joined ? WEND_OK : wd_join_components(&grid->heap, lattice);
 }

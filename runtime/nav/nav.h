@@ -1,34 +1,64 @@
-// Routes: from points to nodes, and from a finished search back to points.
+// Routes: what a grid keeps between searches, and the way from a finished search back to points.
 #pragma once
 
+#include "nav/hierarchy.h"
 #include "nav/search.h"
 
-enum { WD_MOST_LATTICES = 8 };
+/// A point of a route.
+typedef struct wd_turn {
+    vec point;
+    double cost;           ///< Of the leg or hop that leads to it, in world units.
+    wend_portal_id portal; ///< If that is a hop.
+    bool is_needed;        ///< It cannot be passed by, between its present neighbours.
+} wd_turn;
 
-/// What a grid keeps between searches. None of it changes a result.
+/// None of it changes a result.
 typedef struct wd_nav {
-    wd_lattice lattices[WD_MOST_LATTICES];
+    wd_sweep_kernel *sweep_kernel;
+    wd_lattice *lattices;
     uint64_t uses;
-    wd_search query, planner; ///< For the caller's searches, and for the world's.
-    wd_array points;          ///< Of vec: the route last traced.
+    wd_aligned sweep;
+    wd_array seeds; ///< Of wd_seed: the last trip's.
+    wd_search search, field;
+    uint64_t field_key; ///< A digest of all that the field depends on.
+
+    wd_array visits;          ///< A question's.
+    const wd_array *attached; ///< The visits that the next three are for.
+    wd_array open, visit_of_slot;
+    wd_guide guide;
+
+    wd_array turns; ///< Of wd_turn: the route last traced.
+    wd_array nodes; ///< Of wd_node: a part of that.
+    uint32_t goal;  ///< The one that it leads to.
 } wd_nav;
 
-wend_status wd_nav_open(wend_grid *grid);
+/// Must come before any trip on that grid, and again if it has been edited since.
+wend_status wd_nav_open(wend_grid *grid, wd_sweep_kernel *kernel);
 /// NULL until it has been opened.
 static inline wd_nav *wd_nav_of(const wend_grid *grid) { return grid->caches; }
 
-/// The two ends of a route.
-typedef struct wd_ends {
-    vec from, to;
-    wd_node start, goal;
-    const wd_lattice *lattice; ///< NULL if the straight line is the route.
-} wd_ends;
+/// Trips of up to this many cells try the exact search first, as do all where it can jump.
+enum { WD_SHORT_TRIP = 48, WD_MOST_EXACT_WORK = 4096, WD_MOST_JUMP_WORK = 2048 };
+/// How much work the exact search gets before the hierarchy takes over.
+uint64_t wd_exact_allowance(const wd_trip *trip);
 
-/// Finds the nodes for a disc that goes from `from` to within `within` of `to`, or gives WEND_UNREACHABLE. With
-/// `straight_is_fine`, it first tries the straight line.
-wend_status wd_find_ends(wend_grid *grid, vec from, vec to, double radius, double within, bool straight_is_fine,
-                         wd_ends *ends);
-/// Puts the route in the grid's `points`, and adds what that took to `work`. The start must be closed.
-wend_status wd_trace_route(wend_grid *grid, const wd_search *search, const wd_ends *ends, uint64_t *work);
-/// Drops the points that a disc of this radius can pass by at no more cost.
-void wd_smooth_route(wend_grid *grid, double radius);
+// Each of these leaves the route in the grid's turns, and adds to the trip's work.
+/// For a trip with no lattice.
+wend_status wd_trace_straight(wd_trip *trip);
+/// These two give WEND_UNREACHABLE if the search has no route that is good for this trip, as after an edit.
+wend_status wd_trace_nodes(wd_trip *trip, const wd_search *search);
+wend_status wd_trace_visits(wd_trip *trip, const wd_array *visits, uint32_t first);
+/// Does all of the search in one go. Without `is_fast`, it is exact.
+wend_status wd_find_route(wd_trip *trip, bool is_fast, double max_cost);
+
+typedef enum wd_finish_kind {
+    WD_UNSMOOTHED,
+    WD_SMOOTHED, ///< Without the turns that the disc can pass by at no more cost.
+    WD_TO_WALK,  ///< The same, but it keeps all the room that the lattice promises.
+} wd_finish_kind;
+
+/// Ends the route where it first is in range, and smooths it.
+void wd_finish_route(wd_trip *trip, wd_finish_kind kind);
+double wd_route_total(const wend_grid *grid);
+/// Of the turns from `first` on.
+wend_status wd_make_route_path(const wend_grid *grid, size_t first, const wend_allocator *allocator, wend_path **out);

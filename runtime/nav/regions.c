@@ -79,7 +79,9 @@ wend_status wd_join_components(wd_heap *heap, wd_lattice *lattice)
         lattice->first_component[tile] = count;
         count += lattice->component_counts[tile];
     }
-    WD_TRY(wd_array_reserve(heap, &lattice->regions, sizeof(uint32_t), count));
+    lattice->regions.count = 0;
+    WD_TRY(wd_array_reserve(heap, &lattice->regions, sizeof(uint32_t), 2 * (size_t)count));
+    lattice->regions.count = count;
     uint32_t *parents = lattice->regions.items;
     for (uint32_t component = 0; component < count; component++) parents[component] = component;
     for (int y = 0; y < cells->height; y += WD_TILE) {
@@ -97,10 +99,94 @@ wend_status wd_join_components(wd_heap *heap, wd_lattice *lattice)
     for (uint32_t component = 0; component < count; component++)
         parents[component] = parents[parents[component]]; // Parents come first.
     lattice->is_joined = true;
+    lattice->reach_from = WD_NO_NODE;
     return WEND_OK;
 }
 
-uint32_t wd_region_of(const wd_lattice *lattice, wd_node node)
+static uint32_t region_of(const wd_lattice *lattice, wd_node node)
 {
     return ((const uint32_t *)lattice->regions.items)[component_at(lattice, wd_node_x(node), wd_node_y(node))];
+}
+
+wd_reach wd_reach_from(wd_lattice *lattice, wd_node start, double radius, bool uses_portals)
+{
+    wd_reach reach = {lattice, region_of(lattice, start), NULL};
+    if (!uses_portals || lattice->arcs.count == 0) return reach;
+    uint32_t *flags = WD_ITEMS(uint32_t, lattice->regions) + lattice->regions.count;
+    reach.flags = flags;
+    if (lattice->reach_from == reach.region && lattice->reach_radius == radius) return reach;
+    lattice->reach_from = reach.region;
+    lattice->reach_radius = radius;
+    memset(flags, 0, lattice->regions.count * sizeof *flags);
+    flags[reach.region] = true;
+    // Passes go either way in turn, so that a stack of floors takes few of them.
+    for (size_t pass = 0, count = lattice->arcs.count, gained = 1; gained > 0; pass++) {
+        gained = 0;
+        for (size_t i = 0; i < count; i++) {
+            const wd_arc *arc = WD_ITEMS(wd_arc, lattice->arcs) + (pass % 2 ? count - 1 - i : i);
+            uint32_t *beyond = &flags[region_of(lattice, arc->to)];
+            if (*beyond || !flags[region_of(lattice, arc->from)] || !wd_arc_fits(lattice, arc, radius)) continue;
+            *beyond = true;
+            gained++;
+        }
+    }
+    return reach;
+}
+
+static bool has_region(const wd_reach *reach, uint32_t region)
+{
+    return reach->flags ? reach->flags[region] : region == reach->region;
+}
+
+bool wd_reaches(const wd_reach *reach, wd_node node) { return has_region(reach, region_of(reach->lattice, node)); }
+
+typedef struct nearest_node {
+    vec to; ///< In nodes.
+    double square;
+    wd_node node;
+} nearest_node;
+
+// Returns whether it had to look at the nodes.
+static bool look_in_tile(const wd_reach *reach, int left, int top, nearest_node *best)
+{
+    const wd_lattice *lattice = reach->lattice;
+    size_t tile = wd_tile_of(lattice->cells, left, top);
+    const uint32_t *regions = WD_ITEMS(uint32_t, lattice->regions) + lattice->first_component[tile];
+    bool has_any = false;
+    for (int i = 0; i < lattice->component_counts[tile]; i++) has_any |= has_region(reach, regions[i]);
+    double distance =
+        has_any ? wd_box_distance((wd_box){left, top, left + WD_TILE - 2, top + WD_TILE - 2}, best->to) : 0;
+    if (!has_any || distance * distance >= best->square) return false;
+    const uint8_t *component = lattice->components + tile * WD_TILE * WD_TILE;
+    for (int y = top; y < top + WD_TILE; y++) {
+        for (int x = left; x < left + WD_TILE; x++, component++) {
+            vec way = vec_sub((vec){x, y}, best->to);
+            if (!*component || vec_dot(way, way) >= best->square || !has_region(reach, regions[*component - 1]))
+                continue;
+            best->square = vec_dot(way, way);
+            best->node = wd_node_at(x, y);
+        }
+    }
+    return true;
+}
+
+wd_node wd_nearest_in_reach(const wd_reach *reach, vec point, uint64_t *work)
+{
+    enum { TILE_WORK = 4 };
+    const wd_cells *cells = reach->lattice->cells;
+    double half = 0.5 * reach->lattice->size;
+    nearest_node best = {vec_sub(wd_to_cells(cells, point), (vec){half, half}), INFINITY, WD_NO_NODE};
+    int home_x = (int)clamp(best.to.x, 0, cells->width - 1) / WD_TILE,
+        home_y = (int)clamp(best.to.y, 0, cells->height - 1) / WD_TILE;
+    int ring = 0;
+    for (; ring < wd_max(cells->tiles_across, cells->tiles_down) && (ring - 1) * WD_TILE < sqrt(best.square); ring++) {
+        for (int y = wd_max(home_y - ring, 0); y <= wd_min(home_y + ring, cells->tiles_down - 1); y++) {
+            int stride = y == home_y - ring || y == home_y + ring ? 1 : 2 * ring;
+            for (int x = home_x - ring; x <= home_x + ring; x += stride)
+                if (x >= 0 && x < cells->tiles_across)
+                    *work += TILE_WORK * look_in_tile(reach, x * WD_TILE, y * WD_TILE, &best);
+        }
+    }
+    *work += (uint64_t)(ring * ring / 8);
+    return best.node;
 }

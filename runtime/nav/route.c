@@ -1,205 +1,213 @@
-#include "base/status.h"
-#include "terrain/sweep.h"
+// From a trip to the turns of its route.
+#include "agents/path.h"
 #include "nav/nav.h"
+#include "terrain/sweep.h"
 
 #include <stdlib.h>
 
-// The nearest node that the disc can go straight to. One in a nook that is too small for its square looks further.
-static wd_node node_near(const wd_lattice *lattice, vec point, double radius)
+static void free_nav(wend_grid *grid)
 {
-    const wd_cells *cells = lattice->cells;
-    vec at = vec_sub(wd_to_cells(cells, point), (vec){0.5 * (lattice->size - 1), 0.5 * (lattice->size - 1)});
-    int home_x = wd_cell_within(at.x, cells->width), home_y = wd_cell_within(at.y, cells->height);
-    if (lattice->size == 1) return wd_is_open(lattice, home_x, home_y) ? wd_node_at(home_x, home_y) : WD_NO_NODE;
-    wd_box box = wd_box_around(&lattice->blocked, at, at, 1 + 0.25 * lattice->size);
-    wd_node best = WD_NO_NODE;
-    double least = INFINITY;
-    for (int y = box.y0; y <= box.y1; y++) {
-        for (int x = box.x0; x <= box.x1; x++) {
-            if (!wd_is_open(lattice, x, y)) continue;
-            vec there = wd_node_point(lattice, wd_node_at(x, y));
-            if (vec_distance(there, point) >= least || !wd_is_clear(cells, point, there, radius)) continue;
-            least = vec_distance(there, point);
-            best = wd_node_at(x, y);
-        }
+    wd_nav *nav = wd_nav_of(grid);
+    for (wd_lattice *next; nav->lattices; nav->lattices = next) {
+        next = nav->lattices->next;
+        wd_lattice_free(&grid->heap, nav->lattices);
     }
-    return best;
+    wd_search_free(&grid->heap, &nav->search);
+    wd_search_free(&grid->heap, &nav->field);
+    wd_aligned_free(&grid->heap, &nav->sweep);
+    WD_FREE_ARRAYS(&grid->heap, &nav->seeds, &nav->visits, &nav->open, &nav->visit_of_slot, &nav->turns, &nav->nodes);
+    wd_free(&grid->heap, nav, sizeof *nav);
+    grid->caches = NULL;
 }
 
-static bool is_connected(const wd_ends *ends, wd_node node)
+wend_status wd_nav_open(wend_grid *grid, wd_sweep_kernel *kernel)
 {
-    return node != WD_NO_NODE && wd_region_of(ends->lattice, node) == wd_region_of(ends->lattice, ends->start);
-}
-
-// For a goal that cannot be stood on: the connected node within reach of it that is nearest, ties going to the near
-// side.
-static wd_node node_within(const wd_ends *ends, double within)
-{
-    const wd_lattice *lattice = ends->lattice;
-    vec at = wd_to_cells(lattice->cells, ends->to);
-    wd_box box = wd_box_around(&lattice->blocked, at, at, within * lattice->cells->per_cell + lattice->size);
-    wd_node best = WD_NO_NODE;
-    double least = INFINITY;
-    for (int y = box.y0; y <= box.y1; y++) {
-        for (int x = box.x0; x <= box.x1; x++) {
-            if (!wd_is_open(lattice, x, y) || !is_connected(ends, wd_node_at(x, y))) continue;
-            vec there = wd_node_point(lattice, wd_node_at(x, y));
-            double distance = vec_distance(there, ends->to), score = distance + 0.5 * vec_distance(there, ends->from);
-            if (distance > within || score >= least) continue;
-            least = score;
-            best = wd_node_at(x, y);
-        }
-    }
-    return best;
-}
-
-static bool is_straight_best(const wd_cells *cells, vec from, vec to, double radius)
-{
-    return wd_is_plain(cells, from, to, radius) ||
-           (wd_is_clear(cells, from, to, radius) && wd_share_of_cost(cells, from, to, 1) == 1);
-}
-
-static wend_status find_nodes(wend_grid *grid, double radius, double within, wd_ends *ends)
-{
-    const wd_cells *cells = &grid->cells;
-    vec from = ends->from, to = ends->to;
-    int size = wd_lattice_size(cells, radius);
-    if (size == 0) return WEND_UNREACHABLE;
-    wd_lattice *lattice;
-    WD_TRY(wd_lattice_get(grid, size, &lattice));
-    ends->lattice = lattice;
-    ends->start = node_near(lattice, from, radius);
-    if (ends->start == WD_NO_NODE) return WEND_UNREACHABLE;
-
-    // A point on the edge of a free cell is in that cell, and fits there.
-    if (radius == 0 || wd_is_clear(cells, to, to, radius)) ends->goal = node_near(lattice, to, radius);
-    if (is_connected(ends, ends->goal)) return WEND_OK;
-    if (within == 0) return WEND_UNREACHABLE;
-    ends->goal = node_within(ends, within);
-    if (ends->goal != WD_NO_NODE) {
-        ends->to = wd_node_point(lattice, ends->goal);
-        return WEND_OK;
-    }
-    if (!wd_find_room(cells, &ends->to, radius) || vec_distance(ends->to, to) > within) return WEND_UNREACHABLE;
-    ends->goal = node_near(lattice, ends->to, radius);
-    return is_connected(ends, ends->goal) ? WEND_OK : WEND_UNREACHABLE;
-}
-
-wend_status wd_find_ends(wend_grid *grid, vec from, vec to, double radius, double within, bool straight_is_fine,
-                         wd_ends *ends)
-{
-    const wd_ends straight = {from, to, WD_NO_NODE, WD_NO_NODE, NULL};
-    *ends = straight;
-    WD_TRY(wd_nav_open(grid));
-    if (straight_is_fine && is_straight_best(&grid->cells, from, to, radius)) return WEND_OK;
-    wend_status status = find_nodes(grid, radius, within, ends);
-    if (status != WEND_UNREACHABLE || !wd_is_clear(&grid->cells, from, to, radius)) return status;
-    *ends = straight; // A disc gets through some gaps that its square does not.
+    if (!grid->caches) grid->caches = wd_allocate_zeroed(&grid->heap, sizeof(wd_nav));
+    if (!grid->caches) return WEND_NO_MEMORY;
+    grid->free_caches = free_nav;
+    wd_nav_of(grid)->sweep_kernel = kernel;
+    wd_nav_of(grid)->attached = NULL;
     return WEND_OK;
 }
 
 // Repeats, and points on a straight line, add nothing.
-static wend_status add_point(wend_grid *grid, vec point)
+static wend_status add_turn(const wd_trip *trip, wd_turn turn)
 {
-    wd_array *list = &wd_nav_of(grid)->points;
-    WD_TRY(wd_array_reserve(&grid->heap, list, sizeof(vec), 1));
-    vec *points = list->items;
-    double tiny = 4 * grid->cells.tolerance * grid->cells.cell;
-    if (list->count > 0 && vec_equal(points[list->count - 1], point)) return WEND_OK;
-    if (list->count > 1) {
-        vec in = vec_sub(points[list->count - 1], points[list->count - 2]),
-            out = vec_sub(point, points[list->count - 1]);
+    wd_array *list = &wd_nav_of(trip->grid)->turns;
+    if (list->count == list->capacity) WD_TRY(wd_array_reserve(&trip->grid->heap, list, sizeof turn, 1));
+    wd_turn *end = WD_ITEMS(wd_turn, *list) + list->count;
+    if (list->count > 0 && !turn.portal && vec_equal(end[-1].point, turn.point)) return WEND_OK;
+    if (list->count > 1 && !turn.portal && !end[-1].portal) {
+        vec in = vec_sub(end[-1].point, end[-2].point), out = vec_sub(turn.point, end[-1].point);
+        double tiny = 4 * trip->cells->tolerance * trip->cells->cell;
         if (fabs(vec_cross(in, out)) <= tiny * (fabs(in.x + out.x) + fabs(in.y + out.y)) && vec_dot(in, out) > 0)
             list->count--;
     }
-    points[list->count++] = point;
+    WD_PUSH(wd_turn, *list) = turn;
     return WEND_OK;
+}
+
+static wend_status add_point(const wd_trip *trip, vec point) { return add_turn(trip, (wd_turn){.point = point}); }
+static wend_status add_node(const wd_trip *trip, wd_node node)
+{
+    return add_point(trip, wd_node_point(trip->lattice, node));
+}
+
+static wend_status add_hop(const wd_trip *trip, wd_node from, wd_node to)
+{
+    const wd_arc *arc = wd_best_arc(trip->lattice, from, to, trip->radius);
+    if (!arc) return WEND_UNREACHABLE;
+    vec points[2];
+    wd_arc_points(trip->lattice, arc, points);
+    WD_TRY(add_point(trip, points[0]));
+    WD_TRY(add_turn(
+        trip, (wd_turn){points[1], wd_find_portal(&trip->grid->rules, arc->portal)->route_cost, arc->portal, true}));
+    return add_node(trip, to);
+}
+
+static wend_status begin_route(const wd_trip *trip)
+{
+    wd_nav_of(trip->grid)->turns.count = 0;
+    WD_TRY(add_point(trip, trip->from));
+    return trip->lattice ? add_node(trip, trip->start) : WEND_OK;
+}
+
+static wend_status end_route(wd_trip *trip, wd_node node)
+{
+    enum { TURN_WORK = 3 };
+    wd_nav *nav = wd_nav_of(trip->grid);
+    const wd_seed *best = trip->lattice ? NULL : &trip->straight, *seeds = nav->seeds.items;
+    for (size_t at = 0; trip->lattice && at < nav->seeds.count; at++)
+        if (seeds[at].node == node && (!best || seeds[at].cost < best->cost)) best = &seeds[at];
+    if (!best) return WEND_UNREACHABLE;
+    nav->goal = best->goal;
+    trip->work += TURN_WORK * nav->turns.count;
+    return add_point(trip, best->end);
+}
+
+wend_status wd_trace_straight(wd_trip *trip)
+{
+    WD_TRY(begin_route(trip));
+    return end_route(trip, WD_NO_NODE);
 }
 
 // From a jump point back to its parent, the way runs straight and then diagonally.
 static wd_node elbow_between(wd_node node, wd_node parent)
 {
     int dx = wd_node_x(node) - wd_node_x(parent), dy = wd_node_y(node) - wd_node_y(parent);
-    int diagonal = abs(dx) < abs(dy) ? abs(dx) : abs(dy);
+    int diagonal = wd_min(abs(dx), abs(dy));
     return wd_node_at(wd_node_x(parent) + wd_sign(dx) * diagonal, wd_node_y(parent) + wd_sign(dy) * diagonal);
 }
 
-wend_status wd_trace_route(wend_grid *grid, const wd_search *search, const wd_ends *ends, uint64_t *work)
+wend_status wd_trace_nodes(wd_trip *trip, const wd_search *search)
 {
-    wd_nav_of(grid)->points.count = 0;
-    WD_TRY(add_point(grid, ends->from));
+    enum { STEPS_A_WORK = 16 };
+    if (!wd_search_has_closed(search, trip->start)) return WEND_UNREACHABLE;
+    WD_TRY(begin_route(trip));
     uint64_t steps = 0;
-    for (wd_node node = ends->start; ends->lattice;) {
-        WD_TRY(add_point(grid, wd_node_point(ends->lattice, node)));
-        if (node == ends->goal) break;
-        wd_node next = wd_search_next_turn(search, node, &steps);
-        WD_TRY(add_point(grid, wd_node_point(ends->lattice, elbow_between(node, next))));
-        node = next;
+    wd_node node = trip->start;
+    bool is_hop;
+    for (wd_node next; (next = wd_search_next_turn(search, node, &is_hop, &steps)) != node; node = next) {
+        WD_TRY(is_hop ? add_hop(trip, node, next) : add_node(trip, elbow_between(node, next)));
+        WD_TRY(add_node(trip, next));
     }
-    *work += steps / 16 + 3 * wd_nav_of(grid)->points.count;
-    return add_point(grid, ends->to);
+    trip->work += steps / STEPS_A_WORK;
+    return end_route(trip, node);
 }
 
-void wd_smooth_route(wend_grid *grid, double radius)
+// From a node to a crossing, or with `is_backwards` the other way.
+static wend_status add_walk(wd_trip *trip, uint32_t via, wd_node node, wd_node crossing, bool is_backwards)
 {
-    const wd_cells *cells = &grid->cells;
-    wd_array *list = &wd_nav_of(grid)->points;
-    vec *points = list->items;
-    bool weighs = cells->slow_count > 0;
-    size_t kept = 1;
-    double cost_so_far = weighs && list->count > 1 ? wd_line_cost(cells, points[0], points[1]) : 0;
-    for (size_t at = 1; at + 1 < list->count; at++) {
-        vec anchor = points[kept - 1], next = points[at + 1];
-        double onwards = weighs ? wd_line_cost(cells, points[at], next) : 0;
-        bool can_skip = wd_is_clear(cells, anchor, next, radius);
-        double direct = weighs && can_skip ? wd_line_cost(cells, anchor, next) : 0;
-        can_skip = can_skip && direct <= (cost_so_far + onwards) * (1 + 1e-12);
-        if (!can_skip) points[kept++] = points[at];
-        cost_so_far = can_skip ? direct : onwards;
+    enum { WALK_WORK = 8 }; // With its share of the smoothing.
+    wd_lattice *lattice = trip->lattice;
+    wd_array *nodes = &wd_nav_of(trip->grid)->nodes;
+    const wd_sector *sector;
+    if (via >= (uint32_t)(lattice->sectors_across * lattice->sectors_down)) return WEND_UNREACHABLE;
+    WD_TRY(wd_sector_get(trip->grid, lattice, via, &sector));
+    nodes->count = 0;
+    WD_TRY(wd_array_reserve(&trip->grid->heap, nodes, sizeof(wd_node), WD_SECTOR_NODES + 1));
+    uint32_t index = wd_find_crossing(sector, crossing);
+    int x = wd_node_x(node), y = wd_node_y(node);
+    if (index == sector->count || !wd_sector_has(sector, node) || !wd_is_inside(trip->cells, x, y) ||
+        !wd_is_open(lattice, x, y) || wd_walk_to_crossing(lattice, sector, node, index, nodes) == INFINITY)
+        return WEND_UNREACHABLE;
+    for (size_t i = 1; i < nodes->count; i++)
+        WD_TRY(add_node(trip, WD_ITEMS(wd_node, *nodes)[is_backwards ? nodes->count - 1 - i : i]));
+    trip->work += WALK_WORK;
+    return WEND_OK;
+}
+
+wend_status wd_trace_visits(wd_trip *trip, const wd_array *visits, uint32_t first)
+{
+    if (first == 0) return WEND_UNREACHABLE;
+    const wd_visit *all = visits->items, *visit = all + first - 1;
+    WD_TRY(begin_route(trip));
+    WD_TRY(add_walk(trip, wd_sector_of(trip->lattice, trip->start), trip->start, visit->node, false));
+    for (size_t left = visits->count; visit->parent; visit = all + visit->parent - 1) {
+        const wd_visit *next = all + visit->parent - 1;
+        if (left-- == 0) return WEND_UNREACHABLE; // Only a snapshot could have brought such a loop.
+        WD_TRY(visit->via == WD_THROUGH_PORTAL ? add_hop(trip, visit->node, next->node)
+                                               : add_walk(trip, visit->via, next->node, visit->node, true));
     }
-    if (list->count > 1) points[kept++] = points[list->count - 1];
-    list->count = kept;
+    return end_route(trip, visit->node);
 }
 
-static wend_status check_query(vec from, vec to, double radius, const void *out)
+uint64_t wd_exact_allowance(const wd_trip *trip)
 {
-    if (!out) return WEND_BAD_ARGUMENT;
-    WD_TRY(check_point(from));
-    WD_TRY(check_point(to));
-    return in_range(radius, 0, WEND_MAX_COORDINATE) ? WEND_OK : WEND_BAD_RADIUS;
+    if (wd_distance_to_seeds(trip) <= WD_SHORT_TRIP) return WD_MOST_EXACT_WORK;
+    return wd_can_jump(trip) ? WD_MOST_JUMP_WORK : 0;
 }
 
-static wend_status ends_of_query(wend_grid *grid, vec from, vec to, double radius, bool straight_is_fine, wd_ends *ends)
+static wend_status search_exactly(wd_trip *trip, uint64_t most_work, double max_cost)
 {
-    if (radius > 0 && !wd_is_clear(&grid->cells, from, from, radius)) return WEND_UNREACHABLE;
-    return wd_find_ends(grid, from, to, radius, 0, straight_is_fine, ends);
-}
-
-wend_status wend_grid_reachable(wend_grid *grid, wend_point from, wend_point to, double radius, bool *out)
-{
-    WD_TRY(check_query(from, to, radius, out));
-    wd_ends ends;
-    wend_status status = ends_of_query(grid, from, to, radius, true, &ends);
-    *out = status == WEND_OK;
-    return status == WEND_UNREACHABLE ? WEND_OK : status;
-}
-
-wend_status wend_grid_find_path(wend_grid *grid, wend_point from, wend_point to, double radius, bool smooth,
-                                wend_path **out)
-{
-    WD_TRY(check_query(from, to, radius, out));
-    *out = NULL;
-    wd_ends ends;
-    WD_TRY(ends_of_query(grid, from, to, radius, smooth, &ends));
-    wd_search *search = &wd_nav_of(grid)->query;
-    if (ends.lattice) {
-        WD_TRY(wd_search_begin(search, grid, ends.lattice, (wd_question){ends.goal, ends.start, ends.lattice->size}));
-        WD_TRY(wd_search_run(search, ends.lattice, ends.start, UINT64_MAX));
-    }
-    uint64_t work = 0;
-    WD_TRY(wd_trace_route(grid, search, &ends, &work));
+    wd_search *search = &wd_nav_of(trip->grid)->search;
+    if (most_work == 0) return WEND_UNREACHABLE;
+    WD_TRY(wd_search_nodes(search, trip, NULL, (wd_search_limits){most_work, max_cost}));
+    wend_status status = wd_trace_nodes(trip, search);
+    trip->work += search->work;
     wd_search_trim(search);
-    if (smooth) wd_smooth_route(grid, radius);
-    return wend_path_create(wd_nav_of(grid)->points.items, wd_nav_of(grid)->points.count, &grid->heap.allocator, out,
-                            NULL);
+    return status;
+}
+
+wend_status wd_find_route(wd_trip *trip, bool is_fast, double max_cost)
+{
+    wd_nav *nav = wd_nav_of(trip->grid);
+    if (!trip->lattice) return wd_trace_straight(trip);
+    wd_drop_far_seeds(trip);
+    if (is_fast) {
+        wend_status status = search_exactly(trip, wd_exact_allowance(trip), INFINITY);
+        if (status != WEND_UNREACHABLE) return status;
+        wd_long_search search = {&trip->grid->heap, &nav->visits, wd_node_box(trip->start),
+                                 &(wd_purse){.most = UINT64_MAX}};
+        uint32_t found;
+        nav->visits.count = 0;
+        WD_TRY(wd_search_sectors(&search, trip, &found));
+        if (found) return wd_trace_visits(trip, &nav->visits, found);
+    }
+    return search_exactly(trip, UINT64_MAX, max_cost);
+}
+
+double wd_route_total(const wend_grid *grid)
+{
+    const wd_array *turns = &wd_nav_of(grid)->turns;
+    double sum = 0;
+    for (size_t at = 1; at < turns->count; at++) sum += WD_ITEMS(wd_turn, *turns)[at].cost;
+    return sum;
+}
+
+wend_status wd_make_route_path(const wend_grid *grid, size_t first, const wend_allocator *allocator, wend_path **out)
+{
+    const wd_turn *turns = WD_ITEMS(wd_turn, wd_nav_of(grid)->turns) + first;
+    size_t count = wd_nav_of(grid)->turns.count - first;
+    bool has_hops = false;
+    for (size_t at = 0; at < count; at++) has_hops |= turns[at].portal != 0;
+    if (count > WEND_MAX_PATH_POINTS) return WEND_TOO_MANY_POINTS;
+    wend_path *path = *out = wd_open_path(allocator, count, has_hops);
+    if (!path) return WEND_NO_MEMORY;
+    for (size_t at = 0; at < count; at++) {
+        path->points[at] = turns[at].point;
+        if (has_hops) wd_path_hops(path)[at] = turns[at].portal;
+    }
+    wd_close_path(path);
+    return WEND_OK;
 }

@@ -1,11 +1,7 @@
-#include "nav/search.h"
+#include "nav/nav.h"
 
-#include "base/status.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-enum { MOST_PAGES_KEPT = 2048 };
+enum { MOST_PAGES_KEPT = 512 };
+#define SAME (1 + 1e-12) // Costs within this ratio differ only by rounding.
 
 static bool has(const uint64_t *bits, unsigned place) { return bits[place >> 6] >> (place & 63) & 1; }
 static void add(uint64_t *bits, unsigned place) { bits[place >> 6] |= UINT64_C(1) << (place & 63); }
@@ -26,11 +22,23 @@ static wd_page *page_at(const wd_search *search, int x, int y)
     return page_number(search, x, y) ? page_of_seen(search, x, y) : NULL;
 }
 
+static void read_ground(const wd_lattice *lattice, int left, int top, float *ground)
+{
+    memset(ground, 0, WD_TILE * WD_TILE * sizeof *ground);
+    for (int y = top; y < wd_min(top + WD_TILE, lattice->cells->height); y++, ground += WD_TILE) {
+        uint64_t open = ~wd_bits_row(&lattice->blocked, y)[left >> 6] >> (left & 63) & ((1U << WD_TILE) - 1);
+        for (; open; open &= open - 1)
+            ground[wd_lowest_bit(open)] = 0.5f * wd_node_cost(lattice, left + (int)wd_lowest_bit(open), y);
+    }
+}
+
 static wd_page *make_page(wd_search *search, int x, int y)
 {
     if (wd_array_reserve(search->heap, &search->pages, sizeof(wd_page), 1) != WEND_OK) return NULL;
     wd_page *page = (wd_page *)search->pages.items + search->pages.count++;
     memset(page, 0, offsetof(wd_page, cost));
+    for (int place = 0; place < WD_TILE * WD_TILE; place++) page->cost[place] = INFINITY;
+    if (!search->jumps) read_ground(search->lattice, x & -WD_TILE, y & -WD_TILE, page->ground);
     page->tile = wd_tile_of(search->lattice->cells, x, y);
     ((uint32_t *)search->page_of_tile.items)[page->tile] = (uint32_t)search->pages.count;
     return page;
@@ -62,46 +70,87 @@ static wd_node take_best(wd_array *list)
     return best;
 }
 
-static double least_cost_left(const wd_search *search, int x, int y)
+// There must be room in the heap.
+static inline void improve(wd_search *search, wd_page *page, unsigned place, int x, int y, double cost, wd_node parent)
 {
-    if (search->question.start == WD_NO_NODE) return 0;
-    int across = abs(x - wd_node_x(search->question.start)), down = abs(y - wd_node_y(search->question.start));
-    return across + down + (WD_DIAGONAL - 2) * (across < down ? across : down);
+    page->cost[place] = cost;
+    page->parent[place] = parent;
+    page->hopped[place >> 6] &= ~(UINT64_C(1) << (place & 63));
+    rise(search->open.items, search->open.count++,
+         (wd_open){cost + wd_estimate(&search->guide, x, y), (float)cost, wd_node_at(x, y)});
+}
+
+static bool has_room(wd_search *search, size_t more)
+{
+    bool is_full = search->open.capacity - search->open.count < more;
+    search->failed |= is_full && wd_array_reserve(search->heap, &search->open, sizeof(wd_open), more) != WEND_OK;
+    return !search->failed;
+}
+
+// Returns its page if that was the best way yet.
+static inline wd_page *offer(wd_search *search, int x, int y, double cost, wd_node parent)
+{
+    wd_page *page = page_at(search, x, y);
+    unsigned place = wd_place_in_tile(x, y);
+    if (page && page->cost[place] <= cost * SAME) return NULL;
+    if (!page) page = make_page(search, x, y);
+    search->failed |= !page;
+    if (!page || !has_room(search, 1)) return NULL;
+    improve(search, page, place, x, y, cost, parent);
+    return page;
 }
 
 void wd_search_reach(wd_search *search, int x, int y, double cost, wd_node parent)
 {
-    wd_page *page = page_at(search, x, y);
-    unsigned place = wd_place_in_tile(x, y);
-    if (page && has(page->seen, place) && page->cost[place] <= cost * (1 + 1e-12)) return;
-    if (!page) page = make_page(search, x, y);
-    bool is_full = search->open.count == search->open.capacity;
-    if (!page || (is_full && wd_array_reserve(search->heap, &search->open, sizeof(wd_open), 1) != WEND_OK)) {
-        search->failed = true;
-        return;
-    }
-    add(page->seen, place);
-    page->cost[place] = cost;
-    page->parent[place] = parent;
-    rise(search->open.items, search->open.count++,
-         (wd_open){cost + least_cost_left(search, x, y), (float)cost, wd_node_at(x, y)});
+    offer(search, x, y, cost, parent);
 }
 
 // A step is half in each of its cells.
 static double step_cost(const wd_lattice *lattice, int x, int y, int dx, int dy)
 {
-    double length = dx && dy ? WD_DIAGONAL : 1;
-    if (lattice->cells->slow_count == 0) return length;
-    return length * 0.5 * (wd_node_cost(lattice, x, y) + wd_node_cost(lattice, x + dx, y + dy));
+    return (dx && dy ? WD_DIAGONAL : 1) *
+           (0.5 * wd_node_cost(lattice, x, y) + 0.5 * wd_node_cost(lattice, x + dx, y + dy));
 }
 
-static void step_from(wd_search *search, wd_node node, double cost)
+static void step_from(wd_search *search, wd_page *page, wd_node node, double cost)
 {
     int x = wd_node_x(node), y = wd_node_y(node);
-    for (int dy = -1; dy <= 1; dy++)
-        for (int dx = -1; dx <= 1; dx++)
-            if ((dx || dy) && wd_can_step(search->lattice, x, y, dx, dy))
-                wd_search_reach(search, x + dx, y + dy, cost + step_cost(search->lattice, x, y, dx, dy), node);
+    if ((x + 1) % WD_TILE < 2 || (y + 1) % WD_TILE < 2) {
+        for (int way = 0; way < 8; way++) {
+            int dx = WD_STEP_X[way], dy = WD_STEP_Y[way];
+            if (wd_can_step(search->lattice, x, y, dx, dy))
+                offer(search, x + dx, y + dy, cost + step_cost(search->lattice, x, y, dx, dy), node);
+        }
+        return;
+    }
+    // Away from the edge of its page, all that it needs is in that. Few ways improve, so they are sifted without a
+    // branch.
+    int place = (int)wd_place_in_tile(x, y);
+    const float *ground = page->ground + place;
+    double costs[8];
+    unsigned better = 0;
+#pragma GCC unroll 8
+    for (int way = 0; way < 8; way++) {
+        int dx = WD_STEP_X[way], down = WD_STEP_Y[way] * WD_TILE;
+        costs[way] = cost + (way < 4 ? 1 : WD_DIAGONAL) * ((double)ground[0] + ground[down + dx]);
+        bool is_open = (ground[down + dx] > 0) & (ground[dx] > 0) & (ground[down] > 0);
+        better |= (unsigned)(is_open & (costs[way] * SAME < page->cost[place + down + dx])) << way;
+    }
+    for (better = has_room(search, 8) ? better : 0; better; better &= better - 1) {
+        uint32_t way = wd_lowest_bit(better);
+        int dx = WD_STEP_X[way], dy = WD_STEP_Y[way];
+        improve(search, page, (unsigned)(place + dy * WD_TILE + dx), x + dx, y + dy, costs[way], node);
+    }
+}
+
+static void hop_from(wd_search *search, wd_node node, double cost)
+{
+    WD_EACH_ARC_TO (arc, search->lattice, node) {
+        int x = wd_node_x(arc->from), y = wd_node_y(arc->from);
+        wd_page *page =
+            wd_arc_fits(search->lattice, arc, search->radius) ? offer(search, x, y, cost + arc->cost, node) : NULL;
+        if (page) add(page->hopped, wd_place_in_tile(x, y));
+    }
 }
 
 static void forget_pages(wd_search *search)
@@ -109,27 +158,28 @@ static void forget_pages(wd_search *search)
     for (size_t i = 0; i < search->pages.count; i++)
         ((uint32_t *)search->page_of_tile.items)[((wd_page *)search->pages.items)[i].tile] = 0;
     search->pages.count = search->open.count = 0;
-    search->is_valid = false;
 }
 
-wend_status wd_search_begin(wd_search *search, wend_grid *grid, const wd_lattice *lattice, wd_question question)
+static wend_status begin(wd_search *search, const wd_trip *trip, const wd_box *field)
 {
     forget_pages(search);
-    search->heap = &grid->heap;
+    search->heap = &trip->grid->heap;
     if (search->page_of_tile.capacity == 0) {
-        size_t tiles = (size_t)grid->cells.tiles_across * (size_t)grid->cells.tiles_down;
-        WD_TRY(wd_array_reserve(search->heap, &search->page_of_tile, sizeof(uint32_t), tiles));
-        memset(search->page_of_tile.items, 0, tiles * sizeof(uint32_t));
+        WD_TRY(wd_array_reserve(search->heap, &search->page_of_tile, sizeof(uint32_t), wd_tile_count(trip->cells)));
+        memset(search->page_of_tile.items, 0, wd_tile_count(trip->cells) * sizeof(uint32_t));
     }
-    search->question = question;
-    search->digest = grid->cells.digest;
+    search->lattice = trip->lattice;
+    search->guide = wd_make_guide(trip, field ? *field : wd_node_box(trip->start));
+    search->start = field ? WD_NO_NODE : trip->start;
+    search->radius = trip->radius;
     search->work = 0;
-    search->lattice = lattice;
-    search->jumps = question.start != WD_NO_NODE && grid->cells.slow_count == 0;
+    search->jumps = !field && wd_can_jump(trip);
+    search->hops = wd_uses_portals(trip);
     search->failed = false;
-    wd_search_reach(search, wd_node_x(question.goal), wd_node_y(question.goal), 0, question.goal);
-    search->is_valid = !search->failed;
-    return search->failed ? WEND_NO_MEMORY : WEND_OK;
+    const wd_array *seeds = &wd_nav_of(trip->grid)->seeds;
+    for (const wd_seed *seed = seeds->items; seed < WD_ITEMS(wd_seed, *seeds) + seeds->count; seed++)
+        offer(search, wd_node_x(seed->node), wd_node_y(seed->node), seeds->count > 1 ? seed->cost : 0, seed->node);
+    return WEND_OK;
 }
 
 bool wd_search_has_closed(const wd_search *search, wd_node node)
@@ -138,35 +188,36 @@ bool wd_search_has_closed(const wd_search *search, wd_node node)
     return page_number(search, x, y) && has(page_of_seen(search, x, y)->closed, wd_place_in_tile(x, y));
 }
 
-wend_status wd_search_run(wd_search *search, const wd_lattice *lattice, wd_node wanted, uint64_t most_work)
+wend_status wd_search_nodes(wd_search *search, const wd_trip *trip, const wd_box *field, wd_search_limits limits)
 {
-    search->lattice = lattice;
-    if (wanted != WD_NO_NODE && wd_search_has_closed(search, wanted)) return WEND_OK;
-    while (search->work < most_work && search->open.count > 0 && !search->failed) {
+    WD_TRY(begin(search, trip, field));
+    while (search->work < limits.work && search->open.count > 0 && !search->failed &&
+           WD_ITEMS(wd_open, search->open)->estimate <= limits.cost) {
         wd_node node = take_best(&search->open);
         wd_page *page = page_of_seen(search, wd_node_x(node), wd_node_y(node));
         unsigned place = wd_place_in_tile(wd_node_x(node), wd_node_y(node));
         if (has(page->closed, place)) continue;
         add(page->closed, place);
         search->work++;
-        if (node == search->question.start) break;
+        if (node == search->start) break;
+        double cost = page->cost[place];
         if (search->jumps)
-            search->work += wd_jump_from(search, node, page->parent[place], page->cost[place]);
+            search->work += wd_jump_from(search, node, page->parent[place], cost);
         else
-            step_from(search, node, page->cost[place]);
-        if (node == wanted) break;
+            step_from(search, page, node, cost);
+        if (search->hops) hop_from(search, node, cost);
     }
-    search->is_valid = !search->failed;
     return search->failed ? WEND_NO_MEMORY : WEND_OK;
 }
 
 // Many ways tie on a grid. Going straight on for as long as that is one of the cheapest gives the fewest turns.
-wd_node wd_search_next_turn(const wd_search *search, wd_node node, uint64_t *steps)
+wd_node wd_search_next_turn(const wd_search *search, wd_node node, bool *is_hop, uint64_t *steps)
 {
     int x = wd_node_x(node), y = wd_node_y(node);
     const wd_page *page = page_of_seen(search, x, y);
     wd_node parent = page->parent[wd_place_in_tile(x, y)];
-    if (search->jumps) return parent;
+    *is_hop = has(page->hopped, wd_place_in_tile(x, y));
+    if (search->jumps || *is_hop || parent == node) return parent;
     int dx = wd_node_x(parent) - x, dy = wd_node_y(parent) - y;
     for (double cost = page->cost[wd_place_in_tile(x, y)]; wd_can_step(search->lattice, x, y, dx, dy); ++*steps) {
         page = page_at(search, x + dx, y + dy);
@@ -188,5 +239,4 @@ void wd_search_trim(wd_search *search)
 void wd_search_free(wd_heap *heap, wd_search *search)
 {
     WD_FREE_ARRAYS(heap, &search->page_of_tile, &search->pages, &search->open);
-    search->is_valid = false;
 }

@@ -1,15 +1,15 @@
-// A best-first search from the goal backwards, which can be paused. It runs in one of three ways: jump points where
-// all ground costs the same, A* where it does not, and with no start a flow field, which any number of agents share.
-// Its state is a pure function of the grid, the question and the work done, so it can always be thrown away and redone.
+// The exact search: best first, node by node, from the seeds backwards. It uses jump points where all ground costs the
+// same, and A* elsewhere. It runs in one go, to its end or to a limit on its work.
 #pragma once
 
-#include "nav/lattice.h"
+#include "nav/trip.h"
 
 /// The records of one tile's nodes, made when the search first gets there.
 typedef struct wd_page {
-    uint64_t seen[4], closed[4];
+    uint64_t closed[4], hopped[4]; ///< The second: its parent lies through a portal.
     double cost[WD_TILE * WD_TILE];
-    wd_node parent[WD_TILE * WD_TILE];
+    wd_node parent[WD_TILE * WD_TILE]; ///< A seed is its own.
+    float ground[WD_TILE * WD_TILE];   ///< Half its cost, or 0 if it is blocked. Jumps do without.
     size_t tile;
 } wd_page;
 
@@ -19,29 +19,33 @@ typedef struct wd_open {
     wd_node node;
 } wd_open;
 
-#define WD_QUESTION(F)                                                                                                 \
-    F(wd_node, goal, 0, WD_ANY)                                                                                        \
-    F(wd_node, start, 0, WD_ANY) /* WD_NO_NODE asks for a flow field. */                                               \
-    F(int, size, 0, WD_ANY)
-WD_RECORD(wd_question, WD_QUESTION)
-
 typedef struct wd_search {
-    wd_question question;
-    uint64_t digest; ///< Of the cells when it began.
+    const wd_lattice *lattice;
+    wd_guide guide;
+    wd_node start; ///< WD_NO_NODE for a field, which any number of agents share.
+    double radius;
     uint64_t work;
-    bool is_valid, jumps, failed;
-    const wd_lattice *lattice; ///< Good while it runs.
+    bool jumps, hops, failed;
     wd_heap *heap;
     wd_array page_of_tile; ///< Of uint32_t, from 1.
     wd_array pages, open;
 } wd_search;
 
-wend_status wd_search_begin(wd_search *search, wend_grid *grid, const wd_lattice *lattice, wd_question question);
-/// Goes on until `wanted`, which must be connected to the goal, is closed, or `work` reaches `most_work`.
-wend_status wd_search_run(wd_search *search, const wd_lattice *lattice, wd_node wanted, uint64_t most_work);
+typedef struct wd_search_limits {
+    uint64_t work;
+    double cost; ///< In cells.
+} wd_search_limits;
+
+static inline bool wd_can_jump(const wd_trip *trip)
+{
+    return trip->cells->routes.unusual == 0 && !wd_uses_portals(trip);
+}
+
+/// Goes on until the trip's start is closed. With `field`, it goes on beyond that, towards that box of starts.
+wend_status wd_search_nodes(wd_search *search, const wd_trip *trip, const wd_box *field, wd_search_limits limits);
 bool wd_search_has_closed(const wd_search *search, wd_node node);
-/// From a closed node: the next at which the way to the goal turns, and the steps to it.
-wd_node wd_search_next_turn(const wd_search *search, wd_node node, uint64_t *steps);
+/// From a closed node: the next at which the way to a seed turns, or itself if it is one. Adds up the steps to that.
+wd_node wd_search_next_turn(const wd_search *search, wd_node node, bool *is_hop, uint64_t *steps);
 /// Gives back its memory if that is a lot.
 void wd_search_trim(wd_search *search);
 void wd_search_free(wd_heap *heap, wd_search *search);
@@ -50,8 +54,6 @@ void wd_search_free(wd_heap *heap, wd_search *search);
 void wd_search_reach(wd_search *search, int x, int y, double cost, wd_node parent);
 /// Reaches the jump points that follow from a node, and returns the work that took.
 unsigned wd_jump_from(wd_search *search, wd_node node, wd_node parent, double cost);
-
-#define WD_DIAGONAL 1.4142135623730951
 
 static inline int wd_sign(int value) { return (value > 0) - (value < 0); }
 

@@ -9,7 +9,10 @@ wd_outcome wd_see_course_through(wd_orders *orders, uint32_t slot, wd_news news)
     case WD_NO_ROUTE: return WD_FAILS + WEND_FAIL_UNREACHABLE;
     case WD_STALLED:
         return wd_judge_stall(orders->store, orders->planner, slot) ? WD_FAILS + WEND_FAIL_STUCK : WD_GOES_ON;
-    case WD_DISPLACED: wd_plan_again(orders->store, orders->planner, slot); return WD_GOES_ON;
+    case WD_DISPLACED:
+        if (orders->store->route) orders->store->route[slot].waited = 0;
+        wd_plan_again(orders->store, orders->planner, slot);
+        return WD_GOES_ON;
     default: return WD_GOES_ON;
     }
 }
@@ -51,6 +54,7 @@ void wd_take_report(wd_orders *orders, wd_report report)
     for (uint32_t ago = report.passed; ago > 0; ago--)
         wd_events_add(&store->events, (wend_event){store->id[slot], store->order_id[slot], WEND_EVENT_WAYPOINT,
                                                    wd_passed_index(&store->course[slot], ago)});
+    if (report.reached && wd_wait_at_portal(store, orders->planner, slot)) report.reached = report.stalled = false;
     wd_outcome outcome =
         report.reached || report.stalled ? react(orders, slot, report.reached ? WD_REACHED : WD_STALLED) : WD_GOES_ON;
     if (outcome != WD_GOES_ON) answer(orders, slot, outcome, wd_events_add);

@@ -8,7 +8,8 @@
 wend_status wd_stop(wd_orders *orders, uint32_t slot);
 wend_status wd_steer(wd_orders *orders, uint32_t slot, vec stick);
 wend_status wd_move_to(wd_orders *orders, uint32_t slot, vec goal, const wend_order_def *def, wend_order_id *out);
-wend_status wd_go_to(wd_orders *orders, uint32_t slot, vec goal, const wend_order_def *def, wend_order_id *out);
+wend_status wd_go_to(wd_orders *orders, uint32_t slot, vec goal, const wend_goal_def *ending, const wend_order_def *def,
+                     wend_order_id *out);
 wend_status wd_follow(wd_orders *orders, uint32_t slot, wend_path *path, const wend_order_def *def, wend_order_id *out);
 wend_status wd_mirror(wd_orders *orders, uint32_t slot, const wend_tracks *tracks, wend_track_id track);
 /// chase, or with `flees`, flee.

@@ -2,6 +2,7 @@
 
 #include "agents/changes.h"
 #include "motion/course.h"
+#include "terrain/sweep.h"
 
 // The path, moved so that it ends on the spot. Its points move only as far as walls let them.
 static wend_status move_path(wd_store *store, uint32_t slot, const wend_path *path, vec spot, vec *points,
@@ -12,7 +13,8 @@ static wend_status move_path(wd_store *store, uint32_t slot, const wend_path *pa
     for (uint32_t i = 0; i < last; i++) {
         wend_hit hit = {.hit = false};
         points[i] = vec_within_limits(vec_add(path->points[i], vec_sub(spot, path->points[last])));
-        if (store->grid) WD_TRY(wend_grid_raycast(store->grid, path->points[i], points[i], radius, &hit));
+        if (store->grid)
+            hit = wd_cast(wd_cells_at(store, wd_class_as_set(store, slot)), path->points[i], points[i], radius);
         if (hit.hit) points[i] = hit.point;
     }
     points[last] = spot;
@@ -56,13 +58,15 @@ wend_status wd_give_group(wd_orders *orders, wd_groups *groups, const wend_agent
     for (size_t i = 0; i < count && status == WEND_OK; i++) {
         uint32_t slot = wd_store_find(store, agents[i]);
         // Such a goal may well be in a wall, as a building to attack is, and each comes at it from its own side.
-        vec point = is_cluster && def->order.within > 0 ? goal.point : spots[i];
+        vec point = (is_cluster && def->order.within > 0) || goal.ending.touch ? goal.point : spots[i];
         members[i] = (wend_group_member){.agent = agents[i]};
         if (goal.path)
             status = wd_follow(orders, slot, paths.count > 0 ? WD_ITEMS(wend_path *, paths)[i] : goal.path, &def->order,
                                &members[i].order);
+        else if (goal.plans)
+            status = wd_go_to(orders, slot, point, &goal.ending, &def->order, &members[i].order);
         else
-            status = (goal.plans ? wd_go_to : wd_move_to)(orders, slot, point, &def->order, &members[i].order);
+            status = wd_move_to(orders, slot, point, &def->order, &members[i].order);
     }
     if (status == WEND_OK) *out = wd_add_group_order(groups, count, def);
     while (paths.count > 0) wend_path_release(WD_ITEMS(wend_path *, paths)[--paths.count]);

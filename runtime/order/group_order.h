@@ -9,6 +9,7 @@ typedef struct wd_group_goal {
     vec point;
     wend_path *path;
     bool plans;
+    wend_goal_def ending;
 } wd_group_goal;
 
 /// `spots` are the members' slots in the formation. All or nothing.

@@ -52,9 +52,9 @@ static void start(wd_orders *orders, uint32_t slot, const wd_order *order)
     store->task[slot] = order->task;
     store->task[slot].is_fresh = kind->think != NULL;
     if (store->goal) store->goal[slot] = order->goal;
+    wd_begin_course(orders, slot);
     if (kind->start) kind->start(orders, slot);
     count_order(orders, slot, 1);
-    wd_begin_course(orders, slot);
     if (wd_avoids(store, slot) && course->mode != WD_REST) { // One that has arrived remains part of its cluster.
         store->avoider[slot].goal = wd_goal_digest(store, slot);
         store->avoider[slot].is_arriving = false;

@@ -97,6 +97,7 @@ void wd_set_stick(wd_store *store, uint32_t slot, vec stick)
 {
     wd_course *course = &store->course[slot];
     stick = vec_widen(vec_narrow(vec_cut_to_unit(stick)));
+    if (course->is_routed) store->route[slot].is_wanted = false;
     if (course->mode == WD_STICK && vec_equal(course->to.point, stick)) return;
     wd_rouse(store, slot);
     wd_set_point(course, WD_STICK, stick);
@@ -118,14 +119,20 @@ static void choose_part(void *context, uint32_t part)
     }
 }
 
+wend_status wd_reserve_turns(wd_orders *orders, size_t count)
+{
+    orders->thinkers->turns.count = 0;
+    return wd_array_reserve(&orders->store->heap, &orders->thinkers->turns, sizeof(turn), count);
+}
+
 wend_status wd_choose_sticks(wd_orders *orders, const uint32_t *slots, size_t count)
 {
     wd_store *store = orders->store;
     wd_array *turns = &orders->thinkers->turns;
-    turns->count = 0;
-    WD_TRY(wd_array_reserve(&store->heap, turns, sizeof(turn), count));
+    WD_TRY(wd_reserve_turns(orders, count));
     for (size_t i = 0; i < count; i++)
-        if (wd_has_turn(store, slots[i]) && wd_can_move(store, slots[i])) WD_PUSH(turn, *turns).slot = slots[i];
+        if (wd_has_turn(store, slots[i]) && wd_can_move(store, slots[i]) && !wd_has_path(&store->course[slots[i]]))
+            WD_PUSH(turn, *turns).slot = slots[i];
     wd_workers_run(orders->workers, choose_part, orders, (uint32_t)((turns->count + TURNS_A_PART - 1) / TURNS_A_PART));
     for (const turn *one = turns->items; one < WD_ITEMS(turn, *turns) + turns->count; one++) {
         wd_set_stick(store, one->slot, vec_widen(one->stick));

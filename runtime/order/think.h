@@ -12,8 +12,10 @@ bool wd_can_move(const wd_store *store, uint32_t slot);
 void wd_keep_stick(wd_orders *orders, uint32_t slot);
 void wd_set_stick(wd_store *store, uint32_t slot, vec stick);
 
-/// As a kind's `think`: sets the stick that its `choose` gives, for those whose turn it is.
+/// As a kind's `think`: sets the stick that its `choose` gives, for those whose turn it is and that have no route.
 wend_status wd_choose_sticks(wd_orders *orders, const uint32_t *slots, size_t count);
+/// After this, that cannot fail for so many.
+wend_status wd_reserve_turns(wd_orders *orders, size_t count);
 
 // pursuit.c: for the kinds whose goal is another agent, and a distance that is negative if it never arrives.
 

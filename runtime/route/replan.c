@@ -1,64 +1,161 @@
 // What edits of the grid mean for the agents on it.
-#include "motion/footing.h"
-#include "route/planner.h"
+#include "route/inside.h"
+#include "route/survey.h"
 
-static bool is_near_edits(const wd_cells *cells, vec a, vec b, double margin)
+#define WORTH_A_LOOK 0.125 // The share of its route's cost that openings must be able to save.
+#define DEARER (1 + 1e-9)
+enum { VISIT_WORK = 4 }; // What a search takes for each of its visits, at most.
+
+static bool is_near(const wd_cells *cells, wd_box box, vec a, vec b, double margin)
 {
-    const wd_box *edits = &cells->touched_box;
-    a = wd_to_cells(cells, a);
-    b = wd_to_cells(cells, b);
-    margin = wd_radius_in_cells(cells, margin);
-    wd_box box = wd_box_around(&cells->touched, a, b, margin);
-    return box.x0 <= edits->x1 && box.x1 >= edits->x0 && box.y0 <= edits->y1 && box.y1 >= edits->y0;
+    if (wd_box_is_empty(box)) return false;
+    wd_box own =
+        wd_box_around(&cells->walls, wd_to_cells(cells, a), wd_to_cells(cells, b), wd_radius_in_cells(cells, margin));
+    return !wd_box_is_empty(wd_box_overlap(own, box));
 }
 
-static bool crosses_edits(const wd_cells *cells, vec a, vec b, double radius)
-{
-    if (!is_near_edits(cells, a, b, radius)) return false;
-    // A cost matters only under the agent's centre.
-    if (wd_bits_any_in_capsule(&cells->touched, wd_to_cells(cells, a), wd_to_cells(cells, b), 0)) return true;
-    return !wd_is_clear(cells, a, b, radius);
-}
-
-static bool is_route_affected(const wd_body *body)
+static bool has_got_dearer(const wd_body *body, const wd_effects *effects)
 {
     vec from = wd_position(body);
-    for (uint32_t ahead = 0; ahead < wd_points_ahead(body->course); ahead++) {
+    for (uint32_t ahead = 0; !wd_box_is_empty(effects->dearer) && ahead < wd_points_ahead(body->course); ahead++) {
         vec to = wd_point_ahead(body->course, ahead);
-        if (crosses_edits(body->cells, from, to, *body->radius)) return true;
+        if (!wd_hop_ahead(body->course, ahead) && is_near(body->cells, effects->dearer, from, to, 0) &&
+            wd_line_cost(body->cells, from, to) > DEARER * wd_line_cost_before(&effects->past, from, to))
+            return true;
         from = to;
     }
     return false;
 }
 
-static void notice(wd_store *store, wd_planner *planner, wd_messenger messenger, uint32_t slot)
+// The least that a route by way of these cells could cost.
+static double least_by(const wd_body *body, vec position, wd_box box)
 {
+    const wd_cells *cells = body->cells;
+    const wend_grid *grid = body->store->grid;
+    vec half = {0.5 * (box.x1 + 1 - box.x0), 0.5 * (box.y1 + 1 - box.y0)};
+    vec middle = wd_from_cells(cells, vec_add((vec){box.x0, box.y0}, half));
+    double reach = vec_length(half) * cells->cell + *body->radius;
+    double there = wd_least_walk(grid, cells, position, middle),
+           onwards = wd_least_walk(grid, cells, middle, wd_end_of(body->course));
+    return cells->routes.least *
+           (greater(0, there - reach) + greater(0, onwards - reach - 2 * body->store->route[body->slot].within));
+}
+
+// Small savings add up, as when a road is laid cell by cell.
+static bool may_gain(const wd_body *body, wd_effects *effects)
+{
+    const wd_cells *cells = body->cells;
+    wd_route *route = &body->store->route[body->slot];
+    vec position = wd_position(body);
+    int size = wd_max(wd_lattice_size(cells, *body->radius), 1);
+    double cost = route->rate * wd_remaining(body->course, position), gain = 0, hope = route->hope;
+    for (size_t at = 0; at < effects->opening_count; at++) {
+        const wd_opening *opening = &effects->openings[at];
+        double shortcut = wd_shortcut(effects, at, size) * cells->cell;
+        if (route->falls_short && shortcut > 0 &&
+            (shortcut == INFINITY ||
+             is_near(cells, wd_box_widened(opening->box, size), wd_end_of(body->course), route->goal, 0)))
+            return true;
+        double most = greater(0, cost - least_by(body, position, opening->box));
+        // Within range of the goal, new room may be a place to end at.
+        bool is_at_end =
+            shortcut > 0 && (route->ending || route->within > 0) &&
+            is_near(cells, wd_box_widened(opening->box, size), wd_end_of(body->course), route->goal, route->within);
+        gain += is_at_end ? most : lesser(most, shortcut);
+        hope += lesser(most, opening->saving * cells->cell);
+    }
+    route->hope = (float)lesser(hope, FLT_MAX);
+    return gain + hope > WORTH_A_LOOK * cost + cells->cell * cells->routes.least;
+}
+
+static void review_route(wd_store *store, wd_planner *planner, const wd_body *body, wd_effects *effects)
+{
+    wd_route *route = &store->route[body->slot];
+    route->is_dated |= effects->opening_count > 0;
+    if (!wd_has_path(body->course)) return;
+    bool may_be_blocked =
+        !wd_box_is_empty(effects->new_walls) || (effects->has_closed_portal && body->course->to.path->has_hops);
+    if ((may_be_blocked && wd_find_block(body, effects->new_walls) > 0) || has_got_dearer(body, effects)) {
+        wd_plan_again(store, planner, body->slot);
+    } else if (effects->opening_count > 0 && !route->is_wanted && route->ending != WD_BEYOND_GOAL &&
+               may_gain(body, effects)) {
+        wd_ask(store, planner, body->slot);
+        route->is_second_look = true;
+    }
+}
+
+static bool is_displaced(wd_store *store, const wd_body *body, const wd_effects *effects)
+{
+    vec position = wd_position(body);
+    if (is_near(body->cells, effects->new_walls, position, position, *body->radius) &&
+        wd_is_newly_walled(body, &effects->past))
+        return wd_leave_to_side(store, body->slot, &effects->past);
+    if (effects->opening_count == 0 || wd_is_plain(body->cells, position, position, *body->radius)) return false;
+    for (size_t at = 0; at < effects->opening_count; at++)
+        if (effects->openings[at].has_new_room &&
+            wd_leave_by_opening(store, body->slot, &effects->past, effects->openings[at].box))
+            return true;
+    return false;
+}
+
+static void notice(wd_store *store, wd_planner *planner, wd_messenger messenger, uint32_t slot, wd_effects *effects)
+{
+    if (wd_box_is_empty(effects->all) && effects->opening_count == 0 && !effects->has_closed_portal) return;
     wd_body body = wd_body_at(store, slot);
-    vec position = wd_position(&body);
-    bool is_all_new = store->grid->is_reshaped;
-    if (is_all_new) wd_rouse(store, slot);
-    // Also far from the edits: they may have made room for one that fitted nowhere.
-    if (!wd_is_plain(&store->grid->cells, position, position, *body.radius) && wd_leave_walls(store, slot))
-        messenger.tell(messenger.context, slot, WD_DISPLACED);
-    if (body.course->is_routed) store->route[slot].is_dated = true;
-    if (body.course->is_routed && wd_has_path(body.course) && (is_all_new || is_route_affected(&body)))
-        wd_plan_again(store, planner, slot);
+    if (is_displaced(store, &body, effects)) messenger.tell(messenger.context, slot, WD_DISPLACED);
+    if (effects->has_faster_ground) wd_disturb_crowd(store, slot); // It may have to look further.
+    if (body.course->is_routed) review_route(store, planner, &body, effects);
     if (!wd_on_rail(body.drive)) return;
     const wd_piece *piece = body.piece;
     double bulge = 0.5 * vec_length(piece->acceleration) * piece->burn * piece->burn;
     vec end = vec_add(piece->origin, wd_piece_offset(piece, piece->span));
-    if (is_near_edits(body.cells, piece->origin, end, *body.radius + bulge)) wd_reschedule(store, slot);
+    if (is_near(body.cells, effects->all, piece->origin, end, *body.radius + bulge)) wd_reschedule(store, slot);
+}
+
+void wd_forget_searches(wd_planner *planner)
+{
+    for (int kind = 0; kind < WD_QUEUES; kind++) wd_end_search(&planner->queues[kind]);
+    planner->accounts.count = planner->paid.count = 0;
+}
+
+static void notice_new_shape(wd_store *store, wd_planner *planner, wd_messenger messenger)
+{
+    wd_forget_searches(planner);
+    for (uint32_t slot = 0; slot < store->count; slot++) {
+        if (store->drive[slot].despawned) continue;
+        wd_rouse(store, slot);
+        wd_disturb_crowd(store, slot);
+        if (wd_leave_walls(store, slot)) messenger.tell(messenger.context, slot, WD_DISPLACED);
+        wd_plan_again(store, planner, slot);
+    }
+}
+
+// A search that one tick can redo starts again. A longer one goes on, so that steady edits cannot starve it.
+static void disturb_searches(wd_planner *planner)
+{
+    for (wd_queue *queue = planner->queues; queue < planner->queues + WD_QUEUES; queue++) {
+        if (queue->visits.count * VISIT_WORK * WD_QUEUES < planner->budget) queue->visits.count = 0;
+        queue->is_disturbed = queue->visits.count > 0;
+    }
 }
 
 wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_messenger messenger)
 {
     wend_grid *grid = store->grid;
     if (!wd_is_edited(grid)) return WEND_OK;
-    if (grid->cells.slow_count > 0) WD_TRY(wd_store_use(store, WD_COLUMN_cost));
-    for (uint32_t slot = 0; slot < store->count; slot++)
-        if (!store->drive[slot].despawned) notice(store, planner, messenger, slot);
-    // A search under way starts again. It gets twice as far at once, so that steady edits cannot starve it.
-    if (planner->sharers == 0) planner->headway.work *= 2;
+    if (grid->cells.speeds.unusual > 0) WD_TRY(wd_store_use(store, WD_COLUMN_cost));
+    if (grid->is_reshaped) {
+        notice_new_shape(store, planner, messenger);
+    } else {
+        WD_TRY(wd_array_reserve(&store->heap, &planner->scratch, 1, (store->classes.count + 1) * sizeof(wd_effects)));
+        wd_effects *effects = planner->scratch.items;
+        for (uint32_t index = 0; index <= store->classes.count; index++)
+            wd_survey_edits(&effects[index], store, planner, index);
+        for (uint32_t slot = 0; slot < store->count; slot++)
+            if (!store->drive[slot].despawned)
+                notice(store, planner, messenger, slot, &effects[wd_class_of(store, slot)]);
+        disturb_searches(planner);
+    }
     wd_forget_edits(grid);
     return WEND_OK;
 }

@@ -1,8 +1,5 @@
-// Joining and leaving the planner's queue.
-#include "motion/body.h"
-#include "route/planner.h"
-
-#include <string.h>
+// Asking for routes.
+#include "route/inside.h"
 
 wend_status wd_reserve_requests(wd_store *store, wd_planner *planner, size_t more)
 {
@@ -17,87 +14,71 @@ wend_status wd_use_routes(wd_store *store, wd_planner *planner)
     return wd_store_use(store, WD_COLUMN_route);
 }
 
-static void ask(wd_store *store, wd_planner *planner, uint32_t slot)
+void wd_ask(wd_store *store, wd_planner *planner, uint32_t slot)
 {
-    if (!store->route[slot].is_listed) WD_PUSH(wend_agent_id, planner->requests) = store->id[slot];
-    store->route[slot].is_listed = true;
+    wd_route *route = &store->route[slot];
+    route->is_wanted = true;
+    route->is_second_look = route->has_tried = route->is_alone = false;
+    if (!route->is_listed) WD_PUSH(wend_agent_id, planner->requests) = store->id[slot];
+    route->is_listed = true;
 }
 
 void wd_begin_route(wd_store *store, wd_planner *planner, uint32_t slot)
 {
     if (!store->route) return;
     const wd_course *course = &store->course[slot];
-    wd_route *route = &store->route[slot];
-    bool is_listed = route->is_listed;
+    wd_route *route = &store->route[slot], old = *route;
     *route = store->blank.route;
-    route->is_listed = is_listed;
+    route->is_adrift = old.is_adrift;
+    route->is_listed = old.is_listed;
+    route->queues = old.queues;
+    route->is_waiter = old.is_waiter;
     if (!wd_awaits_route(course)) return;
     route->goal = course->to.point;
     route->within = course->within;
-    ask(store, planner, slot);
+    wd_ask(store, planner, slot);
+}
+
+void wd_redirect(wd_store *store, wd_planner *planner, uint32_t slot, vec goal)
+{
+    store->route[slot].goal = goal;
+    store->route[slot].is_provisional = true;
+    wd_ask(store, planner, slot);
+}
+
+void wd_drop_route(wd_store *store, uint32_t slot)
+{
+    wd_route *route = &store->route[slot];
+    wd_rouse(store, slot);
+    wd_set_point(&store->course[slot], WD_UNPLANNED, vec_within_limits(route->goal));
+    store->course[slot].within = route->within;
+    route->is_second_look = false;
+    route->waited = 0;
+    if (store->avoider) store->avoider[slot].is_arriving = false;
 }
 
 void wd_plan_again(wd_store *store, wd_planner *planner, uint32_t slot)
 {
-    wd_course *course = &store->course[slot];
-    if (!course->is_routed) return;
-    store->route[slot].is_searching = false;
+    if (!store->course[slot].is_routed) return;
     store->progress[slot].has_mark = false; // Progress on a detour counts from its own length.
-    if (wd_awaits_route(course)) return;
-    wd_rouse(store, slot);
-    wd_set_point(course, WD_UNPLANNED, store->route[slot].goal);
-    course->within = store->route[slot].within;
-    ask(store, planner, slot);
+    wd_ask(store, planner, slot);
+    if (wd_awaits_route(&store->course[slot])) return;
+    wd_body body = wd_body_at(store, slot);
+    if (body.cells)
+        store->route[slot].blocked_at = wd_find_block(&body, wd_box_widened(wd_whole_box(&body.cells->walls), 1));
+    else
+        wd_drop_route(store, slot);
 }
 
-void wd_drop_request(wd_store *store, wd_planner *planner)
+wd_query wd_query_of(const wd_store *store, uint32_t slot)
 {
-    uint32_t slot = wd_store_find(store, WD_ITEMS(wend_agent_id, planner->requests)[planner->first_request++]);
-    if (slot != WD_NO_SLOT) store->route[slot].is_listed = store->route[slot].is_searching = false;
-    if (planner->sharers > 0) planner->sharers--;
-    if (planner->sharers == 0) {
-        planner->headway = (wd_headway){.work = 0};
-        planner->question = (wd_question){0};
-    }
-    // An order that failed may have made way for another that needs a route.
-    if (slot != WD_NO_SLOT && wd_awaits_route(&store->course[slot])) ask(store, planner, slot);
-}
-
-void wd_pack_requests(wd_planner *planner)
-{
-    if (planner->first_request == 0) return;
-    wend_agent_id *ids = planner->requests.items;
-    planner->requests.count -= planner->first_request;
-    memmove(ids, ids + planner->first_request, planner->requests.count * sizeof *ids);
-    planner->first_request = 0;
-}
-
-static wend_status check_requests(wd_planner *planner, wd_store *store)
-{
-    WD_REQUIRE(planner->sharers <= planner->requests.count);
-    size_t listed = 0;
-    for (uint32_t slot = 0; slot < store->count; slot++) {
-        WD_REQUIRE(store->route[slot].is_listed || !wd_awaits_route(&store->course[slot]));
-        listed += store->route[slot].is_listed && !store->drive[slot].despawned;
-    }
-    for (size_t i = 0; i < planner->requests.count; i++) {
-        wend_agent_id id = WD_ITEMS(wend_agent_id, planner->requests)[i];
-        uint32_t slot = wd_store_find(store, id);
-        WD_REQUIRE(id < store->next_id && (slot == WD_NO_SLOT || store->route[slot].is_listed));
-        listed -= slot != WD_NO_SLOT;
-    }
-    WD_REQUIRE(listed == 0);
-    return WEND_OK;
-}
-
-void wd_walk_planner(wd_walk *walk, wd_planner *planner, wd_store *store)
-{
-    wd_pack_requests(planner);
-    wd_walk_struct(walk, "planner", wd_planner_schema(), planner);
-    wd_walk_array(walk, "planner.request", WD_VALUES(wend_agent_id, agent, 0, WD_ANY), &planner->requests);
-    wd_walk_struct(walk, "search.question", wd_question_schema(), &planner->question);
-    wd_walk_struct(walk, "search.headway", wd_headway_schema(), &planner->headway);
-    bool has_routes = store->route || planner->requests.count > 0 || wd_has_table(walk, "grid.cost");
-    if (wd_has_read(walk) && has_routes && wd_walk_on(walk, wd_use_routes(store, planner)))
-        wd_walk_on(walk, check_requests(planner, store));
+    const wd_route *route = &store->route[slot];
+    wd_query query = {.goal = route->goal,
+                      .class_key = wd_class_key(store, slot),
+                      .radius = route->within > 0 ? store->radius[slot] : 0,
+                      .within = route->within,
+                      .size = (uint32_t)wd_lattice_size(&store->grid->cells, store->radius[slot]),
+                      .ending = route->ending};
+    memcpy(query.area, route->area, sizeof query.area);
+    return query;
 }

@@ -4,6 +4,7 @@
 #include "agents/schedule.h"
 #include "crowd/nearest.h"
 #include "motion/steering.h"
+#include "nav/sector.h"
 #include "state/checksum.h"
 #include "track/set.h"
 
@@ -13,6 +14,7 @@ typedef struct wd_kernels {
     wd_sift_kernel *sift;
     wd_schedule_kernels schedule;
     wd_steer_kernel *steer;
+    wd_sweep_kernel *sweep;
     wd_show_kernel *show;
     wd_crowd_kernels crowd;
 } wd_kernels;

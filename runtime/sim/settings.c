@@ -68,6 +68,41 @@ static void set_avoidance(wd_store *store, uint32_t slot, bool avoids)
     wd_rouse(store, slot);
 }
 
+// After a change to what is wall for it. `before` is how it saw the cells until now.
+static void fit_in(wend_world *world, uint32_t slot, const wd_cells *before)
+{
+    wd_store *store = &world->state.store;
+    if (before && store->grid->is_reshaped) {
+        wd_leave_walls(store, slot);
+    } else if (before) {
+        wd_past past;
+        wd_recall(&past, store->grid, before->class_name);
+        wd_leave_to_side(store, slot, &past);
+    }
+    wd_plan_again(store, &world->state.planner, slot);
+}
+
+wend_status wd_set_class(wend_world *world, uint32_t slot, const char *name)
+{
+    wd_store *store = &world->state.store;
+    uint64_t key;
+    WD_TRY(wd_use_class(store, name, &key));
+    WD_TRY(wd_reserve_change(store));
+    wd_open_change(store, slot)->class_flips = key ^ wd_class_key(store, slot);
+    wd_close_change(store, slot);
+    return WEND_OK;
+}
+
+static void apply_class(wend_world *world, uint32_t slot, uint64_t flips)
+{
+    wd_store *store = &world->state.store;
+    const wd_cells *before = wd_cells_of(store, slot);
+    wd_rouse(store, slot);
+    wd_disturb_crowd(store, slot);
+    wd_take_class(store, slot, wd_class_key(store, slot) ^ flips);
+    fit_in(world, slot, before);
+}
+
 static void apply(wend_world *world, uint32_t slot, wend_setting setting, double value)
 {
     wd_store *store = &world->state.store;
@@ -81,8 +116,7 @@ static void apply(wend_world *world, uint32_t slot, wend_setting setting, double
     case WEND_PRIORITY: store->avoider[slot].priority = value; break;
     case WEND_RADIUS:
         store->radius[slot] = value;
-        wd_leave_walls(store, slot);
-        wd_plan_again(store, &world->state.planner, slot);
+        fit_in(world, slot, body.cells);
         break;
     case WEND_TIME_SCALE:
         store->time_scale[slot] = value;
@@ -103,6 +137,7 @@ static void apply_all_of(wend_world *world, uint32_t slot, const wd_change *chan
     if (change->tag_flips | change->ignore_flips) wd_disturb_crowd(&world->state.store, slot);
     for (uint64_t bits = change->changed; bits; bits &= bits - 1)
         apply(world, slot, (wend_setting)wd_lowest_bit(bits), change->values[wd_lowest_bit(bits)]);
+    if (change->class_flips) apply_class(world, slot, change->class_flips);
 }
 
 void wd_apply_change(wend_world *world, uint32_t slot)

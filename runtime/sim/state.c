@@ -23,12 +23,19 @@ static wend_status check_changes(const wd_store *store)
     return WEND_OK;
 }
 
+wend_status wd_open_views(void *state, wend_grid *grid)
+{
+    WD_TRY(wd_open_classes(&((wd_state *)state)->store, grid));
+    return wd_open_track_classes(&((wd_state *)state)->tracks, grid);
+}
+
 // Each topic is checked against those before it. The grid comes last, because it is read in place.
 void wd_walk_world(wd_walk *walk, wend_world *world, wend_world *present)
 {
     wd_state *state = &world->state;
     wd_store *store = &state->store;
     wd_walk_agents(walk, store, &present->state.store);
+    wd_walk_classes(walk, store);
     if (wd_has_read(walk)) wd_walk_on(walk, wd_check_orders(store, &state->thinkers));
     if (wd_has_read(walk)) wd_walk_on(walk, check_changes(store));
     wd_walk_planner(walk, &state->planner, store);
@@ -36,7 +43,7 @@ void wd_walk_world(wd_walk *walk, wend_world *world, wend_world *present)
     wd_walk_groups(walk, &state->groups, store);
     wd_walk_crowd(walk, &state->crowd, store);
     wd_walk_tracks(walk, &state->tracks, wd_track_kernels_of(world->kernels));
-    wd_walk_grid(walk, &present->state.store.grid);
+    wd_walk_grid(walk, &present->state.store.grid, (wd_view_opener){wd_open_views, state});
 }
 
 static void drop_tracks(wd_track_sets *sets)
@@ -61,6 +68,8 @@ void wd_change_states(wend_world *world, wend_world *fresh)
     SWAP(wd_state, world->state, fresh->state);
     SWAP(double, world->clock.tick_rate, fresh->clock.tick_rate);
     world->clock.tick_rate = world->state.store.tick_rate;
+    wd_bind_classes(&world->state.store);
+    wd_honour_accounts(&world->state.store, &world->state.planner, world->kernels->sweep);
 }
 
 void wd_free_state(wd_state *state)
@@ -68,7 +77,8 @@ void wd_free_state(wd_state *state)
     wd_heap *heap = &state->store.heap;
     wd_aligned_free(heap, &state->reports);
     drop_tracks(&state->tracks);
-    WD_FREE_ARRAYS(heap, &state->tracks.list, &state->planner.requests);
+    WD_FREE_ARRAYS(heap, &state->tracks.list);
+    wd_planner_free(heap, &state->planner);
     wd_thinkers_free(heap, &state->thinkers);
     wd_zones_free(heap, &state->zones);
     wd_groups_free(heap, &state->groups);

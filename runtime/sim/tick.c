@@ -14,10 +14,8 @@ static uint64_t changes_due(const wd_state *state)
     return now_if(state->store.changes.count > 0 || state->store.tag_names.on_trial > 0);
 }
 static uint64_t tasks_due(const wd_state *state) { return now_if(state->thinkers.count > 0); }
-static uint64_t routes_due(const wd_state *state)
-{
-    return now_if(state->planner.requests.count > state->planner.first_request);
-}
+static uint64_t routes_due(const wd_state *state) { return now_if(wd_has_requests(&state->planner)); }
+static uint64_t portals_due(const wd_state *state) { return now_if(state->planner.waiters.count > 0); }
 static uint64_t crowd_due(const wd_state *state) { return now_if(wd_crowd_is_active(&state->store, state->crowd)); }
 static uint64_t clock_due(const wd_state *state) { return state->tracks.list.count > 0 ? NOW : WITH_OTHERS; }
 static uint64_t move_due(const wd_state *state) { return state->store.earliest_wake; }
@@ -29,7 +27,7 @@ static uint64_t answers_due(const wd_state *state)
 static uint64_t edits_due(const wd_state *state)
 {
     const wend_grid *grid = state->store.grid;
-    return now_if(grid && (grid->is_reshaped || grid->journal.count > 0));
+    return now_if(grid && (grid->is_reshaped || grid->has_old_rules || grid->journal.count > 0));
 }
 
 // An agent that moves between its decisions has a course.
@@ -54,7 +52,8 @@ static wend_status notice_edits(wend_world *world)
 
 static wend_status plan_routes(wend_world *world)
 {
-    return wd_plan_routes(&world->state.store, &world->state.planner, (wd_messenger){wd_tell, &world->orders});
+    return wd_plan_routes(&world->state.store, &world->state.planner, world->kernels->sweep,
+                          (wd_messenger){wd_tell, &world->orders});
 }
 
 #define CROWD_OF(world)                                                                                                \
@@ -72,6 +71,11 @@ static wend_status advance_clock(wend_world *world)
     return WEND_OK;
 }
 
+static wend_status pass_portals(wend_world *world)
+{
+    return wd_pass_portals(&world->state.store, &world->state.planner);
+}
+
 static wend_status judge_tasks(wend_world *world)
 {
     return wd_judge_tasks(&world->orders, wd_aligned_start(&world->state.reports), world->state.report_count);
@@ -87,6 +91,7 @@ static wend_status answer(wend_world *world)
     const wd_report *reports = wd_aligned_start(&state->reports);
     size_t events = 0;
     for (uint32_t i = 0; i < state->report_count; i++) events += wd_events_in(reports[i]);
+    WD_TRY(wd_reserve_waiters(&state->store, &state->planner, state->report_count));
     WD_TRY(wd_events_open(&state->store.events, &state->store.heap, events));
     for (uint32_t i = 0; i < state->report_count; i++) wd_take_report(&world->orders, reports[i]);
     wd_events_close(&state->store.events);
@@ -117,6 +122,7 @@ static const phase PHASES[] = {
     {"move", move_due, wd_move_agents, IN(move)},
     {"crowd", crowd_due, move_crowd, IN(crowd)},
     {"pack", crowd_due, pack_ahead, IN(crowd)},
+    {"portals", portals_due, pass_portals, IN(settle)},
     {"judge", tasks_due, judge_tasks, IN(settle)},
     {"zones", zones_due, watch_zones, IN(settle)},
     {"answer", answers_due, answer, IN(settle)},

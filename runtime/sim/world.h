@@ -56,6 +56,7 @@ wend_status wd_check_setting(wend_setting setting, double value);
 /// The value that motion goes by.
 double wd_setting_in_force(const wd_store *store, uint32_t slot, wend_setting setting);
 wend_status wd_set(wend_world *world, uint32_t slot, wend_setting setting, double value);
+wend_status wd_set_class(wend_world *world, uint32_t slot, const char *name);
 /// Puts what was set on one agent, or on all, in force.
 void wd_apply_change(wend_world *world, uint32_t slot);
 wend_status wd_apply_changes(wend_world *world);
@@ -65,6 +66,8 @@ wend_status wd_apply_changes(wend_world *world);
 void wd_walk_world(wd_walk *walk, wend_world *world, wend_world *present);
 /// The two change states. The grid, and the track sets that both have, keep their addresses and stay with `world`.
 void wd_change_states(wend_world *world, wend_world *fresh);
+/// Before the world takes a grid: opens the views of its agents and tracks.
+wend_status wd_open_views(void *state, wend_grid *grid);
 void wd_free_state(wd_state *state);
 
 static inline wend_status wd_slot_to_read(const wend_world *world, wend_agent_id id, uint32_t *slot)

@@ -75,12 +75,8 @@ static wend_status upgrade_planner(wd_walk *walk, wd_reader section, uint64_t bu
 {
     old_planner head = {.work = 0};
     if (section.at) WD_TRY(wd_get(&section, &head, sizeof head));
-    open_as(walk, "planner", "budget:1q sharers:1q");
-    put(walk, (const uint64_t[]){budget, head.sharers}, 1);
-    open_as(walk, "search.question", "goal:1u start:1u size:1u");
-    put(walk, head.question, 1);
-    open_as(walk, "search.headway", "start:2d work:1q");
-    put(walk, (const char *)&head + offsetof(old_planner, start), 1);
+    open_as(walk, "planner", "budget:1q"); // A search that was under way starts again.
+    put(walk, &budget, 1);
     if (head.requests > 0) pass(walk, &section, head.requests, "planner.request", "agent:1q");
     return WEND_OK;
 }

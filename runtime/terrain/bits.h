@@ -15,6 +15,34 @@ typedef struct wd_box {
     int x0, y0, x1, y1;
 } wd_box;
 
+#define WD_EMPTY_BOX ((wd_box){INT16_MAX, INT16_MAX, INT16_MIN, INT16_MIN})
+
+static inline int wd_min(int a, int b) { return a < b ? a : b; }
+static inline int wd_max(int a, int b) { return a > b ? a : b; }
+static inline bool wd_box_is_empty(wd_box box) { return box.x0 > box.x1 || box.y0 > box.y1; }
+static inline wd_box wd_box_widened(wd_box box, int by)
+{
+    return (wd_box){box.x0 - by, box.y0 - by, box.x1 + by, box.y1 + by};
+}
+static inline wd_box wd_box_union(wd_box a, wd_box b)
+{
+    return (wd_box){wd_min(a.x0, b.x0), wd_min(a.y0, b.y0), wd_max(a.x1, b.x1), wd_max(a.y1, b.y1)};
+}
+static inline wd_box wd_box_overlap(wd_box a, wd_box b)
+{
+    return (wd_box){wd_max(a.x0, b.x0), wd_max(a.y0, b.y0), wd_min(a.x1, b.x1), wd_min(a.y1, b.y1)};
+}
+static inline bool wd_box_has(wd_box box, int x, int y)
+{
+    return x >= box.x0 && x <= box.x1 && y >= box.y0 && y <= box.y1;
+}
+/// From a point, in cells.
+static inline double wd_box_distance(wd_box box, vec at)
+{
+    return vec_distance(at, (vec){clamp(at.x, box.x0, box.x1 + 1), clamp(at.y, box.y0, box.y1 + 1)});
+}
+static inline wd_box wd_whole_box(const wd_bits *bits) { return (wd_box){0, 0, bits->width - 1, bits->height - 1}; }
+
 wend_status wd_bits_make(wd_heap *heap, wd_bits *bits, int width, int height, bool outside);
 void wd_bits_free(wd_heap *heap, wd_bits *bits);
 

@@ -35,23 +35,69 @@ static double walk_on(line_walk *walk)
     return share < 1 && axis->cell >= 0 && axis->cell < axis->count ? share : 1;
 }
 
+// The length of the line, with each part times `cost`, in which x and y are its cell.
+#define RETURN_SUM_ALONG(cost)                                                                                         \
+    double mean = 0;                                                                                                   \
+    line_walk walk = begin_walk(cells, a, b);                                                                          \
+    for (double share = 0; share < 1;) {                                                                               \
+        int x = walk.x.cell, y = walk.y.cell;                                                                          \
+        double here = (cost), next = walk_on(&walk);                                                                   \
+        mean += (here < INFINITY ? here : 1) * (next - share);                                                         \
+        share = next;                                                                                                  \
+    }                                                                                                                  \
+    return mean * vec_distance(a, b)
+
 double wd_line_cost(const wd_cells *cells, vec a, vec b)
 {
-    double mean = 0;
-    line_walk walk = begin_walk(cells, a, b);
-    for (double share = 0; share < 1;) {
-        double cost = wd_ground_cost(cells, walk.x.cell, walk.y.cell), next = walk_on(&walk);
-        mean += cost * (next - share);
-        share = next;
-    }
-    return mean * vec_distance(a, b);
+    if (cells->routes.unusual == 0) return vec_distance(a, b);
+    RETURN_SUM_ALONG(wd_route_cost(cells, wd_cell_index(cells, x, y)));
+}
+
+double wd_line_cost_before(const wd_past *past, vec a, vec b)
+{
+    const wd_cells *cells = &past->grid->cells;
+    RETURN_SUM_ALONG(wd_price_before(past, x, y).route);
+}
+
+double wd_line_effort(const wd_cells *cells, vec a, vec b)
+{
+    if (cells->speeds.unusual == 0) return vec_distance(a, b);
+    RETURN_SUM_ALONG(wd_price_at(cells, x, y).speed);
+}
+
+double wd_cost_at(const wd_cells *cells, vec point)
+{
+    if (cells->speeds.unusual == 0) return 1;
+    vec at = wd_to_cells(cells, point);
+    return wd_ground_cost(cells, (int)clamp(at.x, 0, cells->width - 1), (int)clamp(at.y, 0, cells->height - 1));
 }
 
 double wd_share_of_cost(const wd_cells *cells, vec a, vec b, double cost)
 {
-    if (cells->slow_count == 0) return cost == 1;
+    if (cells->speeds.unusual == 0) return cost == 1;
     line_walk walk = begin_walk(cells, a, b);
     double share = 0;
     while (share < 1 && wd_ground_cost(cells, walk.x.cell, walk.y.cell) == cost) share = walk_on(&walk);
     return share;
+}
+
+double wd_least_cost_along(const wd_cells *cells, vec a, vec b)
+{
+    double least = INFINITY;
+    line_walk walk = begin_walk(cells, a, b);
+    do least = lesser(least, wd_ground_cost(cells, walk.x.cell, walk.y.cell));
+    while (walk_on(&walk) < 1);
+    return least;
+}
+
+bool wd_is_line_as_cheap(const wd_cells *cells, vec a, vec b, double route_cost)
+{
+    if (cells->routes.unusual == 0) return route_cost >= 1;
+    line_walk walk = begin_walk(cells, a, b);
+    for (double share = 0, next; share < 1; share = next) {
+        double cost = wd_route_cost(cells, wd_cell_index(cells, walk.x.cell, walk.y.cell));
+        next = walk_on(&walk);
+        if (cost > route_cost && cost < INFINITY && next > share) return false;
+    }
+    return true;
 }

@@ -3,6 +3,9 @@
 
 // A disc that fits nowhere must not cost a look at every cell of a large grid.
 enum { MOST_WORK = 2000000, MOST_PUSHES = 6 };
+enum { LONGEST_FRONT = 8192 }; // Cells: more than the edge of a flood of that much work.
+#define SQUARE_IN_DISC 0.7071  // Its half side, as a share of the radius.
+#define STEPS_A_CELL 1.4143    // The most that a flood takes for a straight way.
 
 // The way out of the nearest wall that the disc overlaps. In cells.
 static bool way_out(const wd_cells *cells, vec at, double radius, vec *push)
@@ -39,31 +42,143 @@ static bool room_near_cell(const wd_cells *cells, vec from, int x, int y, double
     return !way_out(cells, *spot, radius, &push);
 }
 
-bool wd_find_room(const wd_cells *cells, vec *point, double radius)
-{
-    if (wd_is_clear(cells, *point, *point, radius)) return true;
-    radius = wd_radius_in_cells(cells, radius);
-    bool is_solid = cells->wall_count == (size_t)cells->width * (size_t)cells->height;
-    if (is_solid || 2 * radius > lesser(cells->width, cells->height) + 2 * cells->tolerance) return false;
+typedef struct hunt {
+    const wd_cells *cells;
+    vec from, best; ///< In cells, as are the next.
+    double radius, least, work;
+} hunt;
 
-    vec from = wd_to_cells(cells, *point), best = from;
+static bool begin_hunt(hunt *one, const wd_cells *cells, vec point, double radius)
+{
+    vec from = wd_to_cells(cells, point);
     from = (vec){clamp(from.x, 0, cells->width), clamp(from.y, 0, cells->height)};
-    int home_x = (int)lesser(from.x, cells->width - 1), home_y = (int)lesser(from.y, cells->height - 1);
-    int rings = cells->width > cells->height ? cells->width : cells->height;
-    double least = INFINITY, work = 0;
-    for (int ring = 0; ring < rings && ring - 1 < least && work < MOST_WORK; ring++) {
-        for (int y = home_y - ring; y <= home_y + ring; y++) {
+    *one = (hunt){cells, from, from, wd_radius_in_cells(cells, radius), INFINITY, 0};
+    return cells->wall_count < wd_area_of(cells) &&
+           2 * one->radius <= lesser(cells->width, cells->height) + 2 * cells->tolerance;
+}
+
+static bool end_hunt(const hunt *one, vec *point)
+{
+    if (one->least < INFINITY) *point = wd_from_cells(one->cells, one->best);
+    return one->least < INFINITY;
+}
+
+// The distance to a spot near that cell, or infinity.
+static double try_cell(hunt *one, int x, int y, vec *spot)
+{
+    const wd_cells *cells = one->cells;
+    // Any disc whose centre is in the cell covers this much of those round it.
+    wd_box covered = wd_box_widened((wd_box){x, y, x, y}, (int)(SQUARE_IN_DISC * one->radius));
+    one->work++;
+    if (wd_bits_any_in_box(&cells->walls, wd_box_overlap(covered, wd_box_widened(wd_whole_box(&cells->walls), 1))))
+        return INFINITY;
+    one->work += (1 + one->radius) * (1 + one->radius);
+    return room_near_cell(cells, one->from, x, y, one->radius, spot) ? vec_distance(*spot, one->from) : INFINITY;
+}
+
+static void keep_nearest(hunt *one, double distance, vec spot)
+{
+    if (distance >= one->least) return;
+    one->least = distance;
+    one->best = spot;
+}
+
+bool wd_find_room_near(const wd_cells *cells, vec *point, double radius, wd_box box)
+{
+    hunt one;
+    if (wd_is_clear(cells, *point, *point, radius)) return true;
+    if (!begin_hunt(&one, cells, *point, radius)) return false;
+    box = wd_box_overlap(wd_box_widened(box, (int)one.radius + 1), wd_whole_box(&cells->walls));
+    int home_x = (int)lesser(one.from.x, cells->width - 1), home_y = (int)lesser(one.from.y, cells->height - 1);
+    int rings = wd_max(wd_max(home_x - box.x0, box.x1 - home_x), wd_max(home_y - box.y0, box.y1 - home_y));
+    for (int ring = 0; ring <= rings && ring - 1 < one.least && one.work < MOST_WORK; ring++) {
+        for (int y = wd_max(home_y - ring, box.y0); y <= wd_min(home_y + ring, box.y1); y++) {
             int stride = y == home_y - ring || y == home_y + ring ? 1 : 2 * ring;
-            for (int x = home_x - ring; y >= 0 && y < cells->height && x <= home_x + ring; x += stride) {
-                vec spot;
-                if (x < 0 || x >= cells->width || wd_bit(&cells->walls, x, y)) continue;
-                work += (1 + radius) * (1 + radius);
-                if (!room_near_cell(cells, from, x, y, radius, &spot) || vec_distance(spot, from) >= least) continue;
-                least = vec_distance(spot, from);
-                best = spot;
+            for (int x = home_x - ring; x <= home_x + ring; x += stride) {
+                vec spot = one.from;
+                if (x < box.x0 || x > box.x1 || wd_bit(&cells->walls, x, y)) continue;
+                double distance = try_cell(&one, x, y, &spot);
+                keep_nearest(&one, distance, spot);
             }
         }
     }
-    if (least < INFINITY) *point = wd_from_cells(cells, best);
-    return least < INFINITY;
+    return end_hunt(&one, point);
+}
+
+bool wd_find_room(const wd_cells *cells, vec *point, double radius)
+{
+    return wd_find_room_near(cells, point, radius, wd_whole_box(&cells->walls));
+}
+
+typedef struct flood {
+    hunt hunt;
+    const wd_past *past;
+    const wd_bits *visited;
+    wd_box box;
+    vec direction;
+    uint32_t first, end;
+    struct {
+        uint16_t x, y;
+    } front[LONGEST_FRONT];
+} flood;
+
+static bool is_locked(const wd_cells *cells, int x, int y)
+{
+    return wd_bit(&cells->walls, x, y) && wd_terrain_at(cells, wd_cell_index(cells, x, y));
+}
+
+// It passes what has just been built, but a door that has just been locked only from inside that.
+static void flow(flood *all, int x, int y, bool is_from_door)
+{
+    const wd_cells *cells = all->hunt.cells;
+    if (!wd_is_inside(cells, x, y) || wd_bit(all->visited, x, y) || all->end - all->first == LONGEST_FRONT) return;
+    if (wd_bit(&cells->walls, x, y) &&
+        (wd_price_before(all->past, x, y).route == INFINITY || (!is_from_door && is_locked(cells, x, y))))
+        return;
+    wd_bit_flip(all->visited, x, y);
+    all->box = wd_box_union(all->box, (wd_box){x, y, x, y});
+    all->front[all->end % LONGEST_FRONT].x = (uint16_t)x;
+    all->front[all->end++ % LONGEST_FRONT].y = (uint16_t)y;
+}
+
+static void visit(flood *all, int x, int y, int steps)
+{
+    hunt *one = &all->hunt;
+    const wd_cells *cells = one->cells;
+    vec spot = one->from;
+    double distance = try_cell(one, x, y, &spot);
+    // A push may have put it through a thin wall, and a spot that is near may be a long way round.
+    if (distance < one->least && wd_is_clear(cells, wd_cell_centre(cells, x, y), wd_from_cells(cells, spot), 0)) {
+        // One that is caught on its way through a door has yet to pass it.
+        double ahead = greater(0, vec_dot(vec_sub(spot, one->from), all->direction));
+        keep_nearest(one, greater(distance, (steps - 2) / STEPS_A_CELL) + ahead + (ahead > 0) * 2 * (1 + one->radius),
+                     spot);
+    }
+    bool is_door = is_locked(cells, x, y);
+    flow(all, x - 1, y, is_door);
+    flow(all, x + 1, y, is_door);
+    flow(all, x, y - 1, is_door);
+    flow(all, x, y + 1, is_door);
+}
+
+bool wd_find_room_on_side(wend_grid *grid, const wd_cells *cells, const wd_past *past, vec *point, double radius,
+                          vec direction)
+{
+    flood all;
+    if (!begin_hunt(&all.hunt, cells, *point, radius)) return false;
+    int x = (int)lesser(all.hunt.from.x, cells->width - 1), y = (int)lesser(all.hunt.from.y, cells->height - 1);
+    all.past = past;
+    all.visited = &grid->visited;
+    all.box = (wd_box){x, y, x, y};
+    all.direction = is_locked(cells, x, y) ? direction : (vec){0, 0};
+    all.first = all.end = 0;
+    wd_bit_flip(all.visited, x, y);
+    visit(&all, x, y, 0);
+    for (int steps = 1; all.first < all.end && (steps - 2) / STEPS_A_CELL < all.hunt.least; steps++)
+        for (uint32_t end = all.end; all.first < end; all.first++)
+            if (all.hunt.work < MOST_WORK)
+                visit(&all, all.front[all.first % LONGEST_FRONT].x, all.front[all.first % LONGEST_FRONT].y, steps);
+    for (y = all.box.y0; y <= all.box.y1; y++)
+        for (int word = all.box.x0 >> 6; word <= all.box.x1 >> 6; word++) wd_bits_row(all.visited, y)[word] = 0;
+    return end_hunt(&all.hunt, point);
 }

@@ -117,24 +117,27 @@ bool wd_slide(const wd_cells *cells, vec from, vec *step, double radius, vec *di
     return true;
 }
 
+wend_hit wd_cast(const wd_cells *cells, vec from, vec to, double radius)
+{
+    vec step = vec_sub(to, from);
+    if (!wd_is_clear(cells, from, from, radius))
+        return (wend_hit){true, from, vec_is_zero(step) ? step : vec_scale(step, -1 / vec_length(step))};
+    wd_contact contact = wd_first_contact(cells, from, step, radius);
+    wend_hit hit = {contact.share <= 1, vec_add_scaled(from, step, lesser(contact.share, 1)), contact.normal};
+    // Without the margins that keep moving things apart from walls.
+    double margin = (wd_radius_in_cells(cells, radius) + wd_wall_gap(cells)) * cells->cell - radius;
+    double closing = -vec_dot(step, contact.normal);
+    if (hit.hit && contact.share > 0 && closing > 1e-3 * vec_length(step))
+        hit.point = vec_add_scaled(hit.point, step, margin / closing);
+    return hit;
+}
+
 wend_status wend_grid_raycast(const wend_grid *grid, wend_point from, wend_point to, double radius, wend_hit *out)
 {
     if (!out) return WEND_BAD_ARGUMENT;
     WD_TRY(check_point(from));
     WD_TRY(check_point(to));
     if (!in_range(radius, 0, WEND_MAX_COORDINATE)) return WEND_BAD_RADIUS;
-    const wd_cells *cells = &grid->cells;
-    vec step = vec_sub(to, from);
-    if (!wd_is_clear(cells, from, from, radius)) {
-        *out = (wend_hit){true, from, vec_is_zero(step) ? step : vec_scale(step, -1 / vec_length(step))};
-        return WEND_OK;
-    }
-    wd_contact contact = wd_first_contact(cells, from, step, radius);
-    *out = (wend_hit){contact.share <= 1, vec_add_scaled(from, step, lesser(contact.share, 1)), contact.normal};
-    // Without the margins that keep moving things apart from walls.
-    double margin = (wd_radius_in_cells(cells, radius) + wd_wall_gap(cells)) * cells->cell - radius;
-    double closing = -vec_dot(step, contact.normal);
-    if (out->hit && contact.share > 0 && closing > 1e-3 * vec_length(step))
-        out->point = vec_add_scaled(out->point, step, margin / closing);
+    *out = wd_cast(&grid->cells, from, to, radius);
     return WEND_OK;
 }

@@ -10,7 +10,7 @@ static inline bool wd_is_plain(const wd_cells *cells, vec a, vec b, double margi
     wd_box box =
         wd_box_around(&cells->walls, wd_to_cells(cells, a), wd_to_cells(cells, b), wd_radius_in_cells(cells, margin));
     if (box.x0 < 0 || box.y0 < 0 || box.x1 >= cells->width || box.y1 >= cells->height) return false;
-    if (cells->wall_count + cells->slow_count == 0) return true;
+    if (cells->wall_count + cells->speeds.unusual + cells->routes.unusual == 0) return true;
     box = (wd_box){box.x0 >> WD_TILE_SHIFT, box.y0 >> WD_TILE_SHIFT, box.x1 >> WD_TILE_SHIFT, box.y1 >> WD_TILE_SHIFT};
     return !wd_bits_any_in_box(&cells->rough_tiles, box);
 }
@@ -27,10 +27,27 @@ wd_contact wd_first_contact(const wd_cells *cells, vec from, vec step, double ra
 /// Turns a step into the one that slides along the walls it meets, and takes out of `direction` (if not NULL) the part
 /// that runs into them. Returns whether it met any.
 bool wd_slide(const wd_cells *cells, vec from, vec *step, double radius, vec *direction);
-/// The nearest spot where the disc is in no wall. False, with the point unchanged, if none is found.
-bool wd_find_room(const wd_cells *cells, vec *point, double radius);
+/// Where a disc that is cast from one point to another first touches a wall.
+wend_hit wd_cast(const wd_cells *cells, vec from, vec to, double radius);
 
-/// The length of the line, with each part times the cost of its cell.
+// room.c. Each moves the point to the nearest spot where the disc is in no wall, or returns false and leaves it.
+bool wd_find_room(const wd_cells *cells, vec *point, double radius);
+/// Looks only near that box of cells.
+bool wd_find_room_near(const wd_cells *cells, vec *point, double radius, wd_box box);
+/// Keeps to the point's own side of the walls that stood in the past.
+bool wd_find_room_on_side(wend_grid *grid, const wd_cells *cells, const wd_past *past, vec *point, double radius,
+                          vec direction);
+
+// ground.c. In the first three, a wall counts as 1.
+/// The length of the line, with each part times the route cost of its cell.
 double wd_line_cost(const wd_cells *cells, vec a, vec b);
+double wd_line_cost_before(const wd_past *past, vec a, vec b);
+/// The same with the costs to speed: over an agent's speed, it is the time that the line takes.
+double wd_line_effort(const wd_cells *cells, vec a, vec b);
+/// Whether no free cell under the line has a higher route cost.
+bool wd_is_line_as_cheap(const wd_cells *cells, vec a, vec b, double route_cost);
+/// These three are of the costs to speed.
+double wd_cost_at(const wd_cells *cells, vec point);
+double wd_least_cost_along(const wd_cells *cells, vec a, vec b);
 /// The share of the line that lies before the cost first differs from `cost`; 1 if it never does.
 double wd_share_of_cost(const wd_cells *cells, vec a, vec b, double cost);

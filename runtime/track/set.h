@@ -9,6 +9,7 @@
 #include "base/heap.h"
 #include "base/ids.h"
 #include "state/walk.h"
+#include "terrain/grid.h"
 #include "track/sender.h"
 #include "track/stretch.h"
 #include "wend/track.h"
@@ -76,7 +77,8 @@ typedef struct wd_track_kernels {
     F(wend_track_id, next_id, 1, WD_COUNTER)                                                                           \
     F(uint64_t, accepted, 0, WD_ANY, WD_UNHASHED)                                                                      \
     F(uint64_t, rejected, 0, WD_ANY, WD_UNHASHED)                                                                      \
-    F(uint32_t, count, 0, WD_UP_TO(2 * WEND_MAX_TRACKS), WD_UNHASHED) /* Slots, gaps included. */
+    F(uint32_t, count, 0, WD_UP_TO(2 * WEND_MAX_TRACKS), WD_UNHASHED) /* Slots, gaps included. */                      \
+    F(wd_name, class_name, 0, WD_ANY)
 
 struct wend_tracks {
     WD_TRACK_SET(WD_MEMBER)
@@ -88,7 +90,8 @@ struct wend_tracks {
     size_t history_size;
     wd_stretches stretches;
 
-    wend_grid *grid; ///< It holds a share.
+    wend_grid *grid;       ///< It holds a share.
+    const wd_cells *cells; ///< Of that, as its class sees them.
     wd_track_kernels kernels;
     wd_heap heap;
 };
@@ -147,6 +150,8 @@ bool wd_values_are_sound(const wend_tracks *tracks, const double *values);
 void wd_note_angles(wend_tracks *tracks, const double *values);
 /// Makes it show these values, at rest.
 void wd_track_hold(wend_tracks *tracks, uint32_t slot, const double *values);
+/// Must come before the next, for all sets of a world.
+wend_status wd_open_track_classes(const wd_track_sets *sets, wend_grid *grid);
 void wd_tracks_set_grid(wend_tracks *tracks, wend_grid *grid);
 void wd_tracks_advance(wend_tracks *tracks, double dt);
 void wd_walk_tracks(wd_walk *walk, wd_track_sets *sets, wd_track_kernels kernels);

@@ -28,7 +28,8 @@ static void show_run(const wd_show_job *job, uint32_t count, double ahead)
     if (done < count) job->tracks->kernels.show_scalar(job, done, count);
 }
 
-static void show_one(const wend_tracks *tracks, uint32_t slot, double ahead, bool confined, double *values)
+static void show_one(const wend_tracks *tracks, uint32_t slot, double ahead, bool confined, const wd_cells *cells,
+                     double *values)
 {
     wd_show_job job = {
         .tracks = tracks, .moment = wd_moment_of(tracks), .first = slot, .bounded = confined ? tracks->bounded : 0};
@@ -36,7 +37,7 @@ static void show_one(const wend_tracks *tracks, uint32_t slot, double ahead, boo
     job.moment.present += ahead;
     for (int dim = 0; dim < tracks->dims; dim++) job.values[dim] = values + dim;
     show_run(&job, 1, ahead);
-    if (confined && tracks->grid) wd_track_leave_walls(tracks, slot, tracks->radius, values);
+    if (confined && cells) wd_track_leave_walls(tracks, slot, cells, tracks->radius, values);
 }
 
 // Into the range that the sender uses, so that a track at rest shows the very number it was sent. A bound comes first.
@@ -56,16 +57,21 @@ static void finish(const wend_tracks *tracks, uint32_t slot, double *values)
         if (wd_is_angle(tracks, dim)) values[dim] = wrapped(tracks, slot, dim, values[dim]);
 }
 
+void wd_track_show_in(const wend_tracks *tracks, uint32_t slot, const wd_cells *cells, double *values)
+{
+    show_one(tracks, slot, 0, true, cells, values);
+    finish(tracks, slot, values);
+}
+
 void wd_track_show(const wend_tracks *tracks, uint32_t slot, double *values)
 {
-    show_one(tracks, slot, 0, true, values);
-    finish(tracks, slot, values);
+    wd_track_show_in(tracks, slot, tracks->cells, values);
 }
 
 void wd_track_motion(const wend_tracks *tracks, uint32_t slot, bool confined, double *values, double *velocity)
 {
-    show_one(tracks, slot, 0, confined, values);
-    show_one(tracks, slot, INSTANT, confined, velocity);
+    show_one(tracks, slot, 0, confined, tracks->cells, values);
+    show_one(tracks, slot, INSTANT, confined, tracks->cells, velocity);
     for (int dim = 0; dim < tracks->dims; dim++) velocity[dim] = (velocity[dim] - values[dim]) / INSTANT;
 }
 
@@ -130,7 +136,8 @@ size_t wend_tracks_read(const wend_tracks *tracks, wend_track_id *after, double 
         for (uint32_t i = (uint32_t)kept; i < count; i++) {
             if (tracks->gaps && wd_history_at(tracks, job.first + i)->removed) continue;
             for (size_t dim = 0; dim < dims; dim++) rows[kept * dims + dim] = rows[i * dims + dim];
-            if (tracks->grid) wd_track_leave_walls(tracks, job.first + i, tracks->radius, rows + kept * dims);
+            if (tracks->grid)
+                wd_track_leave_walls(tracks, job.first + i, tracks->cells, tracks->radius, rows + kept * dims);
             finish(tracks, job.first + i, rows + kept * dims);
             if (ids) ids[written + kept] = all_ids[job.first + i];
             kept++;

@@ -12,6 +12,8 @@ static wend_status read_set(wd_walk *walk, wd_track_sets *sets, wd_track_kernels
     WD_REQUIRE(head.serial > last && head.serial <= sets->last_serial && head.count <= *ids_left);
     WD_REQUIRE((head.from_zero & ~head.angles) == 0 && (head.bounded | head.angles) >> head.dims == 0);
     WD_REQUIRE(head.mode == WEND_BUFFER || (head.delay == 0 && !head.delay_adapts));
+    if (!head.class_name[0]) memset(head.class_name, 0, sizeof head.class_name);
+    WD_REQUIRE(!head.class_name[0] || wd_is_sound_name(head.class_name));
     *ids_left -= head.count;
     wend_tracks_def def = {.dims = head.dims, .mode = head.mode, .snap = head.snap, .allocator = walk->heap->allocator};
     WD_TRY(wd_array_reserve(walk->heap, &sets->list, sizeof(wend_tracks *), 1));

@@ -9,6 +9,28 @@ void wd_tracks_set_grid(wend_tracks *tracks, wend_grid *grid)
     if (grid) wend_grid_retain(grid);
     wend_grid_release(tracks->grid);
     tracks->grid = grid;
+    tracks->cells = grid ? wd_view_of(grid, tracks->class_name) : NULL;
+}
+
+wend_status wd_open_track_classes(const wd_track_sets *sets, wend_grid *grid)
+{
+    for (size_t i = 0; i < sets->list.count; i++) WD_TRY(wd_open_view(grid, wd_sets_of(sets)[i]->class_name, NULL));
+    return WEND_OK;
+}
+
+wend_status wend_tracks_set_class(wend_tracks *tracks, const char *class_name)
+{
+    wd_cells *cells = NULL;
+    if (class_name && !tracks->grid) return tracks->dims < 2 ? WEND_TOO_FEW_DIMS : WEND_UNKNOWN_CLASS;
+    if (tracks->grid) WD_TRY(wd_open_class(tracks->grid, class_name, &cells));
+    wd_make_name(tracks->class_name, cells ? (const char *)cells->class_name : NULL);
+    tracks->cells = cells;
+    return WEND_OK;
+}
+
+const char *wend_tracks_class(const wend_tracks *tracks)
+{
+    return tracks->class_name[0] ? (const char *)tracks->class_name : NULL;
 }
 
 static vec anchor_of(const wend_tracks *tracks, uint32_t slot)
@@ -21,9 +43,9 @@ static vec anchor_of(const wend_tracks *tracks, uint32_t slot)
     return (vec){sample[1], sample[2]};
 }
 
-void wd_track_leave_walls(const wend_tracks *tracks, uint32_t slot, double radius, double *values)
+void wd_track_leave_walls(const wend_tracks *tracks, uint32_t slot, const wd_cells *cells, double radius,
+                          double *values)
 {
-    const wd_cells *cells = &tracks->grid->cells;
     vec anchor = anchor_of(tracks, slot), shown = {values[0], values[1]};
     if (wd_is_plain(cells, anchor, shown, radius) || !wd_find_room(cells, &anchor, radius)) return;
     vec step = vec_sub(shown, anchor);

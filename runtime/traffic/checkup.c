@@ -41,7 +41,8 @@ static void pass_crowded_point(const wd_body *body, const wd_company *near, wd_r
         near->touching > 0 && vec_distance(position, vertex.point) <= body->course->corner + PASSING * *body->radius;
     if (body->course->is_routed && !body->course->has_moving_goal && body->cells) {
         vec next = wd_vertex_at(body->course, vertex.next).point;
-        passes = (body->cells->slow_count == 0 || passes) && wd_is_clear(body->cells, position, next, *body->radius);
+        passes =
+            (body->cells->routes.unusual == 0 || passes) && wd_is_clear(body->cells, position, next, *body->radius);
     }
     if (passes) wd_pass(body->course, &vertex, report);
 }

@@ -26,9 +26,9 @@ WEND_API wend_formation_def wend_default_formation_def(void);
 
 /// Writes the slot of `members[i]` to `slots[i]`, chosen so that members on their way seldom cross. `def` may be NULL.
 ///
-/// On a grid, a goal in a wall moves to the nearest free spot, and every slot is free and a short walk from the goal:
-/// a line or box that meets walls grows more ranks, and then spreads wherever there is room. Members for whom no room
-/// is left get the goal. It changes no state of the simulation.
+/// On a grid, a goal in a wall moves to the nearest free spot that they can reach, and every slot is free and a short
+/// walk from the goal: a line or box that meets walls grows more ranks, and then spreads wherever there is room.
+/// Members for whom no room is left get the goal. It changes no state of the simulation.
 WEND_API wend_status wend_formation_slots(wend_world *world, const wend_agent_id *members, size_t count,
                                           wend_point goal, const wend_formation_def *def, wend_point *slots);
 

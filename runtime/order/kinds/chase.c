@@ -2,18 +2,30 @@
 // asks for a route, as go_to does.
 #include "order/think.h"
 #include "terrain/sweep.h"
+#include "traffic/traffic.h"
 
 #define LONGEST_LEAD 2.0    // Seconds.
 #define SHORT_OF_WALL 0.9   // The share of the way to a wall that a lead may take, so that the point is free.
+#define LONGEST_DASH 16.0   // Cells: from further off, a road or a portal may be better than a clear way.
 #define STALE_SHARE 0.25    // A route is stale once the goal has moved by this share of what remains of it,
 #define STALE_HINDRANCE 1.0 // or after being held up for this share of its patience.
 
 static bool is_way_clear(const wd_thinker *thinker, vec to)
 {
     const wd_body *body = &thinker->body;
-    if (!body->cells || wd_is_plain(body->cells, thinker->position, to, *body->radius)) return true;
-    return wd_is_clear(body->cells, thinker->position, to, *body->radius) &&
-           wd_share_of_cost(body->cells, thinker->position, to, wd_cost_at(body->cells, thinker->position)) == 1;
+    const wd_cells *cells = body->cells;
+    vec from = thinker->position;
+    if (!cells) return true;
+    double distance = vec_distance(from, to);
+    vec at = wd_to_cells(cells, from);
+    double cost =
+        wd_price_at(cells, (int)clamp(at.x, 0, cells->width - 1), (int)clamp(at.y, 0, cells->height - 1)).route;
+    if (distance > LONGEST_DASH * cells->cell) {
+        if (wd_least_walk(body->store->grid, cells, from, to) < distance) return false;
+        cost = cells->routes.least;
+    }
+    if (cost >= 1 && wd_is_plain(cells, from, to, *body->radius)) return true;
+    return wd_is_clear(cells, from, to, *body->radius) && wd_is_line_as_cheap(cells, from, to, cost);
 }
 
 // Where the quarry will be in the time it takes to get to where it is, short of any wall.
@@ -43,6 +55,12 @@ static vec intercept(const wd_thinker *thinker, wd_glimpse quarry)
 
 static void aim(wd_orders *orders, uint32_t slot, wd_course_mode mode, vec goal, float within)
 {
+    if (mode == WD_UNPLANNED && wd_has_path(&orders->store->course[slot])) {
+        orders->store->route[slot].within = within;
+        wd_forget_progress(orders->store, slot);
+        wd_redirect(orders->store, orders->planner, slot, goal);
+        return;
+    }
     wd_rouse(orders->store, slot);
     wd_set_point(&orders->store->course[slot], mode, goal);
     orders->store->course[slot].within = within;
@@ -52,13 +70,15 @@ static void aim(wd_orders *orders, uint32_t slot, wd_course_mode mode, vec goal,
 // A crowd may have brought it to rest early.
 static bool has_stopped_short(const wd_thinker *thinker, vec goal, double within)
 {
-    return thinker->body.drive->phase == WD_ASLEEP && vec_distance(thinker->position, goal) > within;
+    return thinker->body.drive->phase == WD_ASLEEP && !wd_hop_ahead(thinker->body.course, 0) &&
+           vec_distance(thinker->position, goal) > within;
 }
 
 static bool needs_route(const wd_thinker *thinker, vec goal, double within)
 {
     const wd_body *body = &thinker->body;
     if (!wd_has_path(body->course)) return !wd_awaits_route(body->course);
+    if (body->store->route[body->slot].is_wanted) return false;
     return vec_distance(goal, body->store->route[body->slot].goal) >
                STALE_SHARE * wd_remaining(body->course, thinker->position) ||
            body->store->progress[body->slot].waited >= STALE_HINDRANCE || has_stopped_short(thinker, goal, within);
@@ -71,6 +91,13 @@ static bool is_close_behind(const wd_thinker *thinker, wd_glimpse quarry)
     return vec_distance(thinker->position, quarry.position) < reach;
 }
 
+// Only nearby, as the quarry may be far into ground that is wall to this class.
+static void find_room_by(const wd_body *body, vec *point)
+{
+    vec at = wd_to_cells(body->cells, *point);
+    wd_find_room_near(body->cells, point, *body->radius, wd_box_around(&body->cells->walls, at, at, LONGEST_DASH));
+}
+
 // Between its turns, it thinks only if it is close behind.
 static void choose_course(wd_orders *orders, const wd_thinker *thinker, bool is_its_turn)
 {
@@ -79,7 +106,7 @@ static void choose_course(wd_orders *orders, const wd_thinker *thinker, bool is_
     if (!wd_glimpse_other(thinker, &quarry) || !(is_its_turn || is_close_behind(thinker, quarry))) return;
 
     vec centre = quarry.position; // A small quarry may stand where the chaser does not fit.
-    if (body->cells) wd_find_room(body->cells, &quarry.position, *body->radius);
+    if (body->cells) find_room_by(body, &quarry.position);
     double slack = thinker->goal->distance - vec_distance(centre, quarry.position);
     float within = wd_course_length(greater(slack, 0));
 

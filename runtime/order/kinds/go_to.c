@@ -1,32 +1,83 @@
 // go_to: by a route from the planner.
+#include "crowd/avoid.h"
 #include "order/kind.h"
 
-// Games give the same order every frame. It keeps its route, or its search, unless an edit may allow a better one.
-static bool is_repeated(const wd_store *store, uint32_t slot, const wd_goal *goal)
+static bool has_same_options(const wd_goal *a, const wd_goal *b)
 {
-    if (store->task[slot].kind != WEND_ORDER_GO_TO || !vec_equal(store->goal[slot].point, goal->point) ||
-        store->goal[slot].distance != goal->distance)
-        return false;
-    return wd_awaits_route(&store->course[slot]) || !(store->route[slot].is_dated || wd_is_edited(store->grid));
+    return a->distance == b->distance && a->touches == b->touches && a->is_partial == b->is_partial &&
+           wd_same_corners(a->area, b->area);
 }
 
-wend_status wd_go_to(wd_orders *orders, uint32_t slot, vec goal, const wend_order_def *def, wend_order_id *out)
+// Games give the same order every frame, or nearly the same. Then it keeps its route or its search.
+static bool carries_on(const wd_store *store, uint32_t slot, const wd_goal *goal)
+{
+    const wd_course *course = &store->course[slot];
+    if (store->task[slot].kind != WEND_ORDER_GO_TO || !has_same_options(&store->goal[slot], goal)) return false;
+    if (vec_equal(store->goal[slot].point, goal->point)) return true;
+    return wd_has_path(course) &&
+           wd_is_nudge(store->goal[slot].point, goal->point, wd_remaining(course, wd_position_at(store, slot)));
+}
+
+wend_status wd_go_to(wd_orders *orders, uint32_t slot, vec goal, const wend_goal_def *ending, const wend_order_def *def,
+                     wend_order_id *out)
 {
     wd_store *store = orders->store;
     if (!store->grid) return wd_move_to(orders, slot, goal, def, out);
     float within = wd_course_length(def->within);
     wd_order order = {0,
                       {.kind = WEND_ORDER_GO_TO},
-                      {.point = goal, .distance = within},
+                      {.point = goal, .distance = within, .touches = ending->touch, .is_partial = ending->partial},
                       {.mode = WD_UNPLANNED, .is_routed = true, .to.point = goal, .within = within}};
-    if (def->queue || !is_repeated(store, slot, &order.goal)) return wd_give(orders, slot, order, def->queue, out);
+    if (ending->touch) wd_set_corners(order.goal.area, wd_box_of(ending->area));
+    if (def->queue || !carries_on(store, slot, &order.goal)) return wd_give(orders, slot, order, def->queue, out);
     wd_route route = store->route[slot];
     wd_progress progress = store->progress[slot];
     order.course = store->course[slot];
     WD_TRY(wd_give(orders, slot, order, false, out));
+    route.is_listed = store->route[slot].is_listed;
     store->route[slot] = route;
     store->progress[slot] = progress;
+    if (!vec_equal(route.goal, goal)) {
+        store->progress[slot].has_mark = false;
+        wd_redirect(store, orders->planner, slot, goal);
+    } else if (!route.is_wanted && wd_has_path(&order.course) && (route.is_dated || wd_is_edited(store->grid))) {
+        wd_ask(store, orders->planner, slot);
+    }
+    if (wd_avoids(store, slot)) store->avoider[slot].goal = wd_goal_digest(store, slot);
     return WEND_OK;
+}
+
+static void start(wd_orders *orders, uint32_t slot)
+{
+    const wd_goal *goal = &orders->store->goal[slot];
+    wd_route *route = &orders->store->route[slot];
+    route->ending = goal->touches ? WD_BESIDE_AREA : WD_WITHIN_GOAL;
+    route->is_partial = goal->is_partial;
+    memcpy(route->area, goal->area, sizeof route->area);
+}
+
+static wd_outcome react(wd_orders *orders, uint32_t slot, wd_news news)
+{
+    const wd_route *route = &orders->store->route[slot];
+    if (news != WD_REACHED || !(route->is_provisional || route->falls_short))
+        return wd_see_course_through(orders, slot, news);
+    if (!route->is_wanted) return WD_FAILS + WEND_FAIL_UNREACHABLE;
+    wd_drop_route(orders->store, slot);
+    return WD_GOES_ON;
+}
+
+// One that has had to stop on its old route is no nearer for that.
+static double remaining(const wd_store *store, uint32_t slot)
+{
+    const wd_course *course = &store->course[slot];
+    return greater(wd_remaining(course, wd_position_at(store, slot)),
+                   wd_awaits_route(course) ? store->route[slot].blocked_at : 0);
+}
+
+static bool is_sound(const wd_store *store, uint32_t slot, const wd_goal *goal)
+{
+    (void)slot;
+    return store->route && goal->distance >= 0;
 }
 
 const wd_kind wd_go_to_kind = {
@@ -34,5 +85,8 @@ const wd_kind wd_go_to_kind = {
     .is_answered = true,
     .has_goal = true,
     .modes = WD_MODE(WD_UNPLANNED) | WD_MODE(WD_ONCE),
-    .react = wd_see_course_through,
+    .start = start,
+    .react = react,
+    .remaining = remaining,
+    .is_sound = is_sound,
 };

@@ -13,9 +13,12 @@ static const wend_tracks *set_by_serial(const wd_track_sets *sets, uint64_t seri
 static void take_place(const wd_body *body, const wend_tracks *tracks, uint32_t slot, bool jumped)
 {
     double values[WEND_MAX_DIMS];
-    wd_track_show(tracks, slot, values);
+    // A class of its own counts before its set's.
+    uint32_t class_index = wd_class_as_set(body->store, body->slot);
+    const wd_cells *cells = class_index ? wd_cells_at(body->store, class_index) : tracks->cells;
+    wd_track_show_in(tracks, slot, cells, values);
     double radius = wd_as_set(body->store, body->slot, WEND_RADIUS, *body->radius);
-    if (tracks->grid && radius > tracks->radius) wd_track_leave_walls(tracks, slot, radius, values);
+    if (tracks->grid && radius > tracks->radius) wd_track_leave_walls(tracks, slot, cells, radius, values);
     vec position = vec_within_limits((vec){values[0], values[1]});
     vec step = jumped ? (vec){0, 0} : vec_sub(position, body->piece->origin);
     // The stick that would make this move, so that the agent carries on smoothly under its next order.

@@ -1,0 +1,60 @@
+// How long the rest of a course takes.
+#include "motion/footing.h"
+
+/// The part of a course between two rests.
+typedef struct stage {
+    double seconds; ///< At full speed.
+    double start;   ///< The share of that with which it begins; negative if it is moving away.
+} stage;
+
+// The stick takes `ramp` seconds from rest to full, and a short stage never gets there.
+static double seconds_for(stage one, double ramp)
+{
+    if (ramp == 0) return one.seconds;
+    double peak = lesser(1, sqrt(one.seconds / ramp + 0.5 * one.start * one.start));
+    if (peak < one.start)
+        return ramp * (one.start + 2 * sqrt(greater(0, 0.5 * one.start * one.start - one.seconds / ramp)));
+    return ramp * (2 * peak - one.start) + greater(0, one.seconds - ramp * (peak * peak - 0.5 * one.start * one.start));
+}
+
+// Slowing down for a corner and speeding up again, and the curve itself.
+static double lost_in_corner(const wd_course *course, vec in, vec out, double pace, double ramp)
+{
+    double lengths = vec_length(in) * vec_length(out), full = 0.5 * pace * ramp;
+    if (lengths == 0 || full == 0) return 0;
+    double bend = wd_bend(vec_div(in, vec_length(in)), vec_div(out, vec_length(out)));
+    double share = sqrt(wd_corner_cap(bend, lesser(vec_length(in), vec_length(out)), course->corner, full) / full);
+    return ramp * (1 - share) * (1 - share + share * bend);
+}
+
+double wd_seconds_left(const wd_body *body, double speed, double accel)
+{
+    const wd_course *course = body->course;
+    const wd_cells *cells = body->cells;
+    double ramp = 1 / accel, seconds = 0, within = wd_aim_within(wd_end_of(course), course->within);
+    vec from = wd_position(body), last_leg = {0, 0}, direction = wd_direction_at(body, wd_age(body));
+    stage one = {0, 0};
+    for (uint32_t ahead = 0, count = wd_points_ahead(course); ahead < count; ahead++) {
+        vec to = wd_point_ahead(course, ahead);
+        wend_portal_id hop = wd_hop_ahead(course, ahead);
+        if (hop) {
+            const wd_portal *portal = cells ? wd_find_portal(&body->store->grid->rules, hop) : NULL;
+            double wait = (portal ? portal->seconds : 0) - (ahead == 0 ? body->store->route[body->slot].waited : 0);
+            seconds += seconds_for(one, ramp) + greater(wait, body->dt) + body->dt;
+            one = (stage){0, 0};
+            last_leg = (vec){0, 0};
+        } else if (!vec_equal(from, to)) {
+            bool is_last = within > 0 && vec_distance(to, wd_end_of(course)) <= within &&
+                           (!wd_has_path(course) || course->cursor + ahead >= course->to.last);
+            if (is_last && vec_distance(from, wd_end_of(course)) <= within) break;
+            if (is_last) to = wd_entry_point(from, to, wd_end_of(course), within);
+            vec leg = vec_sub(to, from);
+            if (ahead == 0 && !vec_is_zero(leg)) one.start = vec_dot(direction, leg) / vec_length(leg);
+            one.seconds += (cells ? wd_line_effort(cells, from, to) : vec_length(leg)) / speed;
+            seconds += lost_in_corner(course, last_leg, leg, speed / (cells ? wd_cost_at(cells, from) : 1), ramp);
+            last_leg = leg;
+        }
+        from = to;
+    }
+    return seconds + seconds_for(one, ramp);
+}

@@ -1,0 +1,231 @@
+#include "nav/nav.h"
+
+// Work, in search nodes.
+enum { SECTOR_WORK = 1000, WALK_WORK = 1, CROSSINGS_A_WORK = 8 };
+
+typedef struct runner {
+    const wd_long_search *search;
+    const wd_trip *trip;
+    wd_nav *nav;
+    wd_visit *visits;
+    uint32_t *visit_of_slot;
+    const wd_sector *home; ///< The start's.
+    double best;
+    uint32_t found;
+} runner;
+
+// An entry of the heap is an estimate's bits, which order as it does, and then a visit's index.
+static uint64_t key_of(double estimate)
+{
+    uint32_t bits;
+    memcpy(&bits, &(float){(float)estimate}, sizeof bits);
+    return (uint64_t)bits << 32;
+}
+
+static inline void rise(uint64_t *heap, size_t at, uint64_t entry)
+{
+    for (; at > 0 && entry < heap[(at - 1) / 2]; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
+    heap[at] = entry;
+}
+
+static void drop_best(wd_array *list)
+{
+    uint64_t *heap = list->items;
+    size_t count = --list->count, at = 0;
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += (heap[child + 1] < heap[child]) & (child + 1 < count);
+        heap[at] = heap[child];
+    }
+    rise(heap, at, heap[count]);
+}
+
+static inline void open_visit(const runner *run, uint32_t index)
+{
+    const wd_visit *visit = &run->visits[index];
+    double estimate = visit->cost + wd_estimate(&run->nav->guide, wd_node_x(visit->node), wd_node_y(visit->node));
+    rise(run->nav->open.items, run->nav->open.count++, key_of(estimate) | index);
+}
+
+// A slot is never cleared: it counts only if its visit agrees.
+static inline wd_visit *visit_at(const runner *run, uint32_t slot, wd_node node)
+{
+    uint32_t index = run->visit_of_slot[slot];
+    bool is_known = index < run->search->visits->count && run->visits[index].node == node && run->visits[index].parent;
+    return is_known ? &run->visits[index] : NULL;
+}
+
+static inline void offer(const runner *run, uint32_t slot, wd_visit way)
+{
+    wd_visit *visit = visit_at(run, slot, way.node);
+    if (visit ? (visit->cost <= way.cost) | visit->is_closed : way.cost == INFINITY) return;
+    if (!visit) visit = &run->visits[run->visit_of_slot[slot] = (uint32_t)run->search->visits->count++];
+    *visit = way;
+    open_visit(run, (uint32_t)(visit - run->visits));
+}
+
+static wend_status make_room(runner *run, size_t more)
+{
+    wd_array *visits = run->search->visits, *open = &run->nav->open;
+    if (visits->capacity - visits->count < more)
+        WD_TRY(wd_array_reserve(run->search->heap, visits, sizeof(wd_visit), more));
+    run->visits = visits->items;
+    return open->capacity - open->count < more ? wd_array_reserve(&run->trip->grid->heap, open, sizeof(uint64_t), more)
+                                               : WEND_OK;
+}
+
+// Makes the heap and the slots those of this search.
+static wend_status attach(runner *run)
+{
+    const wd_lattice *lattice = run->trip->lattice;
+    wd_nav *nav = run->nav;
+    wd_array *visits = run->search->visits, *slots = &nav->visit_of_slot;
+    if (slots->count < wd_slot_count(lattice)) {
+        WD_TRY(
+            wd_array_reserve(&run->trip->grid->heap, slots, sizeof(uint32_t), wd_slot_count(lattice) - slots->count));
+        memset(slots->items, 0, (slots->count = wd_slot_count(lattice)) * sizeof(uint32_t));
+        nav->attached = NULL;
+    }
+    run->visit_of_slot = slots->items;
+    run->visits = visits->items;
+    if (nav->attached == visits && visits->count > 0) return WEND_OK;
+    nav->attached = NULL;
+    nav->open.count = 0;
+    size_t seeds = visits->count == 0 ? nav->seeds.count : 0;
+    WD_TRY(wd_array_reserve(&run->trip->grid->heap, &nav->open, sizeof(uint64_t), visits->count + seeds));
+    WD_TRY(make_room(run, seeds));
+    for (const wd_seed *seed = nav->seeds.items; seeds > 0; seeds--, seed++)
+        WD_PUSH(wd_visit, *visits) = (wd_visit){.cost = seed->cost, .node = seed->node};
+    nav->guide = wd_make_guide(run->trip, run->search->starts);
+    for (uint32_t index = 0; index < visits->count; index++) {
+        const wd_visit *visit = &run->visits[index];
+        if (!wd_is_inside(lattice->cells, wd_node_x(visit->node), wd_node_y(visit->node))) continue;
+        if (visit->parent) run->visit_of_slot[wd_slot_of(lattice, visit->node)] = index;
+        if (!visit->is_closed) open_visit(run, index);
+    }
+    nav->attached = visits;
+    return WEND_OK;
+}
+
+// Returns the work. Tables cost the same whether or not they are at hand, but only once.
+static uint64_t pay_for(const wd_purse *purse, uint32_t sector)
+{
+    if (!purse->paid || purse->paid[sector / 64] >> sector % 64 & 1) return 0;
+    purse->paid[sector / 64] |= UINT64_C(1) << sector % 64;
+    return SECTOR_WORK;
+}
+
+// On a small budget, one sector may take more than all of it. That is not held against later ticks.
+static void spend(wd_purse *purse, uint64_t work, uint64_t on_tables)
+{
+    purse->spent += work;
+    uint64_t left = purse->most > purse->spent ? purse->most - purse->spent : 0;
+    purse->spent += on_tables < left ? on_tables : left;
+}
+
+static void try_as_first(runner *run, const wd_visit *visit, uint32_t crossing)
+{
+    if (visit->cost >= run->best) return;
+    double cost = visit->cost + wd_walk_to_crossing(run->trip->lattice, run->home, run->trip->start, crossing, NULL);
+    uint32_t number = (uint32_t)(visit - run->visits) + 1;
+    if (cost > run->best || cost == INFINITY || (cost == run->best && number > run->found)) return;
+    run->best = cost;
+    run->found = number;
+}
+
+// Those that hold the node, but for the one that it was reached in. A seed needs only one.
+static int list_sectors(const wd_lattice *lattice, const wd_visit *visit, uint32_t indices[4])
+{
+    int x = wd_node_x(visit->node), y = wd_node_y(visit->node), count = 0;
+    int more_across = visit->parent && x > 0 && x % WD_SECTOR == 0,
+        more_down = visit->parent && y > 0 && y % WD_SECTOR == 0;
+    for (int up = 0; up <= more_down; up++) {
+        for (int back = 0; back <= more_across; back++) {
+            indices[count] = wd_sector_of(lattice, visit->node) - (uint32_t)(up * lattice->sectors_across + back);
+            count += !visit->parent || indices[count] != visit->via;
+        }
+    }
+    return count;
+}
+
+// Returns the work.
+static uint64_t offer_crossings(const runner *run, uint32_t index, const wd_sector *sector, uint32_t via)
+{
+    const wd_visit from = run->visits[index];
+    const wd_lattice *lattice = run->trip->lattice;
+    if (!from.parent) {
+        for (uint32_t i = 0; wd_is_open(lattice, wd_node_x(from.node), wd_node_y(from.node)) && i < sector->count;
+             i++) {
+            double cost = from.cost + wd_walk_to_crossing(lattice, sector, from.node, i, NULL);
+            offer(run, sector->slots[i], (wd_visit){cost, sector->nodes[i], index + 1, via, false});
+        }
+        return WALK_WORK * (uint64_t)sector->count;
+    }
+    uint32_t own = wd_find_crossing(sector, from.node);
+    const float *costs = sector->costs + (size_t)own * sector->count;
+    for (uint32_t i = 0; own < sector->count && i < sector->count; i++)
+        offer(run, sector->slots[i], (wd_visit){from.cost + costs[i], sector->nodes[i], index + 1, via, false});
+    return sector->count / CROSSINGS_A_WORK;
+}
+
+// All that can fail comes first.
+static wend_status close_best(runner *run, uint32_t index)
+{
+    const wd_trip *trip = run->trip;
+    const wd_visit visit = run->visits[index];
+    const wd_sector *sectors[4];
+    uint32_t indices[4];
+    int count = list_sectors(trip->lattice, &visit, indices);
+    bool hops = visit.parent && wd_uses_portals(trip);
+    size_t most = 0;
+    for (int i = 0; i < count; i++) {
+        WD_TRY(wd_sector_get(trip->grid, trip->lattice, indices[i], &sectors[i]));
+        most += sectors[i]->count;
+    }
+    if (hops)
+        WD_EACH_ARC_TO (arc, trip->lattice, visit.node) most++;
+    WD_TRY(make_room(run, most));
+
+    drop_best(&run->nav->open);
+    run->visits[index].is_closed = true;
+    uint64_t work = 1, on_tables = 0;
+    for (int i = 0; i < count; i++) {
+        on_tables += pay_for(run->search->purse, indices[i]);
+        work += offer_crossings(run, index, sectors[i], indices[i]);
+    }
+    if (hops) {
+        WD_EACH_ARC_TO (arc, trip->lattice, visit.node)
+            if (wd_arc_fits(trip->lattice, arc, trip->radius))
+                offer(run, wd_slot_of(trip->lattice, arc->from),
+                      (wd_visit){visit.cost + arc->cost, arc->from, index + 1, WD_THROUGH_PORTAL, false});
+    }
+    spend(run->search->purse, work, on_tables);
+    uint32_t crossing =
+        visit.parent && wd_sector_has(run->home, visit.node) ? wd_find_crossing(run->home, visit.node) : UINT32_MAX;
+    if (crossing < run->home->count) try_as_first(run, &run->visits[index], crossing);
+    return WEND_OK;
+}
+
+wend_status wd_search_sectors(const wd_long_search *search, const wd_trip *trip, uint32_t *found)
+{
+    runner run = {.search = search, .trip = trip, .nav = wd_nav_of(trip->grid), .best = INFINITY};
+    uint32_t home = wd_sector_of(trip->lattice, trip->start);
+    WD_TRY(wd_sector_get(trip->grid, trip->lattice, home, &run.home));
+    WD_TRY(attach(&run));
+    for (uint32_t i = 0; i < run.home->count; i++) {
+        const wd_visit *visit = visit_at(&run, run.home->slots[i], run.home->nodes[i]);
+        if (visit && visit->is_closed) try_as_first(&run, visit, i);
+    }
+    for (wd_array *open = &run.nav->open; open->count > 0;) {
+        uint64_t best = *WD_ITEMS(uint64_t, *open);
+        if (run.visits[(uint32_t)best].is_closed) {
+            drop_best(open);
+            continue;
+        }
+        if (best >= key_of(run.best)) break;
+        *found = WD_PAUSED;
+        if (search->purse->spent >= search->purse->most) return WEND_OK;
+        WD_TRY(close_best(&run, (uint32_t)best));
+    }
+    *found = run.found;
+    return WEND_OK;
+}

@@ -1,0 +1,119 @@
+// Finishing a route that has been traced.
+#include "base/within.h"
+#include "nav/nav.h"
+#include "terrain/sweep.h"
+
+#define SAME (1 + 1e-12) // Costs within this ratio differ only by rounding.
+
+typedef struct smoother {
+    const wd_trip *trip;
+    wd_array *list;
+    wd_turn *turns;
+    double room;
+} smoother;
+
+// An end may lie nearer to a wall than any node does.
+static double room_at(const smoother *all, vec end)
+{
+    return wd_is_clear(all->trip->cells, end, end, all->room) ? all->room : all->trip->radius;
+}
+
+// The cost of the chord if the disc can take it for at most that, else a negative number.
+static double try_chord(const smoother *all, vec from, vec to, double room, double most)
+{
+    const wd_cells *cells = all->trip->cells;
+    if (cells->routes.unusual == 0) return wd_is_clear(cells, from, to, room) ? vec_distance(from, to) : -1;
+    double cost = wd_line_cost(cells, from, to);
+    return cost <= most * SAME && wd_is_clear(cells, from, to, room) ? cost : -1;
+}
+
+// A pass drops at most every other turn, so chords double from one to the next, and each pass takes at most the
+// route's length.
+static void drop_turns(const smoother *all)
+{
+    wd_turn *turns = all->turns;
+    double first_room = room_at(all, turns[0].point), last_room = room_at(all, turns[all->list->count - 1].point);
+    for (size_t before = 0, count; (count = all->list->count) != before; before = count) {
+        size_t kept = 1;
+        for (size_t at = 1; at < count; at++) {
+            wd_turn *next = &turns[at + 1];
+            double cost = -1;
+            if (at + 1 < count && !turns[at].is_needed && !turns[at].portal && !next->portal) {
+                double room = lesser(kept == 1 ? first_room : all->room, at + 2 == count ? last_room : all->room);
+                cost = try_chord(all, turns[kept - 1].point, next->point, room, turns[at].cost + next->cost);
+            }
+            turns[at].is_needed = true;
+            if (cost >= 0) {
+                next->cost = cost;
+                next->is_needed = turns[kept - 1].is_needed = false;
+                at++;
+            }
+            turns[kept++] = turns[at];
+        }
+        all->list->count = kept;
+    }
+}
+
+// One that is on its way must not turn back for the middle of its own cell, to save a little.
+static void skip_own_node(const smoother *all)
+{
+    const wd_trip *trip = all->trip;
+    wd_turn *turns = all->turns;
+    if (all->list->count < 3 || turns[1].portal || turns[2].portal ||
+        !vec_equal(turns[1].point, wd_node_point(trip->lattice, trip->start)) ||
+        vec_dot(vec_sub(turns[1].point, turns[0].point), vec_sub(turns[2].point, turns[1].point)) > 0)
+        return;
+    // It joins the next leg a cell further on.
+    vec leg = vec_sub(turns[2].point, turns[1].point);
+    vec joint = vec_add_scaled(turns[1].point, leg, lesser(trip->cells->cell / vec_length(leg), 0.5));
+    if (!wd_is_clear(trip->cells, turns[0].point, joint, trip->radius)) return;
+    turns[1] = (wd_turn){.point = joint, .cost = wd_line_cost(trip->cells, turns[0].point, joint)};
+    turns[2].cost = wd_line_cost(trip->cells, joint, turns[2].point);
+}
+
+static void set_end(const smoother *all, size_t at, vec point)
+{
+    all->turns[at].point = point;
+    all->turns[at].cost = wd_line_cost(all->trip->cells, all->turns[at - 1].point, point);
+    all->list->count = at + 1;
+}
+
+// Ends the route where it first comes within reach of the goal.
+static void cut_short(const smoother *all, vec goal, double within)
+{
+    for (size_t at = 1; at < all->list->count; at++) {
+        vec from = all->turns[at - 1].point, leg = vec_sub(all->turns[at].point, from);
+        if (vec_distance(from, goal) <= within) all->list->count = at;
+        if (at == all->list->count || all->turns[at].portal) continue;
+        double share = clamp(vec_dot(vec_sub(goal, from), leg) / vec_dot(leg, leg), 0, 1);
+        vec nearest = vec_add_scaled(from, leg, share);
+        if (share > 0 && vec_distance(nearest, goal) < within)
+            set_end(all, at, wd_entry_point(from, nearest, goal, within));
+    }
+}
+
+// The search ends on a node's way to the goal. From the last turn, the shortest way into range is straight at it.
+static void head_for_centre(const smoother *all, vec goal, double within)
+{
+    size_t last = all->list->count - 1;
+    if (last == 0 || all->turns[last].portal) return;
+    vec from = all->turns[last - 1].point, end = wd_entry_point(from, goal, goal, within);
+    if (!vec_equal(from, end) && try_chord(all, from, end, all->trip->radius, all->turns[last].cost) >= 0)
+        set_end(all, last, end);
+}
+
+void wd_finish_route(wd_trip *trip, wd_finish_kind kind)
+{
+    wd_nav *nav = wd_nav_of(trip->grid);
+    smoother all = {trip, &nav->turns, nav->turns.items, trip->radius};
+    for (size_t at = 1; at < nav->turns.count; at++)
+        if (!all.turns[at].portal)
+            all.turns[at].cost = wd_line_cost(trip->cells, all.turns[at - 1].point, all.turns[at].point);
+    if (!trip->lattice) return;
+    if (kind == WD_TO_WALK) all.room = 0.5 * trip->lattice->size * trip->cells->cell;
+    if (kind != WD_UNSMOOTHED) drop_turns(&all);
+    if (kind == WD_TO_WALK) skip_own_node(&all);
+    if (trip->ending != WD_WITHIN_GOAL || trip->within == 0 || trip->falls_short) return;
+    cut_short(&all, trip->goals[nav->goal], trip->within);
+    if (kind != WD_UNSMOOTHED) head_for_centre(&all, trip->goals[nav->goal], trip->within);
+}

@@ -1,0 +1,269 @@
+// Finding the route for one request, as far as the budget allows.
+#include "route/inside.h"
+
+#define LEAST_CORNER 0.1 // Cells. One that has no room to spare still need not stop at each turn.
+#define WORTH_A_CHANGE                                                                                                 \
+    0.97 // Of what its own route still costs. Searches differ by this much from one start to the next.
+enum { TINY_EXACT_WORK = 512, FIELD_WORK = 8192 };
+
+typedef struct request {
+    wd_store *store;
+    wd_planner *planner;
+    wd_queue_kind kind;
+    wd_queue *queue;
+    uint32_t slot;
+    wd_route *route;
+    wd_query query;
+    wd_trip trip;
+    bool is_for_old_goal;
+    int outcome;
+} request;
+
+void wd_end_search(wd_queue *queue)
+{
+    *queue = (wd_queue){.debt = queue->debt, .visits = queue->visits, .agents = queue->agents, .first = queue->first};
+    queue->visits.count = 0;
+}
+
+static void take_path(request *one, wend_path *path, float within, double corner)
+{
+    wd_store *store = one->store;
+    wd_course *course = &store->course[one->slot];
+    wd_route *route = one->route;
+    if (wd_hop_ahead(course, 0) != wd_hop_to(path, 1)) route->waited = 0;
+    wd_rouse(store, one->slot);
+    wd_set_point(course, WD_UNPLANNED, (vec){0, 0});
+    course->to.path = path;
+    course->within = within;
+    course->corner = float_below(corner);
+    wd_begin_path(course, WEND_ONCE);
+    route->is_dated = route->is_provisional = false;
+    route->falls_short = one->trip.falls_short;
+    route->blocked_at = route->hope = 0;
+    if (store->avoider) store->avoider[one->slot].is_arriving = false;
+}
+
+// An agent of no radius still keeps a hair off the walls, so a goal on the face of one moves that far into its cell.
+static void make_standing_room(const wd_trip *trip, wd_turn *last)
+{
+    if (!trip->lattice || wd_is_clear(trip->cells, last->point, last->point, 0)) return;
+    wd_node node = wd_node_near(trip->lattice, last->point, trip->radius);
+    if (node == WD_NO_NODE) return;
+    vec inwards = vec_sub(wd_node_point(trip->lattice, node), last->point);
+    last->point = vec_add_scaled(last->point, inwards, 4 * wd_radius_in_cells(trip->cells, 0));
+}
+
+static wend_status take_route(request *one)
+{
+    wd_trip *trip = &one->trip;
+    wd_array *list = &wd_nav_of(trip->grid)->turns;
+    wd_turn *turns = list->items;
+    make_standing_room(trip, &turns[list->count - 1]);
+    wd_finish_route(trip, WD_TO_WALK);
+    double cost = wd_route_total(trip->grid);
+    wd_body body = wd_body_at(one->store, one->slot);
+    if (one->route->is_second_look && body.course->mode == WD_ONCE && !one->route->falls_short &&
+        cost > WORTH_A_CHANGE * wd_cost_left(&body)) {
+        one->route->hope = 0;
+        return WEND_OK;
+    }
+    wend_path *path;
+    size_t first = list->count > 1 && !turns[1].portal; // The first point is where it stands.
+    WD_TRY(wd_make_route_path(trip->grid, first, &one->store->heap.allocator, &path));
+    // The route keeps all the room that the lattice promises, and the agent may use what it does not need to cut
+    // corners.
+    double spare = trip->lattice ? 0.5 * trip->lattice->size * trip->cells->cell - trip->radius : 0;
+    double length = wend_path_length(path) + vec_distance(trip->from, path->points[0]);
+    one->route->rate = (float)lesser(cost / greater(length, trip->cells->cell), FLT_MAX);
+    take_path(one, path, 0, greater(spare, LEAST_CORNER * trip->cells->cell));
+    return WEND_OK;
+}
+
+// Searches the sectors for as long as the purse allows. WEND_UNREACHABLE means that this search has no route for it.
+static wend_status search_sectors(request *one, wd_box starts)
+{
+    wd_queue *queue = one->queue;
+    wd_purse *purse = &one->planner->purse;
+    uint32_t found;
+    WD_TRY(wd_open_account(one->store, one->planner, &one->query, &purse->paid));
+    WD_TRY(wd_search_sectors(&(wd_long_search){&one->store->heap, &queue->visits, starts, purse}, &one->trip, &found));
+    if (found != WD_PAUSED) return wd_trace_visits(&one->trip, &queue->visits, found);
+    one->outcome = WD_OUT_OF_BUDGET;
+    return WEND_OK;
+}
+
+// An edit may have broken what the search had found. Then it starts again, now that the tables are at hand.
+static wend_status search_sectors_anew(request *one, wd_box starts)
+{
+    wend_status status = search_sectors(one, starts);
+    if (status != WEND_UNREACHABLE || !one->queue->is_disturbed) return status;
+    one->queue->visits.count = 0;
+    one->queue->is_disturbed = false;
+    return search_sectors(one, starts);
+}
+
+static wend_status search_alone(request *one)
+{
+    wd_trip *trip = &one->trip;
+    wd_queue *queue = one->queue;
+    wd_search *exact = &wd_nav_of(trip->grid)->search;
+    wd_drop_far_seeds(trip);
+    uint64_t most = one->route->has_tried || queue->asker ? 0 : wd_exact_allowance(trip);
+    if (most > 0) {
+        bool is_tiny = one->kind == WD_TINY_TRIPS;
+        WD_TRY(wd_search_nodes(exact, trip, NULL, (wd_search_limits){is_tiny ? TINY_EXACT_WORK : most, INFINITY}));
+        wend_status status = wd_trace_nodes(trip, exact);
+        if (status != WEND_UNREACHABLE) {
+            trip->work += exact->work;
+            return status;
+        }
+        one->planner->purse.spent += exact->work;
+        one->route->has_tried = !is_tiny;
+    }
+    if (one->kind < WD_MIDDLING_TRIPS) {
+        one->outcome = (int)one->kind + 1;
+        return WEND_OK;
+    }
+    queue->asker = one->store->id[one->slot];
+    queue->query = one->query;
+    wend_status status = search_sectors_anew(one, wd_node_box(trip->start));
+    // Its way lies within one sector, and touches no crossing.
+    return status == WEND_UNREACHABLE ? wd_find_route(trip, false, INFINITY) : status;
+}
+
+// Near their goal, those who share it get exact routes, from one search of a fixed extent.
+static wend_status search_field(request *one, wd_box starts)
+{
+    wd_trip *trip = &one->trip;
+    wd_nav *nav = wd_nav_of(trip->grid);
+    uint64_t key = wd_digest(wd_query_digest(&one->query), &starts, sizeof starts);
+    key = wd_digest_word(wd_digest_word(key, trip->grid->digest), trip->grid->rules.digest);
+    key = wd_digest(key, nav->seeds.items, nav->seeds.count * sizeof(wd_seed));
+    if (wd_uses_portals(trip) && trip->lattice->size % 2 == 0) key = wd_digest(key, &trip->radius, sizeof trip->radius);
+    if (key != nav->field_key) {
+        nav->field_key = 0;
+        WD_TRY(wd_search_nodes(&nav->field, trip, &starts, (wd_search_limits){FIELD_WORK, INFINITY}));
+        nav->field_key = key;
+    }
+    nav->field.lattice = trip->lattice;
+    if (!one->queue->has_field) one->planner->purse.spent += nav->field.work;
+    one->queue->has_field = true;
+    return wd_trace_nodes(trip, &nav->field);
+}
+
+static wend_status search_together(request *one)
+{
+    wd_box starts = wd_box_of_corners(one->queue->starts);
+    wend_status status = WEND_UNREACHABLE;
+    if (!one->trip.has_own_seeds && !one->route->is_alone) {
+        if (wd_distance_to_seeds(&one->trip) <= WD_SHORT_TRIP) status = search_field(one, starts);
+        if (status == WEND_UNREACHABLE) status = search_sectors_anew(one, starts);
+    }
+    if (status != WEND_UNREACHABLE) return status;
+    one->route->is_alone = true;
+    one->outcome = (int)one->kind;
+    return WEND_OK;
+}
+
+// If enough of those that come next ask for the same, they share a search.
+static void gather_sharers(request *one)
+{
+    wd_queue *queue = one->queue;
+    const wd_cells *cells = one->trip.cells;
+    size_t count = 0, least = wd_least_sharers(cells);
+    wd_box starts = WD_EMPTY_BOX;
+    uint64_t digest = wd_query_digest(&one->query);
+    for (size_t place = queue->first; queue->agents.count - queue->first >= least && place < queue->agents.count;
+         place++) {
+        uint32_t slot = wd_asker(one->store, one->planner, one->kind, place);
+        if (slot == WD_NO_SLOT) continue;
+        wd_query query = wd_query_of(one->store, slot);
+        if (one->store->route[slot].is_alone || wd_query_digest(&query) != digest) break;
+        vec at = wd_to_cells(cells, wd_position_at(one->store, slot));
+        starts = wd_box_union(starts, wd_box_around(&cells->walls, at, at, query.size));
+        count++;
+    }
+    if (count < least) return;
+    queue->is_shared = true;
+    queue->query = one->query;
+    wd_set_corners(queue->starts, wd_box_overlap(starts, wd_whole_box(&cells->walls)));
+    one->planner->searches++;
+}
+
+// Ends the queue's search unless it is of use to this request. One for a goal that has since been nudged goes on, or
+// a player who holds the mouse button down would never see it end.
+static void take_over_search(request *one, vec position)
+{
+    wd_queue *queue = one->queue;
+    wd_query as_before = one->query;
+    bool is_own = queue->asker == one->store->id[one->slot];
+    if (is_own && wd_is_nudge(queue->query.goal, one->query.goal, vec_distance(position, one->query.goal)))
+        as_before.goal = queue->query.goal;
+    bool goes_on = (is_own || (queue->is_shared && !one->route->is_alone)) &&
+                   wd_query_digest(&as_before) == wd_query_digest(&queue->query);
+    if (!goes_on) wd_end_search(queue);
+    one->is_for_old_goal = goes_on && !vec_equal(as_before.goal, one->query.goal);
+    if (goes_on) one->query = as_before;
+}
+
+static wend_status plan(request *one)
+{
+    wd_store *store = one->store;
+    wd_route *route = one->route;
+    wd_trip *trip = &one->trip;
+    vec position = wd_position_at(store, one->slot), goal = vec_within_limits(route->goal);
+    if (!store->grid ||
+        (route->ending == WD_WITHIN_GOAL && vec_distance(position, goal) <= wd_aim_within(goal, route->within))) {
+        wend_path *path;
+        if (route->ending == WD_BEYOND_GOAL) return WEND_UNREACHABLE;
+        WD_TRY(wend_path_create(&goal, 1, &store->heap.allocator, &path, NULL));
+        take_path(one, path, route->within, 0);
+        return WEND_OK;
+    }
+    one->query = wd_query_of(store, one->slot);
+    take_over_search(one, position);
+    *trip = (wd_trip){.grid = store->grid,
+                      .cells = wd_cells_of(store, one->slot),
+                      .from = position,
+                      .radius = store->radius[one->slot],
+                      .goals = &one->query.goal,
+                      .goal_count = 1,
+                      .ending = (wd_ending)route->ending,
+                      .within = wd_aim_within(one->query.goal, route->within),
+                      .area = wd_box_of_corners(route->area),
+                      .is_partial = route->is_partial};
+    WD_TRY(wd_find_ends(trip, true));
+    if (trip->lattice) trip->lattice->serves_world = true;
+    if (trip->lattice && !one->queue->is_shared && !one->queue->asker) gather_sharers(one);
+    WD_TRY(!trip->lattice ? wd_trace_straight(trip) : one->queue->is_shared ? search_together(one) : search_alone(one));
+    if (one->outcome != WD_HAS_ROUTE) return WEND_OK;
+    WD_TRY(take_route(one));
+    one->planner->searches += !one->queue->is_shared;
+    return WEND_OK;
+}
+
+wend_status wd_serve(wd_store *store, wd_planner *planner, wd_queue_kind kind, uint32_t slot, int *outcome)
+{
+    wd_route *route = &store->route[slot];
+    request one = {store, planner, kind, &planner->queues[kind], slot, route, .outcome = WD_HAS_ROUTE};
+    wend_status status = plan(&one);
+    if (status == WEND_UNREACHABLE || status == WEND_TOO_MANY_POINTS)
+        one.outcome = WD_HAS_NO_ROUTE;
+    else
+        WD_TRY(status);
+    if (one.outcome == WD_HAS_NO_ROUTE && one.is_for_old_goal) one.outcome = (int)kind;
+    *outcome = one.outcome;
+    if (one.outcome != WD_OUT_OF_BUDGET) planner->purse.spent += one.trip.work;
+    if (one.outcome != WD_HAS_ROUTE && one.outcome != WD_HAS_NO_ROUTE) return WEND_OK;
+
+    bool may_be_stale = one.outcome == WD_HAS_ROUTE && one.queue->is_disturbed && !route->is_second_look;
+    route->is_wanted = route->is_second_look = route->has_tried = route->is_alone = false;
+    route->queue = 0;
+    if (one.is_for_old_goal) {
+        wd_redirect(store, planner, slot, route->goal);
+    } else if (may_be_stale) {
+        wd_ask(store, planner, slot);
+        route->is_second_look = true;
+    }
+    return WEND_OK;
+}
