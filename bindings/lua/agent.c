@@ -156,6 +156,22 @@ static int ignore(lua_State *L)
     return 0;
 }
 
+static int get_class(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    return push_name(L, wend_agent_class(world_of(L, agent), agent->id));
+}
+
+static int set_class(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    short_name name = optional_class(L, 2);
+    wend_world *world = world_of(L, agent);
+    wend_status status = wend_agent_set_class(world, agent->id, name_or_null(&name));
+    check_class_status(L, status, wend_world_grid(world), name.text);
+    return 0;
+}
+
 static int check_names(lua_State *L)
 {
     const char *names[WEND_MAX_TAGS];
@@ -227,6 +243,8 @@ const luaL_Reg agent_functions[] = {
     {"tags", list_tags},
     {"ignored", list_ignored},
     {"ignore", ignore},
+    {"agent_class", get_class},
+    {"set_agent_class", set_class},
     {"check_tags", check_names},
     {"agent_hears_waypoints", hear_waypoints},
     {NULL, NULL},

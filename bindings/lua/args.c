@@ -90,7 +90,7 @@ const char *check_tag(lua_State *L, int index)
 
 const char *optional_tag(lua_State *L, int index) { return lua_isnoneornil(L, index) ? NULL : check_tag(L, index); }
 
-static void push_field(lua_State *L, int table, const char *name)
+void push_field(lua_State *L, int table, const char *name)
 {
     if (lua_istable(L, table))
         lua_getfield(L, table, name);
@@ -159,6 +159,16 @@ int push_point(lua_State *L, wend_point point)
     lua_pushnumber(L, point.x);
     lua_pushnumber(L, point.y);
     return 2;
+}
+
+bool mark_hop(lua_State *L, size_t index, wend_portal_id portal)
+{
+    if (portal == 0) return false;
+    lua_rawgeti(L, -1, (int)index + 1);
+    lua_pushinteger(L, (lua_Integer)portal);
+    lua_setfield(L, -2, "portal");
+    lua_pop(L, 1);
+    return true;
 }
 
 void push_points(lua_State *L, const wend_point *points, size_t count)

@@ -23,6 +23,7 @@ const char *check_tag(lua_State *L, int index);
 const char *optional_tag(lua_State *L, int index);
 
 /// These read a field of an options table, which may itself be nil.
+void push_field(lua_State *L, int table, const char *name);
 double number_field(lua_State *L, int table, const char *name, double otherwise);
 int64_t whole_field(lua_State *L, int table, const char *name, int64_t otherwise);
 bool boolean_field(lua_State *L, int table, const char *name, bool otherwise);
@@ -37,3 +38,5 @@ void truncate_list(lua_State *L, int list, size_t count);
 int push_point(lua_State *L, wend_point point);
 /// Pushes {{x, y}, ...}.
 void push_points(lua_State *L, const wend_point *points, size_t count);
+/// Puts a portal's id in a point of the list on top of the stack. Does nothing, and returns false, for 0.
+bool mark_hop(lua_State *L, size_t index, wend_portal_id portal);

@@ -52,20 +52,26 @@ static int push_ids(lua_State *L, wend_group_order_id id, size_t count)
 }
 
 // (..., x, y) -> its id, and that of its first member's order
-static int to_point(lua_State *L, wend_status (*give)(wend_world *, const wend_agent_id *, size_t, double, double,
-                                                      const wend_group_def *, wend_group_order_id *))
+static int to_point(lua_State *L, const wend_goal_def *routed)
 {
     double x = check_number(L, GOAL, "x"), y = check_number(L, GOAL + 1, "y");
     wend_group_def def;
     wend_group_order_id id;
     size_t count;
     const wend_agent_id *members = check_members(L, &def, &count);
-    check_status(L, give(check_world(L, WORLD), members, count, x, y, &def, &id));
+    wend_world *world = check_world(L, WORLD);
+    check_status(L, routed ? wend_group_go_to_goal(world, members, count, x, y, routed, &def, &id)
+                           : wend_group_move_to(world, members, count, x, y, &def, &id));
     return push_ids(L, id, count);
 }
 
-static int move_to(lua_State *L) { return to_point(L, wend_group_move_to); }
-static int go_to(lua_State *L) { return to_point(L, wend_group_go_to); }
+static int move_to(lua_State *L) { return to_point(L, NULL); }
+
+static int go_to(lua_State *L)
+{
+    wend_goal_def goal = check_goal(L, OPTIONS);
+    return to_point(L, &goal);
+}
 
 // (..., path, mode) -> likewise
 static int follow(lua_State *L)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "args.h"
+#include "names.h"
 
 #define WORLD_TYPE "wend.world"
 #define AGENT_TYPE "wend.agent"
@@ -14,6 +15,7 @@
 typedef struct world_box {
     wend_world *world;
     wend_agent_def defaults;
+    short_name default_class;
     bool has_dressed_defaults; ///< The state table may hold default tags, data or ignores.
     bool running;
     bool shared; ///< A host has the pointer, so agents may come and go unseen.
@@ -35,6 +37,7 @@ typedef struct tracks_box {
     int dims;
 } tracks_box;
 
+/// Its user value is a table, which owns the objects of its portals.
 typedef struct grid_box {
     wend_grid *grid;
 } grid_box;
@@ -79,14 +82,28 @@ wend_world *world_of(lua_State *L, const agent_box *agent);
 /// Reads nil, a name or a list of names. The names stay alive in the value at `index`.
 size_t check_tags(lua_State *L, int index, const char *names[WEND_MAX_TAGS]);
 
+/// A grid's userdata, with no grid in it yet.
+grid_box *push_grid_box(lua_State *L);
+/// A whole number. One that is out of any grid's range stays out of it.
+int check_cell_index(lua_State *L, int index, const char *name);
+/// Raises for the cell whose i and j are at `index` and after it, of the grid at 1. `aside` follows the cell.
+_Noreturn void fail_outside(lua_State *L, int index, const char *aside);
+/// Costs are kept in 32 bits. The shortest decimal that has those bits is nearly always the number that was given.
+double cost_as_given(double cost);
+/// Reads `touch` and `partial` from an options table, which may be nil.
+wend_goal_def check_goal(lua_State *L, int options);
+
 /// Reads the list of points at `index` into `small` if they fit, else into a userdata that it leaves on the stack.
 const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count);
+/// The same for the goals of a question, of which there may be none.
+const wend_point *check_goals(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count);
 /// Raises, naming the point, if wend_path_create has refused one.
 void check_point_status(lua_State *L, wend_status status, const wend_point *points, size_t bad_point);
 
 extern const luaL_Reg world_functions[], clock_functions[], agent_functions[], order_functions[], path_functions[],
     read_functions[], track_functions[], grid_functions[], group_functions[], roam_functions[], query_functions[],
-    snapshot_functions[], spawn_functions[], reach_functions[];
+    snapshot_functions[], spawn_functions[], reach_functions[], name_functions[], terrain_functions[],
+    portal_functions[], question_functions[];
 /// Adds agent_get and agent_set, a function for each setting, to the table on top of the stack.
 void add_agent_settings(lua_State *L);
 /// Adds what a C host needs to the registry, and the functions for its agents to the table on top of the stack.

@@ -38,19 +38,25 @@ static int end_order(lua_State *L, wend_order_id id, wend_status status)
 }
 
 // (..., x, y) -> id
-static int to_point(lua_State *L, wend_status (*give)(wend_world *, wend_agent_id, double, double,
-                                                      const wend_order_def *, wend_order_id *))
+static int to_point(lua_State *L, const wend_goal_def *routed)
 {
     const agent_box *agent = check_agent_box(L, AGENT);
     double x = check_number(L, GOAL, "x"), y = check_number(L, GOAL + 1, "y");
     wend_order_def def = check_def(L);
     wend_order_id id;
     wend_world *world = begin_order(L, agent, &id);
-    return end_order(L, id, give(world, agent->id, x, y, &def, NULL));
+    return end_order(L, id,
+                     routed ? wend_agent_go_to_goal(world, agent->id, x, y, routed, &def, NULL)
+                            : wend_agent_move_to(world, agent->id, x, y, &def, NULL));
 }
 
-static int move_to(lua_State *L) { return to_point(L, wend_agent_move_to); }
-static int go_to(lua_State *L) { return to_point(L, wend_agent_go_to); }
+static int move_to(lua_State *L) { return to_point(L, NULL); }
+
+static int go_to(lua_State *L)
+{
+    wend_goal_def goal = check_goal(L, OPTIONS);
+    return to_point(L, &goal);
+}
 
 // (..., path, mode, corner, waypoints) -> id
 static int follow(lua_State *L)
@@ -152,13 +158,34 @@ static int remaining(lua_State *L)
     return 1;
 }
 
+// (agent) -> seconds | nil
+static int eta(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    double seconds;
+    check_status(L, wend_agent_eta(world_of(L, agent), agent->id, &seconds));
+    if (seconds < 0)
+        lua_pushnil(L);
+    else
+        lua_pushnumber(L, seconds);
+    return 1;
+}
+
+// (agent) -> points, whether any has a portal's id
 static int points_ahead(lua_State *L)
 {
     const agent_box *agent = check_agent_box(L, 1);
-    size_t count = check_info(L, agent).points_ahead;
-    wend_point *points = lua_newuserdata(L, count * sizeof *points);
-    push_points(L, points, wend_agent_points_ahead(world_of(L, agent), agent->id, 0, points, count));
-    return 1;
+    size_t most = check_info(L, agent).points_ahead;
+    wend_point *points = lua_newuserdata(L, most * (sizeof *points + sizeof(wend_portal_id)));
+    wend_portal_id *portals = (wend_portal_id *)(points + most);
+    const wend_world *world = world_of(L, agent);
+    size_t count = wend_agent_points_ahead(world, agent->id, 0, points, most);
+    for (size_t i = 0; i < count; i++) portals[i] = wend_agent_portal_ahead(world, agent->id, i);
+    push_points(L, points, count);
+    bool has_hop = false;
+    for (size_t i = 0; i < count; i++) has_hop |= mark_hop(L, i, portals[i]);
+    lua_pushboolean(L, has_hop);
+    return 2;
 }
 
 const luaL_Reg order_functions[] = {
@@ -174,6 +201,7 @@ const luaL_Reg order_functions[] = {
     {"order_id", order_id},
     {"order_name", order_name},
     {"remaining", remaining},
+    {"eta", eta},
     {"points_ahead", points_ahead},
     {NULL, NULL},
 };

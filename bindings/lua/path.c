@@ -1,57 +1,115 @@
 // Lists of points, in the three forms that scripts write them, and wend.path.
 #include "objects.h"
 
+#include <math.h>
+#include <string.h>
+
+typedef struct point_list {
+    lua_State *L;
+    int index;
+    const char *noun; ///< What a message calls one of its points.
+    bool refuses_hops;
+} point_list;
+
 // Pops the number on top of the stack.
-static double take_coordinate(lua_State *L, int point, const char *name)
+static double take_coordinate(const point_list *list, int point, const char *name)
 {
+    lua_State *L = list->L;
     if (lua_type(L, -1) != LUA_TNUMBER)
-        fail(L, "path point %d: %s must be a number, got %s", point, name, describe(L, -1));
+        fail(L, "%s %d: %s must be a number, got %s", list->noun, point, name, describe(L, -1));
     double value = lua_tonumber(L, -1) + 0.0;
     lua_pop(L, 1);
     return value;
 }
 
-static wend_point flat_point(lua_State *L, int list, int point)
+static wend_point flat_point(const point_list *list, int point)
 {
-    lua_rawgeti(L, list, 2 * point - 1);
-    double x = take_coordinate(L, point, "x");
-    lua_rawgeti(L, list, 2 * point);
-    if (lua_isnil(L, -1)) fail(L, "path point %d has an x but no y: a flat list needs an even count of numbers", point);
-    return (wend_point){x, take_coordinate(L, point, "y")};
+    lua_State *L = list->L;
+    lua_rawgeti(L, list->index, 2 * point - 1);
+    double x = take_coordinate(list, point, "x");
+    lua_rawgeti(L, list->index, 2 * point);
+    if (lua_isnil(L, -1))
+        fail(L, "%s %d has an x but no y: a flat list needs an even count of numbers", list->noun, point);
+    return (wend_point){x, take_coordinate(list, point, "y")};
 }
 
-static double pair_coordinate(lua_State *L, int point, int position, const char *name)
+static double pair_coordinate(const point_list *list, int point, int position, const char *name)
 {
+    lua_State *L = list->L;
     lua_rawgeti(L, -1, position);
     if (lua_isnil(L, -1)) {
         lua_pop(L, 1);
         lua_getfield(L, -1, name);
     }
-    return take_coordinate(L, point, name);
+    return take_coordinate(list, point, name);
 }
 
-static wend_point pair_point(lua_State *L, int list, int point)
+// Of the point on top of the stack. A script's own points may have a field of that name with another meaning.
+static bool has_portal(lua_State *L)
 {
-    lua_rawgeti(L, list, point);
-    if (!lua_istable(L, -1)) fail(L, "path point %d must be {x, y} or {x = , y = }, got %s", point, describe(L, -1));
-    if (lua_rawlen(L, -1) > 3) fail(L, "path point %d has too many numbers: is it a flat list in extra braces?", point);
-    double x = pair_coordinate(L, point, 1, "x"), y = pair_coordinate(L, point, 2, "y");
+    int top = lua_gettop(L);
+    lua_pushliteral(L, "portal");
+    lua_rawget(L, top);
+    bool has = lua_istable(L, -1) && luaL_getmetafield(L, -1, "__name") && lua_type(L, -1) == LUA_TSTRING &&
+               strcmp(lua_tostring(L, -1), "wend.portal") == 0;
+    lua_settop(L, top);
+    return has;
+}
+
+static wend_point pair_point(const point_list *list, int point)
+{
+    lua_State *L = list->L;
+    lua_rawgeti(L, list->index, point);
+    if (!lua_istable(L, -1))
+        fail(L, "%s %d must be {x, y} or {x = , y = }, got %s", list->noun, point, describe(L, -1));
+    if (lua_rawlen(L, -1) > 3)
+        fail(L, "%s %d has too many numbers: is it a flat list in extra braces?", list->noun, point);
+    if (list->refuses_hops && has_portal(L))
+        fail(L, "%s %d: %s", list->noun, point, wend_status_text(WEND_PATH_HAS_PORTAL));
+    double x = pair_coordinate(list, point, 1, "x"), y = pair_coordinate(list, point, 2, "y");
     lua_pop(L, 1);
     return (wend_point){x, y};
+}
+
+static const wend_point *read_points(const point_list *list, wend_point *small, size_t small_count, size_t *count)
+{
+    lua_State *L = list->L;
+    lua_rawgeti(L, list->index, 1);
+    bool flat = lua_type(L, -1) == LUA_TNUMBER;
+    lua_pop(L, 1);
+    *count = flat ? (lua_rawlen(L, list->index) + 1) / 2 : lua_rawlen(L, list->index);
+    if (*count > WEND_MAX_PATH_POINTS) check_status(L, WEND_TOO_MANY_POINTS);
+    wend_point *points = *count <= small_count ? small : lua_newuserdata(L, *count * sizeof *points);
+    for (int i = 0; i < (int)*count; i++) points[i] = flat ? flat_point(list, i + 1) : pair_point(list, i + 1);
+    return points;
 }
 
 const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count)
 {
     if (!lua_istable(L, index)) fail(L, "a path must be a list of points or a wend.path, got %s", describe(L, index));
-    lua_rawgeti(L, index, 1);
-    bool flat = lua_type(L, -1) == LUA_TNUMBER;
-    lua_pop(L, 1);
-    *count = flat ? (lua_rawlen(L, index) + 1) / 2 : lua_rawlen(L, index);
+    const wend_point *points = read_points(&(point_list){L, index, "path point", true}, small, small_count, count);
     if (*count == 0) check_status(L, WEND_EMPTY_PATH);
-    if (*count > WEND_MAX_PATH_POINTS) check_status(L, WEND_TOO_MANY_POINTS);
-    wend_point *points = *count <= small_count ? small : lua_newuserdata(L, *count * sizeof *points);
-    for (int i = 0; i < (int)*count; i++) points[i] = flat ? flat_point(L, index, i + 1) : pair_point(L, index, i + 1);
     return points;
+}
+
+static void check_goal_coordinate(lua_State *L, size_t goal, double value, wend_status refusal)
+{
+    if (fabs(value) <= WEND_MAX_COORDINATE) return;
+    lua_pushnumber(L, value);
+    fail(L, "goal %d: %s, got %s", (int)goal + 1, wend_status_text(refusal), describe(L, -1));
+}
+
+const wend_point *check_goals(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count)
+{
+    if (!lua_istable(L, index)) fail(L, "goals must be a list of points, got %s", describe(L, index));
+    const wend_point *goals = read_points(&(point_list){L, index, "goal", false}, small, small_count, count);
+    lua_pushnil(L);
+    if (*count == 0 && lua_next(L, index)) fail(L, "goals must be a list of points, not a table with keys");
+    for (size_t i = 0; i < *count; i++) {
+        check_goal_coordinate(L, i, goals[i].x, WEND_BAD_X);
+        check_goal_coordinate(L, i, goals[i].y, WEND_BAD_Y);
+    }
+    return goals;
 }
 
 void check_point_status(lua_State *L, wend_status status, const wend_point *points, size_t bad_point)

@@ -1,7 +1,19 @@
 // The inner loop of a reload's walk, which looks at every field of every agent's tables. See scene/swap.lua.
 #include "objects.h"
 
-enum { ROOT = 1, VISITED, REPLACEMENT, METATABLES, PENDING, FOUND, AGENT_METATABLE, HOLDER, KEY, VALUE };
+enum {
+    ROOT = 1,
+    VISITED,
+    REPLACEMENT,
+    METATABLES,
+    PENDING,
+    FOUND,
+    AGENT_METATABLE,
+    GRID_METATABLE,
+    HOLDER,
+    KEY,
+    VALUE
+};
 
 typedef struct walk {
     lua_State *L;
@@ -48,7 +60,7 @@ static void visit(walk *w, int index, int type)
         append(L, FOUND, &w->found, index);
 }
 
-// For a value that has not been visited. An agent stands for its user value, and other userdata for nothing.
+// For a value that has not been visited. An agent or a grid stands for its user value, and other userdata for nothing.
 static void enter(walk *w, int index, int type)
 {
     lua_State *L = w->L;
@@ -57,7 +69,7 @@ static void enter(walk *w, int index, int type)
         return;
     }
     int top = lua_gettop(L), record = top + 2;
-    if (lua_getmetatable(L, index) && lua_rawequal(L, -1, AGENT_METATABLE)) {
+    if (lua_getmetatable(L, index) && (lua_rawequal(L, -1, AGENT_METATABLE) || lua_rawequal(L, -1, GRID_METATABLE))) {
         lua_getuservalue(L, index);
         if (lua_istable(L, record) && !is_in(L, VISITED, record)) visit(w, record, LUA_TTABLE);
     }
@@ -113,6 +125,7 @@ static int reach(lua_State *L)
     lua_newtable(L);
     lua_newtable(L);
     luaL_getmetatable(L, AGENT_TYPE);
+    luaL_getmetatable(L, GRID_TYPE);
     walk w = {.L = L};
     for (append(L, PENDING, &w.pending, ROOT); w.pending > 0; lua_settop(L, HOLDER - 1)) {
         lua_rawgeti(L, PENDING, w.pending--);

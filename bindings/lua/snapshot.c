@@ -151,7 +151,7 @@ static int grid_of(lua_State *L)
     if (!grid) return 0;
     lua_settop(L, 2);
     if (!lua_isnil(L, 2) && check_grid(L, 2) == grid) return 1;
-    grid_box *box = push_object(L, sizeof *box, GRID_TYPE);
+    grid_box *box = push_grid_box(L);
     box->grid = wend_world_grid(check_world(L, 1));
     if (box->grid) wend_grid_retain(box->grid);
     return 1;

@@ -18,7 +18,16 @@ static double *number_in(wend_agent_def *def, const char *name, size_t length)
     return IS("priority") ? &def->priority : NULL;
 }
 
-static void read_inherited(lua_State *L, int options, wend_agent_def *def)
+// Reads the value on top of the stack. False is no class, whatever the world's default.
+static void read_class(lua_State *L, short_name *class_name)
+{
+    if (lua_toboolean(L, -1))
+        *class_name = check_name(L, -1, "class");
+    else if (!lua_isnil(L, -1))
+        class_name->text[0] = '\0';
+}
+
+static void read_inherited(lua_State *L, int options, wend_agent_def *def, short_name *class_name)
 {
     static const char *const names[] = {"x", "y", "speed", "accel", "radius", "time_scale", "heading", "priority"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
@@ -26,16 +35,19 @@ static void read_inherited(lua_State *L, int options, wend_agent_def *def)
         if (number) *number = number_field(L, options, names[i], *number);
     }
     def->avoid = boolean_field(L, options, "avoid", def->avoid);
+    lua_getfield(L, options, "class");
+    read_class(L, class_name);
+    lua_pop(L, 1);
 }
 
 typedef enum options_kind {
-    PLAIN,   ///< The def holds them all.
+    PLAIN,   ///< The def and the class are all.
     DRESSED, ///< There may also be `tags`, `data` or `ignores`.
     UNKNOWN,
 } options_kind;
 
 // Goes through the few options that are given, rather than asking for all there are.
-static options_kind read_def(lua_State *L, int options, wend_agent_def *def)
+static options_kind read_def(lua_State *L, int options, wend_agent_def *def, short_name *class_name)
 {
     if (!lua_istable(L, options)) return lua_isnoneornil(L, options) ? PLAIN : UNKNOWN;
     options_kind kind = PLAIN;
@@ -49,12 +61,14 @@ static options_kind read_def(lua_State *L, int options, wend_agent_def *def)
             def->avoid = optional_boolean(L, -1, name, false);
         else if (IS("tags") || IS("data") || IS("ignores"))
             kind = DRESSED;
+        else if (IS("class"))
+            read_class(L, class_name);
         else
             return UNKNOWN;
     }
     if (!lua_getmetatable(L, options)) return kind;
     lua_pop(L, 1);
-    read_inherited(L, options, def);
+    read_inherited(L, options, def, class_name);
     return DRESSED;
 }
 
@@ -63,12 +77,14 @@ static int set_defaults(lua_State *L)
 {
     world_box *box = check_world_box(L, 1);
     wend_agent_def def = wend_default_agent_def();
-    options_kind kind = read_def(L, 2, &def);
+    short_name class_name = {""};
+    options_kind kind = read_def(L, 2, &def, &class_name);
     luaL_argcheck(L, kind != UNKNOWN, 2, "unknown option");
     const char *tags[WEND_MAX_TAGS];
     check_tags(L, 3, tags);
     check_status(L, wend_agent_def_check(&def));
     box->defaults = def;
+    box->default_class = class_name;
     box->has_dressed_defaults = kind == DRESSED;
     return 0;
 }
@@ -119,10 +135,11 @@ static world_box *check_own_world(lua_State *L)
     return box;
 }
 
-static wend_status spawn_ignoring(wend_world *world, const wend_agent_def *def, const char **ignores, size_t count,
-                                  wend_agent_id *id)
+static wend_status spawn_ignoring(wend_world *world, const wend_agent_def *def, const char *class_name,
+                                  const char **ignores, size_t count, wend_agent_id *id)
 {
-    wend_status status = wend_agent_spawn(world, def, id);
+    wend_status status =
+        class_name ? wend_agent_spawn_as(world, def, class_name, id) : wend_agent_spawn(world, def, id);
     if (status != WEND_OK || count == 0) return status;
     status = wend_agent_ignore(world, *id, ignores, count);
     if (status != WEND_OK) wend_agent_despawn(world, *id);
@@ -135,7 +152,8 @@ static int spawn(lua_State *L)
     lua_settop(L, OPTIONS);
     world_box *box = check_own_world(L);
     wend_agent_def def = box->defaults;
-    options_kind kind = read_def(L, OPTIONS, &def);
+    short_name class_name = box->default_class;
+    options_kind kind = read_def(L, OPTIONS, &def, &class_name);
     lua_settop(L, OPTIONS);
     if (kind == UNKNOWN) {
         lua_pushvalue(L, REFUSE_OPTIONS);
@@ -164,12 +182,12 @@ static int spawn(lua_State *L)
     lua_Integer id = (lua_Integer)wend_world_next_agent_id(world);
     lua_pushvalue(L, agents - 1);
     table_set(L, agents, id);
-    wend_status status = spawn_ignoring(world, &def, ignores, ignore_count, &agent->id);
+    wend_status status = spawn_ignoring(world, &def, name_or_null(&class_name), ignores, ignore_count, &agent->id);
     if (status != WEND_OK) {
         lua_pushnil(L);
         table_set(L, agents, id);
+        check_class_status(L, status, wend_world_grid(world), class_name.text);
     }
-    check_status(L, status);
     lua_pop(L, 1);
     return 1;
 }

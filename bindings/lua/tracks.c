@@ -33,6 +33,24 @@ static void check_values(lua_State *L, int first, double *values)
     if (!lua_isnoneornil(L, first + dims)) fail(L, "too many values: these tracks have dims = %d", dims);
 }
 
+// A world's set is simulation state, so collection leaves it to the world.
+int collect_tracks(lua_State *L)
+{
+    tracks_box *box = check_box(L, 1);
+    if (!box->owner) wend_tracks_destroy(box->tracks);
+    box->tracks = NULL;
+    return 0;
+}
+
+static void close_box(tracks_box *box)
+{
+    if (!box->owner)
+        wend_tracks_destroy(box->tracks);
+    else if (box->owner->world && box->tracks)
+        wend_world_remove_tracks(box->owner->world, box->tracks);
+    box->tracks = NULL;
+}
+
 // (options, mode, angle bits, user value, world or nil, grid or nil) -> tracks
 static int new_tracks(lua_State *L)
 {
@@ -47,6 +65,7 @@ static int new_tracks(lua_State *L)
     if (number_field(L, 1, "delay", 0) < 0) check_status(L, WEND_BAD_DELAY);
     def.delay = number_field(L, 1, "delay", def.delay);
     def.radius = number_field(L, 1, "radius", def.radius);
+    short_name class_name = class_field(L, 1);
     lua_settop(L, 6);
     world_box *owner = lua_isnoneornil(L, 5) ? NULL : check_world_box(L, 5);
 
@@ -55,26 +74,22 @@ static int new_tracks(lua_State *L)
     lua_setuservalue(L, -2);
     if (!lua_isnil(L, 6)) def.grid = check_grid(L, 6);
     *box = (tracks_box){NULL, owner, def.dims};
+    check_has_class(L, owner ? wend_world_grid(open_world(L, owner)) : def.grid, name_or_null(&class_name));
     check_status(L, owner ? wend_world_add_tracks(open_world(L, owner), &def, &box->tracks)
                           : wend_tracks_create(&def, &box->tracks));
+    wend_status status = class_name.text[0] ? wend_tracks_set_class(box->tracks, class_name.text) : WEND_OK;
+    if (status != WEND_OK) close_box(box);
+    check_status(L, status);
     return 1;
-}
-
-// A world's set is simulation state, so collection leaves it to the world.
-int collect_tracks(lua_State *L)
-{
-    tracks_box *box = check_box(L, 1);
-    if (!box->owner) wend_tracks_destroy(box->tracks);
-    box->tracks = NULL;
-    return 0;
 }
 
 static int close_tracks(lua_State *L)
 {
-    const tracks_box *box = check_box(L, 1);
-    if (box->owner && box->owner->world && box->tracks) wend_world_remove_tracks(box->owner->world, box->tracks);
-    return collect_tracks(L);
+    close_box(check_box(L, 1));
+    return 0;
 }
+
+static int class_of(lua_State *L) { return push_name(L, wend_tracks_class(check_tracks(L))); }
 
 static int update(lua_State *L)
 {
@@ -231,6 +246,7 @@ static int statistics(lua_State *L)
 const luaL_Reg track_functions[] = {
     {"new_tracks", new_tracks},
     {"tracks_close", close_tracks},
+    {"tracks_class", class_of},
     {"tracks_update", update},
     {"tracks_add", add},
     {"tracks_push", push_packet},

@@ -6,6 +6,7 @@ local core = require "wend.core"
 local foreign = require "wend.foreign"
 local handlers = require "wend.handlers"
 local orders = require "wend.order"
+local portals = require "wend.portal"
 local roam = require "wend.roam"
 local tracks = require "wend.tracks"
 
@@ -23,6 +24,7 @@ local tracks = require "wend.tracks"
 ---@field radius number
 ---@field time_scale number 0 freezes it.
 ---@field heading number Radians. It follows motion, and stays put at rest.
+---@field class string? One of the grid's, which decides its walls, speed and routes.
 ---@field avoid boolean Whether it steers round other avoiders and takes up room.
 ---@field priority number An avoider gives no way to those with a lower one.
 ---@field ignores string|string[] It passes through avoiders with these tags. Reads as a list.
@@ -40,7 +42,7 @@ local Agent = {
   shove = core.shove,
   state = core.order_name,
   remaining = core.remaining,
-  path = core.points_ahead,
+  eta = core.eta,
   move_to = orders.move_to,
   follow = orders.follow,
   go_to = orders.go_to,
@@ -62,6 +64,14 @@ function Agent:is(tag)
     if name == tag then return true end
   end
   return false
+end
+
+---A new list of the points still ahead.
+---@return wend.RoutePoint[]
+function Agent:path()
+  local points, has_hop = core.points_ahead(self)
+  if has_hop then portals.name_hops(points, foreign.grid_for_portals(core.record(self).state)) end
+  return points
 end
 
 local TELEPORT = check.set "vx vy keep_order"
@@ -118,6 +128,7 @@ local get, set = {}, {}
 for name, getter in pairs(core.agent_get) do get[name], set[name] = getter, core.agent_set[name] end
 
 get.ignores, set.ignores = core.ignored, core.ignore
+get.class, set.class = core.agent_class, core.set_agent_class
 
 function get.id(agent) return select(2, core.record(agent, true)) end
 function get.world(agent) return core.record(agent, true).state.world end

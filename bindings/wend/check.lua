@@ -31,8 +31,9 @@ local function edit_distance(a, b)
   return rows[#a][#b]
 end
 
----@param set table<string, any>
----@return string[]
+---@generic K: string|number
+---@param set table<K, any>
+---@return K[]
 function check.sorted_keys(set)
   local keys = {}
   for key in pairs(set) do keys[#keys + 1] = key end
@@ -77,6 +78,12 @@ function check.choice(name, known, what)
   if value == nil then core.raise(check.unknown_message(what, name, known)) end
   return value
 end
+
+core.set_name_refusal(function(names, name, what)
+  local known = {}
+  for _, right in ipairs(names) do known[right] = true end
+  core.raise(check.unknown_message(what, name, known))
+end)
 
 ---@param words string Separated by spaces.
 ---@return table<string, true>

@@ -5,6 +5,7 @@ local core = require "wend.core"
 local foreign = require "wend.foreign"
 local group_orders = require "wend.group_order"
 local handlers = require "wend.handlers"
+local portals = require "wend.portal"
 
 local EVENTS, REASONS = handlers.EVENTS, handlers.REASONS
 local OWN, AGENTS, WORLDS, DONE = 1, 2, 3, 4
@@ -19,6 +20,7 @@ local events = {}
 ---@field stage integer Whose handlers come next.
 ---@field list wend.Handler[]|false The handlers being called.
 ---@field place integer How many of those have been.
+---@field hops? table<integer, { agent: wend.Agent, portal: wend.Portal }> By event, for those of portals.
 ---@field restored? boolean The event `restore` is still to be delivered.
 
 ---@return wend.Delivery
@@ -33,14 +35,18 @@ function events.begin(delivery, count, group_count)
   delivery.events, delivery.count, delivery.marked, delivery.at = count, count + group_count, false, 1
 end
 
----Every order has its status before any handler can look, and every zone its agents before one can despawn them.
+---Every order has its status before any handler can look, and every other event its objects before one can remove them.
 ---@param state wend.State
 local function mark_answers(state)
   local delivery = state.delivery
   for index = 1, delivery.events do
     local kind, id, detail, agent_id = core.event(state.world, index)
     local event = EVENTS[kind]
-    if id == 0 then
+    if event == "portal" then
+      local portal = portals.of(foreign.grid_for_portals(state), detail - 1)
+      delivery.hops = delivery.hops or {}
+      delivery.hops[index] = { agent = foreign.agent(state, agent_id), portal = portal }
+    elseif id == 0 then
       local zone = state.zones[detail - 1]
       if zone and event == "enter" then zone._members[agent_id] = foreign.agent(state, agent_id) end
     elseif event == "waypoint" then
@@ -103,6 +109,23 @@ end
 
 ---@param state wend.State
 ---@param event string
+---@param agent wend.Agent
+---@param place wend.Zone|wend.Portal
+---@param own? wend.Listeners Those of the place.
+local function deliver_without_order(state, event, agent, place, own)
+  local delivery = state.delivery
+  call_list(state, agent, place)
+  while delivery.stage ~= DONE do
+    local stage = delivery.stage
+    local listeners = stage == OWN and own or stage == WORLDS and state.listeners
+      or stage == AGENTS and core.record(agent, true).listeners
+    delivery.stage, delivery.list, delivery.place = stage + 1, listeners and listeners[event] or false, 0
+    call_list(state, agent, place)
+  end
+end
+
+---@param state wend.State
+---@param event string
 ---@param zone wend.Zone? Nil once it is removed.
 ---@param agent_id integer
 local function deliver_crossing(state, event, zone, agent_id)
@@ -111,14 +134,7 @@ local function deliver_crossing(state, event, zone, agent_id)
     delivery.list = false
     return
   end
-  call_list(state, agent, zone)
-  while delivery.stage ~= DONE do
-    local stage = delivery.stage
-    local listeners = stage == OWN and zone._listeners or stage == WORLDS and state.listeners
-      or core.record(agent, true).listeners
-    delivery.stage, delivery.list, delivery.place = stage + 1, listeners and listeners[event] or false, 0
-    call_list(state, agent, zone)
-  end
+  deliver_without_order(state, event, agent, zone, zone._listeners)
   if event == "leave" then zone._members[agent_id] = nil end
 end
 
@@ -129,7 +145,11 @@ function events.deliver_all(state)
   while delivery.at <= delivery.events do
     local kind, id, detail, agent_id = core.event(state.world, delivery.at)
     local event, order = EVENTS[kind], state.orders[id]
-    if id == 0 then
+    if event == "portal" then
+      local hop = delivery.hops[delivery.at]
+      deliver_without_order(state, event, hop.agent, hop.portal)
+      delivery.hops[delivery.at] = nil
+    elseif id == 0 then
       deliver_crossing(state, event, state.zones[detail - 1], agent_id)
     elseif event == "waypoint" then
       deliver(state, event, order, detail)

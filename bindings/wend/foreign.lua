@@ -40,6 +40,19 @@ function foreign.order(state, id, agent_id)
   return order
 end
 
+---The world's grid, which a host may have set.
+---@param state wend.State
+---@return wend.Grid?
+function foreign.grid(state)
+  if state.shared then state.grid = core.grid_of(state.world, state.grid) end
+  return state.grid
+end
+
+---Routes name their portals until the next tick, even if the grid has left. Those then belong to an empty one.
+---@param state wend.State
+---@return wend.Grid
+function foreign.grid_for_portals(state) return foreign.grid(state) or core.new_grid { width = 1, height = 1 } end
+
 ---Does to the objects of agents that the host despawned what `agent:despawn` would have.
 ---@param state wend.State
 local function retire_despawned(state)

@@ -1,7 +1,13 @@
--- Grids: walls, ground that slows, and routes.
+-- Grids: walls, terrains, classes and portals.
 local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
+local portals = require "wend.portal"
+local questions = require "wend.questions"
+
+---From 0.05 to 1e6, or wend.WALL. In a table, `cost` (default 1) divides speed, and routes pay `route_cost` (default:
+---the same).
+---@alias wend.Cost number|{ cost?: number, route_cost?: number }
 
 ---@class wend.GridOptions
 ---@field width integer
@@ -22,9 +28,17 @@ local Grid = {
   set = core.grid_set,
   fill = core.grid_fill,
   get = core.grid_get,
-  assign = core.grid_assign,
-  raycast = core.raycast,
-  reachable = core.reachable,
+  terrain = core.define_terrain,
+  terrains = core.grid_terrains,
+  terrain_at = core.terrain_at,
+  class = core.define_class,
+  classes = core.grid_classes,
+  portal = portals.add,
+  portals = portals.list,
+  find_path = questions.find_path,
+  nearest = questions.nearest,
+  reachable = questions.reachable,
+  raycast = questions.raycast,
 }
 
 ---@param value any
@@ -56,28 +70,20 @@ function Grid:to_world(i, j)
   return left + (core.whole(i, "i") + 0.5) * cell, top + (core.whole(j, "j") + 0.5) * cell
 end
 
+---Makes it a copy of another, of any size, with its terrains, classes and portals.
+---@param other wend.Grid
+function Grid:assign(other)
+  core.grid_assign(self, other)
+  portals.match(self)
+  portals.share_data(self, other)
+end
+
 ---A copy that belongs to no world.
 ---@return wend.Grid
 function Grid:clone()
   local copy = core.new_grid { width = 1, height = 1 }
-  core.grid_assign(copy, self)
+  Grid.assign(copy, self)
   return copy
-end
-
-local FIND_PATH = check.set "radius smooth"
-
----The cheapest route, from the very start to the very goal. Unsmoothed, it has a point wherever the 8-way path turns.
----@param x0 number
----@param y0 number
----@param x1 number
----@param y1 number
----@param options? { radius?: number, smooth?: boolean }
----@return number[][]? points
----@return number|string length_or_reason
-function Grid:find_path(x0, y0, x1, y1, options)
-  check.options(options, FIND_PATH, "find_path")
-  local points, length = core.find_path(self, x0, y0, x1, y1, options and options.radius, options and options.smooth)
-  return points, length
 end
 
 local get = {}

@@ -17,6 +17,10 @@ local orders = require "wend.order"
 ---@field on_cancel? fun(group: wend.Group, order: wend.GroupOrder)
 ---@field on_waypoint? fun(agent: wend.Agent, index: integer) For each member.
 
+---@class wend.GroupGoToOptions: wend.GroupOptions
+---@field touch? boolean|wend.CellArea Each member arrives beside the goal's cell or this area, in no formation.
+---@field partial? boolean A member with no route walks to the nearest spot that it can reach, and fails there.
+
 ---@class wend.GroupFollowOptions: wend.GroupOptions
 ---@field mode? "once"|"loop"|"pingpong"
 ---@field corner? number The most a member strays from its path. Default: its radius.
@@ -33,7 +37,8 @@ local Group = {}
 
 local HANDLERS = { "on_arrive", "on_fail", "on_cancel", "on_waypoint" }
 local SHARED = "formation spacing facing within queue " .. table.concat(HANDLERS, " ")
-local TO_POINT, FOLLOW = check.set(SHARED), check.set(SHARED .. " mode corner")
+local MOVE_TO, GO_TO = check.set(SHARED), check.set(SHARED .. " touch partial")
+local FOLLOW = check.set(SHARED .. " mode corner")
 local FORMATIONS = { cluster = 0, line = 1, box = 2, keep = 3 } -- As in wend_formation.
 local MODES = { once = 0, loop = 1, pingpong = 2 }
 
@@ -124,17 +129,17 @@ end
 ---@param options? wend.GroupOptions
 ---@return wend.GroupOrder
 function Group:move_to(x, y, options)
-  local given, formation = checked(options --[[@as wend.GroupFollowOptions?]], TO_POINT, "move_to")
+  local given, formation = checked(options --[[@as wend.GroupFollowOptions?]], MOVE_TO, "move_to")
   return (issue(self, core.group_move_to, given, formation, x, y))
 end
 
 ---Each member plans a route to its slot round the point.
 ---@param x number
 ---@param y number
----@param options? wend.GroupOptions
+---@param options? wend.GroupGoToOptions
 ---@return wend.GroupOrder
 function Group:go_to(x, y, options)
-  local given, formation = checked(options --[[@as wend.GroupFollowOptions?]], TO_POINT, "go_to")
+  local given, formation = checked(options --[[@as wend.GroupFollowOptions?]], GO_TO, "go_to")
   return (issue(self, core.group_go_to, given, formation, x, y))
 end
 

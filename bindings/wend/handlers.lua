@@ -4,10 +4,10 @@ local class = require "wend.class"
 
 local handlers = {}
 
----@alias wend.Event "arrive"|"waypoint"|"fail"|"cancel"|"enter"|"leave"|"restore"
+---@alias wend.Event "arrive"|"waypoint"|"fail"|"cancel"|"enter"|"leave"|"portal"|"restore"
 
 ---In the order of wend_event_kind, and then those that Lua raises.
-handlers.EVENTS = { "arrive", "waypoint", "fail", "cancel", "enter", "leave", "restore" }
+handlers.EVENTS = { "arrive", "waypoint", "fail", "cancel", "enter", "leave", "portal", "restore" }
 handlers.ORDER_EVENTS = { "arrive", "waypoint", "fail", "cancel" }
 
 ---In the order of wend_fail_reason.

@@ -10,7 +10,8 @@ local tiled = require "wend.map.tiled"
 ---@class wend.MapOptions
 ---@field walls? string|string[] Layers or groups, by name or path, in which every tile and shape is wall.
 ---@field wall_property? string Tiles, objects and layers that have this property set are wall.
----@field cost_property? string|false The property that makes slow ground. Default "cost".
+---@field cost_property? string|false The property that makes fast or slow ground. Default "cost".
+---@field terrain_property? string The property that names a terrain. Default: none.
 ---@field cell? number A cell's side in world units, which scales the whole map. By default a unit is a pixel.
 ---@field subdivide? integer Cells along a tile's side. Default 1.
 ---@field read? wend.Reader Replaces file access.
@@ -101,7 +102,7 @@ local function layer_names(walls)
   return names
 end
 
-local OPTIONS = check.set "walls wall_property cost_property cell subdivide read"
+local OPTIONS = check.set "walls wall_property cost_property terrain_property cell subdivide read"
 local MIN_CELL = 1e-6
 
 ---@param from any
@@ -117,6 +118,7 @@ function maps.check_arguments(from, options)
   copy.walls = copy.walls == nil and {} or layer_names(copy.walls)
   if copy.wall_property ~= nil then check.type(copy.wall_property, "string", "wall_property") end
   if copy.cost_property then check.type(copy.cost_property, "string", "cost_property") end
+  if copy.terrain_property ~= nil then check.type(copy.terrain_property, "string", "terrain_property") end
   if copy.read ~= nil then check.type(copy.read, "function", "read") end
   local cell, parts = copy.cell, copy.subdivide
   if cell ~= nil and not (type(cell) == "number" and cell >= MIN_CELL and cell <= fault.MAX_COORDINATE) then

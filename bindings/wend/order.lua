@@ -15,6 +15,10 @@ local orders = {}
 ---@field on_fail? fun(agent: wend.Agent, reason: string, order: wend.Order)
 ---@field on_cancel? fun(agent: wend.Agent, order: wend.Order)
 
+---@class wend.GoToOptions: wend.OrderOptions
+---@field touch? boolean|wend.CellArea Arrive beside the goal's cell, or beside this area. Either may be wall.
+---@field partial? boolean With no route, walk to the nearest spot that can be reached, and fail there.
+
 ---@class wend.FollowOptions: wend.OrderOptions
 ---@field mode? "once"|"loop"|"pingpong"
 ---@field corner? number The most it strays from the path. Default: its radius.
@@ -118,7 +122,7 @@ local function issue(agent, own_handlers, give, options, ...)
   return order
 end
 
-local MOVE_TO, FOLLOW = option_names "", option_names "mode corner"
+local MOVE_TO, GO_TO, FOLLOW = option_names "", option_names "touch partial", option_names "mode corner"
 local MODES = { once = 0, loop = 1, pingpong = 2 }
 local NO_OPTIONS = {}
 
@@ -137,10 +141,10 @@ end
 ---@param agent wend.Agent
 ---@param x number
 ---@param y number
----@param options? wend.OrderOptions
+---@param options? wend.GoToOptions
 ---@return wend.Order
 function orders.go_to(agent, x, y, options)
-  local order = issue(agent, handlers_in(options, MOVE_TO, "go_to"), core.go_to, options, x, y)
+  local order = issue(agent, handlers_in(options, GO_TO, "go_to"), core.go_to, options, x, y)
   return order
 end
 

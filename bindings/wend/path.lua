@@ -3,7 +3,7 @@ local class = require "wend.class"
 local core = require "wend.core"
 
 ---`{{x, y}, ...}`, `{{x = , y = }, ...}` or `{x1, y1, ...}`.
----@alias wend.Points number[][]|{ x: number, y: number }[]|number[]
+---@alias wend.Points number[][]|{ x: number, y: number }[]|number[]|wend.RoutePoint[]
 
 ---An immutable list of points. `#path` is how many.
 ---@class wend.Path

@@ -9,6 +9,7 @@ local handlers = require "wend.handlers"
 local heap = require "wend.heap"
 local new_group = require "wend.group"
 local orders = require "wend.order"
+local portals = require "wend.portal"
 local query = require "wend.query"
 local snapshot_buffer = require "wend.snapshot_buffer"
 local tracks = require "wend.tracks"
@@ -242,6 +243,7 @@ function snapshot.load(world, source)
   match_orders(state, gone, come)
   snapshot.match_groups(state)
   match_zones(state)
+  if state.grid then portals.match(state.grid) end
   tracks.match_sets(state)
   if state.observer then state.observer_due = 0 end
   return true

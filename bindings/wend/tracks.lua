@@ -96,6 +96,7 @@ local track_metatable = class {
 ---@field snap? number "linear": the gap from which it jumps. Default 5000.
 ---@field grid? wend.Grid Keeps the first two dimensions out of its walls. A world's tracks use the world's.
 ---@field radius? number How far out. Default 0.
+---@field class? string One of the grid's, whose walls it keeps to.
 
 ---@class wend.TracksStats
 ---@field count integer
@@ -115,6 +116,7 @@ local track_metatable = class {
 ---@field dims integer
 ---@field mode "predict"|"buffer"|"linear"
 ---@field delay number How far "buffer" is behind the present; 0 in the other modes.
+---@field class string?
 ---@field rejected integer Samples refused so far.
 local Tracks = { update = core.tracks_update }
 
@@ -210,13 +212,14 @@ class({
   get = {
     dims = function(tracks) return core.tracks_state(tracks).dims end,
     mode = function(tracks) return core.tracks_state(tracks).mode end,
+    class = core.tracks_class,
     rejected = function(tracks) return select(4, core.tracks_stats(tracks)) end,
     delay = function(tracks) return select(10, core.tracks_stats(tracks)) end,
   },
   tostring = function(tracks) return ("tracks (%s)"):format(tracks.mode) end,
 }, core.metatables["wend.tracks"])
 
-local OPTIONS = check.set "dims mode angles horizon delay snap grid radius"
+local OPTIONS = check.set "dims mode angles horizon delay snap grid radius class"
 local MODES = { predict = 0, buffer = 1, linear = 2 }
 
 ---@param angles any

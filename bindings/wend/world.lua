@@ -63,6 +63,7 @@ require "wend.agent"
 ---@field radius? number Default 0.4.
 ---@field time_scale? number Default 1.
 ---@field heading? number
+---@field class? string|false One of the grid's. False is none, whatever the world's default.
 ---@field avoid? boolean
 ---@field priority? number
 ---@field ignores? string|string[]
@@ -106,7 +107,7 @@ local World = {
   stats = core.stats,
 }
 
-local SPAWN = check.set "x y speed accel radius time_scale heading tags data avoid priority ignores"
+local SPAWN = check.set "x y speed accel radius time_scale heading tags data avoid priority ignores class"
 local WORLD = check.set "tick_rate time_scale max_dt seed threads search_budget agent data grid"
 local RESTORE = check.set "time_scale max_dt threads agent data"
 local WEAK_VALUES = { __mode = "v" }
@@ -215,7 +216,7 @@ local metatable = class({
       return tick / rate
     end,
     data = function(world) return core.state(world, true).data end,
-    grid = function(world) return core.state(world).grid end,
+    grid = function(world) return foreign.grid(core.state(world)) end,
   },
   set = {
     grid = function(world, grid)

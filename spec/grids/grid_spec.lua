@@ -95,7 +95,7 @@ describe("a grid", function()
       { "'height'", wend.grid, { width = 1, heigth = 1 } },
       { "%(4, 0%) is outside", grid.set, grid, 4, 0, 2 },
       { "i must", grid.set, grid, 0.5, 0, 2 },
-      { "cost must", grid.set, grid, 0, 0, 0.5 },
+      { "cost must", grid.set, grid, 0, 0, 0.04 },
       { "cost must", grid.set, grid, 0, 0, 0 / 0 },
       { "cost must", grid.set, grid, 0, 0 },
       { "outside", grid.fill, grid, 0, 0, 5, 1, WALL },

@@ -132,6 +132,18 @@ cases["has its spawns, orders and despawns undone by a restore"] = function()
   assert.equal("arrive 2", heard[#heard])
 end
 
+cases["gives scripts one object for its grid and for each of its portals"] = function()
+  host.set_grid(world, 40, 1)
+  local id, agent, used = host.add_portal(world, 1, 38), world:spawn { x = 0.5, y = 0.5, speed = 4 }, nil
+  agent:on("portal", function(_, portal) used = portal end)
+  agent:go_to(39.5, 0.5)
+  assert.is_nil(host.step(120, world))
+  assert.same({ id, 1, 38, true }, { used.id, used.i0, used.i1, used:alive() })
+  assert.is_true(used == world.grid:portals()[1] and used.grid == world.grid)
+  host.remove_portal(world, id)
+  assert.same({ false, {} }, { used:alive(), world.grid:portals() })
+end
+
 cases["gets a script's error as a message, and can go on"] = function()
   world:after(0, function() error "a timer broke" end)
   assert.matches("a timer broke", host.step(5, world))

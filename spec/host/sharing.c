@@ -47,6 +47,37 @@ static int follow(lua_State *L)
     return finish(L, status, 0);
 }
 
+// (world, width, height)
+static int set_grid(lua_State *L)
+{
+    wend_world *world = check_world(L);
+    wend_grid_def def = wend_default_grid_def();
+    def.width = (int)luaL_checkinteger(L, 2);
+    def.height = (int)luaL_checkinteger(L, 3);
+    wend_grid *grid = NULL;
+    wend_status status = wend_grid_create(&def, &grid);
+    if (status == WEND_OK) status = wend_world_set_grid(world, grid);
+    wend_grid_release(grid);
+    return finish(L, status, 0);
+}
+
+// (world, i0, i1) -> id: along the grid's first row.
+static int add_portal(lua_State *L)
+{
+    wend_portal_def def = wend_default_portal_def();
+    def.i0 = (int)luaL_checkinteger(L, 2);
+    def.i1 = (int)luaL_checkinteger(L, 3);
+    wend_portal_id id = 0;
+    wend_status status = wend_grid_add_portal(wend_world_grid(check_world(L)), &def, &id);
+    return finish(L, status, id);
+}
+
+// (world, id)
+static int remove_portal(lua_State *L)
+{
+    return finish(L, wend_grid_remove_portal(wend_world_grid(check_world(L)), (wend_portal_id)check_id(L)), 0);
+}
+
 // (ticks, world) -> the error, if any. The world's index is negative on purpose.
 static int step(lua_State *L) { return wend_lua_step(L, -1, (uint64_t)luaL_checkinteger(L, 1)) != 0; }
 
@@ -58,8 +89,15 @@ static int agent_id(lua_State *L) { return finish(L, WEND_OK, wend_lua_agent(L, 
 
 void open_sharing(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"spawn", spawn}, {"despawn", despawn},  {"follow", follow},
-                                         {"step", step},   {"agent", push_agent}, {"id", agent_id},
+    static const luaL_Reg functions[] = {{"spawn", spawn},
+                                         {"despawn", despawn},
+                                         {"follow", follow},
+                                         {"step", step},
+                                         {"agent", push_agent},
+                                         {"id", agent_id},
+                                         {"set_grid", set_grid},
+                                         {"add_portal", add_portal},
+                                         {"remove_portal", remove_portal},
                                          {NULL, NULL}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);

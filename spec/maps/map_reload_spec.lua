@@ -50,6 +50,22 @@ for where, body in pairs { ["at file level"] = AT_FILE_LEVEL, ["in setup"] = IN_
       assert.equal("7.7.|3...", picture(grid))
     end)
 
+    it("keeps the game's terrains, classes and portals", function()
+      grid:terrain("door", 2)
+      grid:class("raider", { door = wend.WALL })
+      grid:set(2, 0, "door")
+      local near, far = grid:portal(1, 0, 2, 1, { data = "stairs" }), grid:portal(1, 0, 3, 1)
+      project:edit("level.tmx", "1,0,0,1", "0,0,0,1")
+      project:save()
+      assert.same({ "..2#|3...", "door" }, { picture(grid), grid:terrain_at(2, 0) })
+      assert.equal(wend.WALL, grid:get(2, 0, "raider"))
+      assert.is_true(near:alive() and far:alive())
+      project.files["level.tmx"] = maps.tmx(maps.layer("Walls", "0,0,0,0,0,0"), 3, 2)
+      project:save()
+      assert.same({ "..2|...", 1, false }, { picture(grid), #grid:portals(), far:alive() })
+      assert.is_true(grid:portals()[1] == near and near.data == "stairs")
+    end)
+
     it("may change its size and origin, and edits keep their place", function()
       grid:set(1, 0, 7)
       project.files["level.tmx"] = maps.tmx([[<layer name="Walls"><data encoding="csv">

@@ -32,6 +32,22 @@ local EDITS = {
   ignores = setting("ignores", function() return "blue" end),
   wall = cells(wend.WALL),
   slow_ground = cells(5),
+  terrain = cells "road",
+  class = setting("class", function(class) return class ~= "bird" and "bird" or nil end),
+  terrain_cost = function(world, agent)
+    world.grid:terrain("road", agent.id % 2 == 0 and wend.WALL or 3)
+    return function() world.grid:terrain("road", everything.ROAD) end
+  end,
+  class_costs = function(world)
+    world.grid:class("bird", { road = wend.WALL, water = 2 })
+    return function() world.grid:class("bird", everything.BIRD) end
+  end,
+  portals = function(world)
+    local before = world.grid:clone()
+    for _, portal in ipairs(world.grid:portals()) do portal:remove() end
+    world.grid:portal(9, 9, 11, 9)
+    return function() world.grid:assign(before) end
+  end,
   tag = function(_, agent)
     local had = agent:is "red"
     agent:tag("red", not had)

@@ -5,11 +5,24 @@ local wend = require "wend"
 local everything = {}
 
 local SIDE, MODES = 24, { "once", "loop", "pingpong" }
-local COSTS = { wend.WALL, wend.WALL, 3, 1, 1, 1 }
+local GROUNDS = { wend.WALL, wend.WALL, 3, 1, 1, 1, 1, "road", "water", "door" }
+local DOOR_COSTS = { 2, wend.WALL, { cost = 1, route_cost = 6 } }
+
+-- Play changes neither of these, so a spec can put them back.
+everything.ROAD, everything.BIRD = 0.5, { default = 1 }
 
 local function place(world) return 1 + (SIDE - 2) * world:random() end
 local function one_of(world, list) return list[1] and list[world:random(#list)] end
 local function any_agent(world) return one_of(world, world:find()) end
+
+local function any_cell(world) return world:random(0, SIDE - 1) end
+
+-- False is none. A world from an old snapshot has no classes and no terrains.
+local function any_class(world)
+  return world.grid and world:random(2) == 1 and one_of(world, world.grid:classes()) or false
+end
+
+local function has_terrains(world) return world.grid and world.grid:terrains()[1] end
 
 local function points(world)
   local list = {}
@@ -20,7 +33,9 @@ end
 local function spawn(world)
   local x = place(world)
   local y = place(world)
-  local agent = world:spawn { x = x, y = y, tags = world:random(2) == 1 and "red" or "blue", radius = 0.3 }
+  local class = any_class(world)
+  local tag = world:random(2) == 1 and "red" or "blue"
+  local agent = world:spawn { x = x, y = y, tags = tag, radius = 0.3, class = class }
   agent.speed, agent.avoid = 1 + 5 * world:random(), world:random(3) > 1
   agent:go_to(12, 12)
 end
@@ -44,6 +59,14 @@ local ACTS = {
     local options = { formation = one_of(world, { "cluster", "box" }), facing = 2, queue = queue }
     world:group({ agent, any_agent(world), any_agent(world) }):go_to(6, 6, options)
   end,
+  function(world, agent, queue)
+    local touch = one_of(world, { true, { i = 10, j = 8, height = 3 } })
+    agent:go_to(10.5, 9.5, { touch = touch, queue = queue })
+  end,
+  function(world, agent, touch)
+    world:group({ agent, any_agent(world) }):go_to(10.5, 16.5, { touch = touch, partial = true })
+  end,
+  function(_, agent, queue) agent:go_to(10.5, 5.5, { partial = true, queue = queue }) end,
   pursue "chase",
   pursue "flee",
   function(_, agent) agent:wander { radius = 5 } end,
@@ -76,19 +99,48 @@ local ACTS = {
   end,
   function(world)
     local i, j = world:random(0, SIDE - 3), world:random(0, SIDE - 3)
-    if world.grid then world.grid:fill(i, j, 1, 3, one_of(world, COSTS)) end
+    local ground = one_of(world, GROUNDS)
+    if has_terrains(world) or world.grid and type(ground) == "number" then world.grid:fill(i, j, 1, 3, ground) end
+  end,
+  function(world, agent) agent.class = any_class(world) or nil end,
+  function(world, _, of_class)
+    if not has_terrains(world) then return end
+    local cost = one_of(world, DOOR_COSTS)
+    if of_class then world.grid:class("raider", { door = cost, water = 4 }) else world.grid:terrain("door", cost) end
+  end,
+  function(world, _, one_way)
+    local grid = world.grid
+    if not grid then return end
+    if #grid:portals() > 3 then return one_of(world, grid:portals()):remove() end
+    local j0 = any_cell(world)
+    local j1 = any_cell(world)
+    local classes = any_class(world) or nil
+    grid:portal(6, j0, 17, j1, { one_way = one_way, seconds = world:random(0, 2) / 8, classes = classes })
   end,
 }
+
+local function new_grid()
+  local grid = wend.grid { width = SIDE, height = SIDE }
+  grid:terrain("road", everything.ROAD)
+  grid:terrain("water", wend.WALL)
+  grid:terrain("door", 2)
+  grid:fill(0, 18, SIDE, 2, "road")
+  grid:fill(15, 8, 4, 4, "water")
+  grid:fill(10, 3, 1, 18, wend.WALL)
+  grid:set(10, 19, "door")
+  grid:class("bird", everything.BIRD)
+  grid:class("raider", { door = wend.WALL })
+  grid:portal(8, 12, 13, 13, { seconds = 0.2 })
+  return grid
+end
 
 -- An odd seed gives it a grid.
 function everything.new(seed, agents)
   local world = wend.world { seed = seed, search_budget = 12 }
-  if seed % 2 == 1 then
-    world.grid = wend.grid { width = SIDE, height = SIDE }
-    world.grid:fill(10, 3, 1, 18, wend.WALL)
-  end
+  if seed % 2 == 1 then world.grid = new_grid() end
   for _, mode in ipairs { "predict", "buffer", "linear" } do
-    world:tracks({ dims = 3, angles = { 3 }, mode = mode }):add(5, 5, 0)
+    local class = world.grid and mode == "buffer" and "bird" or nil
+    world:tracks({ dims = 3, angles = { 3 }, mode = mode, class = class }):add(5, 5, 0)
   end
   world:zone { x = 12, y = 12, radius = 5 }
   for _ = 1, agents or 40 do spawn(world) end
@@ -111,7 +163,7 @@ end
 -- Returns a digest of the hash, the events with their ticks, and what would be drawn.
 function everything.play(world, ticks)
   local heard, handlers = 0, {}
-  for code, event in ipairs { "arrive", "waypoint", "fail", "cancel", "enter", "leave" } do
+  for code, event in ipairs { "arrive", "waypoint", "fail", "cancel", "enter", "leave", "portal" } do
     handlers[code] = world:on(event, function(agent)
       heard = (heard * 31 + world.tick * 7 + agent.id * 3 + code) % 1000000007
     end)

@@ -10,17 +10,18 @@ local function nothing() end
 
 local world = wend.world { grid = wend.grid { width = 4, height = 4 } }
 local agent, group, tracks = world:spawn { x = 1, y = 1 }, world:group { world:spawn { x = 3, y = 1 } }, world:tracks()
-local zone = world:zone { x = 0, y = 0, radius = 1 }
+local zone, grid = world:zone { x = 0, y = 0, radius = 1 }, world.grid
 
 -- One of each kind of object, by its class.
 local SAMPLES = {
   World = world, Agent = agent, Order = agent:move_to(2, 2), Group = group, GroupOrder = group:go_to(3, 3),
-  Grid = world.grid, Path = wend.path { 0, 0, 1, 1 }, Zone = zone, Tracks = tracks, Track = tracks:add(0, 0),
+  Grid = grid, Path = wend.path { 0, 0, 1, 1 }, Zone = zone, Tracks = tracks, Track = tracks:add(0, 0),
   Timer = world:after(1, nothing), Handler = world:on("arrive", nothing), SnapshotBuffer = wend.snapshot_buffer(),
   Scene = assert(wend.scenario {}), Map = assert(wend.load_map "scripts/guards.tmx"), Link = new_link(),
+  Portal = grid:portal(0, 0, 3, 3),
 }
 -- What calls return besides: plain tables.
-local RECORDS = { MapLayer = true, MapObject = true, Scenario = true, TracksStats = true }
+local RECORDS = { MapLayer = true, MapObject = true, RoutePoint = true, Scenario = true, TracksStats = true }
 
 -- Each is refused with a list of the right names.
 local WRONG = { wrong = true }
@@ -33,7 +34,10 @@ local MISTAKES = {
   { agent.chase, agent, world:agent(2), WRONG }, { agent.flee, agent, world:agent(2), WRONG },
   { agent.wander, agent, WRONG }, { agent.flock, agent, WRONG }, { agent.teleport, agent, 0, 0, WRONG },
   { group.go_to, group, 0, 0, WRONG }, { group.follow, group, { 0, 0 }, WRONG },
-  { group.follow, group, { 0, 0 }, { mode = "wrong" } }, { world.grid.find_path, world.grid, 0, 0, 1, 1, WRONG },
+  { group.follow, group, { 0, 0 }, { mode = "wrong" } }, { grid.find_path, grid, 0, 0, 1, 1, WRONG },
+  { grid.nearest, grid, 0, 0, {}, WRONG }, { grid.reachable, grid, 0, 0, 1, 1, WRONG },
+  { grid.raycast, grid, 0, 0, 1, 1, WRONG }, { grid.raycast, grid, 0, 0, 1, 1, { blocked = WRONG } },
+  { grid.portal, grid, 0, 0, 1, 1, WRONG }, { grid.terrain, grid, "road", WRONG },
   { assert.stays_within, agent, WRONG, 0 }, { assert.same_at_any_time_scale, nothing, 0, WRONG },
 }
 

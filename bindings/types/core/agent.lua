@@ -78,6 +78,14 @@ function core.ignored(agent) end
 ---@param tags? string|string[]
 function core.ignore(agent, tags) end
 
+---@param agent wend.Agent
+---@return string?
+function core.agent_class(agent) end
+
+---@param agent wend.Agent
+---@param class? string
+function core.set_agent_class(agent, class) end
+
 ---Raises unless it is nil, a name or a list of names.
 ---@param tags any
 function core.check_tags(tags) end

@@ -1,5 +1,5 @@
 ---@meta _
--- Cells, casts and routes: bindings/lua/grid.c.
+-- Grids and their cells: bindings/lua/grid.c.
 
 ---@class wend.core
 local core = {}
@@ -18,9 +18,13 @@ function core.new_grid(options) end
 function core.grid_shape(grid) end
 
 ---@param grid wend.Grid
+---@return wend.GridState state Empty at first.
+function core.grid_state(grid) end
+
+---@param grid wend.Grid
 ---@param i integer
 ---@param j integer
----@param cost number From 1 to 1e6, or wend.WALL.
+---@param cost number|string From 0.05 to 1e6, wend.WALL, or a terrain's name.
 function core.grid_set(grid, i, j, cost) end
 
 ---@param grid wend.Grid
@@ -28,52 +32,37 @@ function core.grid_set(grid, i, j, cost) end
 ---@param j integer
 ---@param width integer
 ---@param height integer
----@param cost number From 1 to 1e6, or wend.WALL.
+---@param cost number|string From 0.05 to 1e6, wend.WALL, or a terrain's name.
 function core.grid_fill(grid, i, j, width, height, cost) end
 
 ---@param grid wend.Grid
 ---@param i integer
 ---@param j integer
----@return number cost wend.WALL outside the grid.
-function core.grid_get(grid, i, j) end
+---@param class? string Default: anyone.
+---@return number cost What it divides speed by; wend.WALL outside the grid.
+function core.grid_get(grid, i, j, class) end
 
----Makes it a copy of another, of any size.
+---The name of a cell's terrain, or nil if it has none or is outside.
+---@param grid wend.Grid
+---@param i integer
+---@param j integer
+---@return string?
+function core.terrain_at(grid, i, j) end
+
+---@param grid wend.Grid
+---@param i integer
+---@param j integer
+---@return string|number ground Its terrain's name, or else its cost.
+function core.ground_at(grid, i, j) end
+
 ---@param grid wend.Grid
 ---@param other wend.Grid
 function core.grid_assign(grid, other) end
 
----Where a moving disc's centre is when it first touches a wall, or nil.
+---As `grid_assign`, but it keeps its own terrains, classes and portals, and gains the terrains that it lacks.
 ---@param grid wend.Grid
----@param x0 number
----@param y0 number
----@param x1 number
----@param y1 number
----@param radius? number
----@return number? x
----@return number? y
----@return number? normal_x
----@return number? normal_y
-function core.raycast(grid, x0, y0, x1, y1, radius) end
-
----@param grid wend.Grid
----@param x0 number
----@param y0 number
----@param x1 number
----@param y1 number
----@param radius? number
----@return boolean
-function core.reachable(grid, x0, y0, x1, y1, radius) end
-
----@param grid wend.Grid
----@param x0 number
----@param y0 number
----@param x1 number
----@param y1 number
----@param radius? number
----@param smooth? boolean
----@return number[][]? points
----@return number|string length_or_reason
-function core.find_path(grid, x0, y0, x1, y1, radius, smooth) end
+---@param other wend.Grid
+function core.assign_cells(grid, other) end
 
 ---@param world wend.World
 ---@param grid? wend.Grid

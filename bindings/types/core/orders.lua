@@ -18,7 +18,7 @@ function core.move_to(agent, orders, order, options, x, y) end
 ---@param agent wend.Agent
 ---@param orders table<integer, wend.Order> `order` is listed here.
 ---@param order wend.Order
----@param options wend.OrderOptions?
+---@param options wend.GoToOptions?
 ---@param x number
 ---@param y number
 ---@return integer id
@@ -68,9 +68,14 @@ function core.order_name(agent) end
 ---@return number
 function core.remaining(agent) end
 
----A new list of the points still ahead, as `{x, y}` pairs.
+---The world's seconds until it would arrive with nobody in the way. Nil with no goal, or no route yet.
 ---@param agent wend.Agent
----@return number[][]
+---@return number?
+function core.eta(agent) end
+
+---@param agent wend.Agent
+---@return wend.RoutePoint[] points
+---@return boolean has_hop Whether the `portal` of any point is set, to an id.
 function core.points_ahead(agent) end
 
 ---@param agent wend.Agent

@@ -14,6 +14,10 @@ local core = {}
 ---@return wend.Tracks
 function core.new_tracks(options, mode, angle_bits, state, world, grid) end
 
+---@param tracks wend.Tracks
+---@return string?
+function core.tracks_class(tracks) end
+
 ---Frees it now. Agents that mirror its tracks stop. Closing twice is harmless.
 ---@param tracks wend.Tracks
 function core.tracks_close(tracks) end

@@ -8,6 +8,7 @@ local fault = {
 
 -- Parsed, a value takes some 64 bytes, so this is the limit on bytes again, for all but tiles.
 local MAX_VALUES = fault.MAX_BYTES / 64
+local MAX_TERRAINS = 255
 
 local Fault = {}
 
@@ -75,6 +76,11 @@ end
 ---@param count integer
 function fault.check_values(count)
   if count > MAX_VALUES then fault.check_bytes(math.huge) end
+end
+
+---@param count integer
+function fault.check_terrains(count)
+  if count > MAX_TERRAINS then fault.raise("there are more terrains than the limit of %d for a grid", MAX_TERRAINS) end
 end
 
 ---@param width number

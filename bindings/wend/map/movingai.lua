@@ -26,8 +26,8 @@ end
 ---@param options wend.MapOptions
 ---@return wend.MapReading
 return function(text, options)
-  if options.walls and options.walls[1] or options.wall_property then
-    fault.raise("a Moving AI map has no layers or properties, so leave out walls and wall_property")
+  if options.walls and options.walls[1] or options.wall_property or options.terrain_property then
+    fault.raise("a Moving AI map has no layers or properties, so leave out walls, wall_property and terrain_property")
   end
   local header, at = read_header(text)
   local width, height = field.whole(header, "width", 1), field.whole(header, "height", 1)

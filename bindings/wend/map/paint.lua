@@ -1,22 +1,21 @@
--- Decides what is wall or slow ground in a Tiled map, and writes it into the grid.
+-- Writes the walls, costs and terrains of a Tiled map into the grid.
 local check = require "wend.check"
 local fault = require "wend.map.fault"
+local new_reader = require "wend.map.ground"
 local objects = require "wend.map.objects"
 local shapes = require "wend.map.shapes"
 local tiles = require "wend.map.tiles"
 
 local WALL = math.huge
-local MAX_COST = 1e6
 local MOST_NAMES_LISTED = 100
 
 ---@class wend.Painter
 ---@field map wend.TiledMap
 ---@field wall_names table<string, true>
----@field wall_property? string
----@field cost_property string|false
----@field paint_object fun(object: wend.MapObject, cost: number)
+---@field reader wend.GroundReader
+---@field paint_object fun(object: wend.MapObject, fill: number|string)
 ---@field has_walls? boolean
----@field walls_covered? boolean Whether slow ground was painted after a wall, and so perhaps over it.
+---@field walls_covered? boolean Whether other ground was painted after a wall, and so perhaps over it.
 local Painter = {}
 Painter.__index = Painter
 
@@ -64,66 +63,65 @@ local function check_property_is_used(map, name)
   if not known[name] then refuse_unknown("tile, object or layer with the property", name, check.sorted_keys(known)) end
 end
 
----@param properties? table<string, any> Of a tile, an object or a layer.
----@param inherited? number The cost of the layer or group that it is in.
----@return number? cost
-function Painter:cost(properties, inherited)
-  if inherited == WALL or not properties then return inherited end
-  local flag, given = properties[self.wall_property], properties[self.cost_property]
-  -- A new property in Tiled is a string until its type is changed.
-  if tostring(flag):lower() == "true" or (tonumber(flag) or 0) ~= 0 then return WALL end
-  if given == nil or given == "" then return inherited end
-  local cost = tonumber(given)
-  if cost and cost >= 1 and cost <= MAX_COST then return cost end
-  return fault.raise("the property '%s' must be a number from 1 to %d, got %s; if it does not mean slow ground, "
-    .. "pass cost_property = false", self.cost_property, MAX_COST, fault.show(given))
-end
-
 ---@param layer? wend.TiledLayer
----@return number? cost
-function Painter:layer_cost(layer)
+---@return wend.Ground?
+function Painter:layer_ground(layer)
   if not layer then return nil end
-  if self.wall_names[layer.info.name] or self.wall_names[layer.info.path] then return WALL end
-  return self:cost(layer.info.properties, self:layer_cost(layer.parent))
+  local is_wall = self.wall_names[layer.info.name] or self.wall_names[layer.info.path]
+  return self.reader:ground(layer.info.properties, self:layer_ground(layer.parent), is_wall)
 end
 
----@param cost? number|false
+---@param ground? wend.Ground|false
 ---@param walls_only boolean
----@return boolean
-function Painter:takes(cost, walls_only)
-  if cost == WALL then
+---@return number|string|nil fill What to fill its cells with, if anything.
+function Painter:fill_for(ground, walls_only)
+  if not ground then return nil end
+  if ground.cost == WALL then
     self.has_walls = true
-    return true
+  elseif walls_only then
+    return nil
+  else
+    self.walls_covered = self.has_walls
   end
-  if not cost or walls_only then return false end
-  self.walls_covered = self.has_walls
-  return true
+  self.reader:note_use(ground)
+  return ground.terrain or ground.cost
+end
+
+---A tileset's terrains are defined even if this map has none of them, so that one script suits every level.
+function Painter:define_tiles_terrains()
+  local reader, all = self.reader, self.map.tilesets.tiles
+  for _, id in ipairs(check.sorted_keys(all)) do
+    if all[id].properties[reader.terrain_property] ~= nil then
+      fault.within(("tile %d"):format(id), reader.ground, reader, all[id].properties)
+    end
+  end
 end
 
 ---Counts the layer's tiles too, since decoding them is the slow part.
 ---@param layer wend.TiledLayer
 ---@param walls_only boolean
 function Painter:tiles(layer, walls_only)
-  local map, layer_cost, costs = self.map, self:layer_cost(layer), {}
+  local map, reader, layer_ground, grounds = self.map, self.reader, self:layer_ground(layer), {}
   local grid, layout, count, flipped = map.grid, map.layout, 0, 0
   local width, height = grid.width, grid.height
 
   local function visit(x, y, length, flagged_id)
     local id = flagged_id % tiles.FIRST_FLAG
     count, flipped = count + length, flipped + (id == flagged_id and 0 or length)
-    local cost, tile = layer_cost, map.tilesets.tiles[id]
+    local ground, tile = layer_ground, map.tilesets.tiles[id]
     if tile then
-      if costs[id] == nil then
-        costs[id] = fault.within(("tile %d"):format(id), self.cost, self, tile.properties, layer_cost) or false
+      if grounds[id] == nil then
+        grounds[id] = fault.within(("tile %d"):format(id), reader.ground, reader, tile.properties, ground) or false
       end
-      cost = costs[id]
+      ground = grounds[id]
     end
-    if not self:takes(cost, walls_only) then return end
+    local fill = self:fill_for(ground, walls_only)
+    if not fill then return end
     local left, top = layout:corner(x, y, layer.offset_x, layer.offset_y)
     local right, bottom = layout:corner(x + length, y + 1, layer.offset_x, layer.offset_y)
     left, right = math.max(left - map.left, 0), math.min(right - map.left, width)
     top, bottom = math.max(top - map.top, 0), math.min(bottom - map.top, height)
-    if left < right and top < bottom then grid:fill(left, top, right - left, bottom - top, cost --[[@as number]]) end
+    if left < right and top < bottom then grid:fill(left, top, right - left, bottom - top, fill) end
   end
 
   for _, block in ipairs(layer.blocks) do tiles.each_run(block, visit) end
@@ -133,11 +131,12 @@ end
 ---@param layer wend.TiledLayer
 ---@param walls_only boolean
 function Painter:objects(layer, walls_only)
-  local layer_cost = self:layer_cost(layer)
+  local reader, layer_ground = self.reader, self:layer_ground(layer)
   for _, object in ipairs(layer.info.objects) do
     if shapes.has_extent(object) then
-      local cost = fault.within(objects.describe(object), self.cost, self, object.properties, layer_cost)
-      if self:takes(cost, walls_only) then self.paint_object(object, cost) end
+      local ground = fault.within(objects.describe(object), reader.ground, reader, object.properties, layer_ground)
+      local fill = self:fill_for(ground, walls_only)
+      if fill then self.paint_object(object, fill) end
     end
   end
 end
@@ -155,11 +154,12 @@ end
 ---@param options wend.MapOptions
 return function(map, options)
   if options.wall_property then check_property_is_used(map, options.wall_property) end
+  if options.terrain_property then check_property_is_used(map, options.terrain_property) end
   local painter = setmetatable({
     map = map, wall_names = checked_layer_names(map, options.walls --[[@as string[] ]] or {}),
-    wall_property = options.wall_property, paint_object = shapes.painter(map.grid),
-    cost_property = options.cost_property == nil and "cost" or options.cost_property,
+    reader = new_reader(map.grid, options), paint_object = shapes.painter(map.grid),
   }, Painter)
+  if options.terrain_property then painter:define_tiles_terrains() end
   painter:layers(false)
   if painter.walls_covered then painter:layers(true) end
 end

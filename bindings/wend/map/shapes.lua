@@ -15,7 +15,7 @@ local MAX_ROW_CROSSINGS = 2 ^ 24
 
 ---@class wend.Brush
 ---@field grid wend.Grid
----@field cost number
+---@field fill number|string A cost or a terrain.
 ---@field crossings integer So far, for the whole map.
 local Brush = {}
 Brush.__index = Brush
@@ -35,7 +35,7 @@ end
 ---@param last integer
 function Brush:row(j, first, last)
   first, last = max(first, 0), min(last, self.grid.width - 1)
-  if first <= last then self.grid:fill(first, j, last - first + 1, 1, self.cost) end
+  if first <= last then self.grid:fill(first, j, last - first + 1, 1, self.fill) end
 end
 
 ---@param first integer
@@ -136,10 +136,10 @@ function shapes.has_extent(object)
 end
 
 ---@param grid wend.Grid
----@return fun(object: wend.MapObject, cost: number) paint
+---@return fun(object: wend.MapObject, fill: number|string) paint
 function shapes.painter(grid)
   local brush, cell = setmetatable({ grid = grid, crossings = 0 }, Brush), grid.cell
-  return function(object, cost)
+  return function(object, fill)
     local points = {}
     for at, point in ipairs(object.points or {}) do
       points[at] = { (point[1] - grid.x) / cell, (point[2] - grid.y) / cell }
@@ -148,7 +148,7 @@ function shapes.painter(grid)
       local place = objects.frame((object.x - grid.x) / cell, (object.y - grid.y) / cell, object.rotation)
       points = rounded_box(object.shape, object.width / cell, object.height / cell, place)
     end
-    brush.cost = cost
+    brush.fill = fill
     if object.shape == "polyline" or is_flat(points) then brush:line(points) else brush:polygon(points) end
   end
 end

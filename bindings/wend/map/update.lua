@@ -1,5 +1,8 @@
 -- Brings a map that is in use up to date with its file, keeping the tables and the grid that the game holds.
 local check = require "wend.check"
+local core = require "wend.core"
+local fault = require "wend.map.fault"
+local portals = require "wend.portal"
 
 local update = {}
 
@@ -98,31 +101,63 @@ local function is_same_area(a, b)
   return a.width == b.width and a.height == b.height and a.cell == b.cell and a.x == b.x and a.y == b.y
 end
 
----The game's own edits stay wherever the file has not changed. They go by place, since the origin may have moved.
+---@param live wend.Grid
+---@param after wend.Grid
+---@return string? message Why the one cannot take the other's cells.
+function update.refusal(live, after)
+  local count = #live:terrains()
+  for _, name in ipairs(after:terrains()) do count = count + (core.terrain_cost(live, name) and 0 or 1) end
+  return select(2, fault.catch(fault.check_terrains, count))
+end
+
+---Copies the game's own edits to wherever the file has not changed. They go by place, since the origin may have moved.
+---@param live wend.Grid
+---@param before wend.Grid
+---@param after wend.Grid
+---@return boolean differs Whether the file has changed any of the cells that it had.
+local function keep_edits(live, before, after)
+  for _, name in ipairs(live:terrains()) do
+    if not core.terrain_cost(after, name) then after:terrain(name, 1) end -- Only the name is taken from there.
+  end
+  local shift_i = math.floor((after.x - before.x) / after.cell + 0.5)
+  local shift_j = math.floor((after.y - before.y) / after.cell + 0.5)
+  local first, last = math.max(shift_i, 0), math.min(before.width, after.width + shift_i) - 1
+  local get, differs = core.ground_at, false
+  for j = math.max(shift_j, 0), math.min(before.height, after.height + shift_j) - 1 do
+    for i = first, last do
+      local was = get(before, i, j)
+      if get(after, i - shift_i, j - shift_j) ~= was then
+        differs = true
+      elseif get(live, i, j) ~= was then
+        after:set(i - shift_i, j - shift_j, get(live, i, j))
+      end
+    end
+  end
+  return differs
+end
+
+---A terrain keeps the cost that it has in the game, unless the file has changed that.
+---@param live wend.Grid
+---@param before wend.Grid
+---@param after wend.Grid
+local function update_terrains(live, before, after)
+  for _, name in ipairs(after:terrains()) do
+    local was, cost = core.terrain_cost(before, name), assert(core.terrain_cost(after, name))
+    if was and was ~= cost or not core.terrain_cost(live, name) then live:terrain(name, cost) end
+  end
+end
+
+---The game's own cells, terrains, classes and portals stay wherever the file has not changed.
 ---@param live wend.Grid
 ---@param before wend.Grid As the file was.
 ---@param after wend.Grid As it is now. Used up.
 function update.grid(live, before, after)
-  local differs = not is_same_area(live, after)
-  if is_same_area(live, before) and before.cell == after.cell then
-    local shift_i = math.floor((after.x - before.x) / after.cell + 0.5)
-    local shift_j = math.floor((after.y - before.y) / after.cell + 0.5)
-    local first, last = math.max(shift_i, 0), math.min(before.width, after.width + shift_i) - 1
-    local get = live.get
-    for j = math.max(shift_j, 0), math.min(before.height, after.height + shift_j) - 1 do
-      for i = first, last do
-        local was = get(before, i, j)
-        if get(after, i - shift_i, j - shift_j) ~= was then
-          differs = true
-        elseif get(live, i, j) ~= was then
-          after:set(i - shift_i, j - shift_j, get(live, i, j))
-        end
-      end
-    end
-  else
-    differs = true
+  update_terrains(live, before, after)
+  local has_same_cells = is_same_area(live, before) and before.cell == after.cell
+  if not has_same_cells or keep_edits(live, before, after) or not is_same_area(live, after) then
+    core.assign_cells(live, after)
+    portals.match(live)
   end
-  if differs then live:assign(after) end
 end
 
 return update

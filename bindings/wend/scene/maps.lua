@@ -85,7 +85,7 @@ end
 local function is_same_options(a, b)
   return table.concat(a.walls --[[@as string[] ]], "\0") == table.concat(b.walls --[[@as string[] ]], "\0")
     and a.wall_property == b.wall_property and a.cost_property == b.cost_property
-    and a.cell == b.cell and a.subdivide == b.subdivide
+    and a.terrain_property == b.terrain_property and a.cell == b.cell and a.subdivide == b.subdivide
 end
 
 ---Reads the old texts again, which spares every map a second grid for as long as nobody saves it.
@@ -104,9 +104,11 @@ function SceneMaps:restage(loaded, options)
   local stage, grid = assert(self.stage), loaded.weak.grid
   if not grid or is_same_options(options, loaded.options) and not self:is_stale(loaded) then return nil end
   local reading, message, texts = maps.read(loaded.path, options)
+  local refusal = reading and update.refusal(grid, reading.grid)
+  message = refusal and ("%s: %s"):format(loaded.path, refusal) or message
   self:watch(texts, options.read)
   stage.failure = stage.failure or message
-  if not reading then return message end
+  if refusal or not reading then return message end
   local before = grid_as_loaded(loaded)
   stage.maps[loaded] = { options = options, texts = texts, grid = grid, before = before, after = reading.grid }
   update.tables(stage.journal, loaded.contents, reading.contents)

@@ -4,6 +4,7 @@ local core = require "wend.core"
 local handlers = require "wend.handlers"
 local map_files = require "wend.scene.save.map_files"
 local names = require "wend.scene.save.names"
+local portals = require "wend.portal"
 local worlds = require "wend.world"
 
 local describe = { KEY = {} }
@@ -133,6 +134,14 @@ function KINDS.grid(save, record, grid)
   local carrier = worlds.new { grid = grid:clone() }
   save:put(record, carrier:snapshot())
   carrier:close()
+  for _, portal in ipairs(grid:portals()) do save:put(record, portal, ("portal %d of %%s"):format(portal.id)) end
+end
+
+function KINDS.portal(save, record, portal)
+  save:put(record, portal._grid, "%s.grid")
+  put_all(save, record, portal._id, portals.is_known(portal))
+  save:put(record, portal._data, "%s.data")
+  for _, value in ipairs(portal._made) do save:put(record, value) end
 end
 
 function KINDS.path(save, record, path)

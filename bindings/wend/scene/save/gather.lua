@@ -115,7 +115,7 @@ function Gatherer:add_variables(unit)
     local user = cells[name].users[1]
     local _, value = debug.getupvalue(user.fn, user.at)
     local is_set = cells[name].was_nil and value ~= nil
-    if is_set or names.kind_of(value) == "grid" then self:try_variable("local", unit, name, value) end
+    if is_set or names.is_of_a_grid(value) then self:try_variable("local", unit, name, value) end
   end
   for _, key in ipairs(type(unit.value) == "table" and describe.ordered_keys(unit.value) or {}) do
     if type(key) == "string" and not unit.index.keys[key] then
@@ -142,6 +142,8 @@ return function(run)
     self:refer(state.group_orders[id], nil, "an order of a group")
   end
   for _, id in ipairs(describe.ordered_keys(state.zones)) do self:refer(state.zones[id], nil, "zone " .. id) end
+  local grid = run.world.grid
+  for _, portal in ipairs(grid and grid:portals() or {}) do self:refer(portal, nil, tostring(portal)) end
   for _, timer in ipairs(state.timers) do self:refer(timer, nil, "a timer") end
   for _, name in ipairs(check.sorted_keys(maps)) do
     self.map_names[maps[name].map] = name

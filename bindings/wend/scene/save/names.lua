@@ -18,6 +18,14 @@ function names.kind_of(value)
   return type(name) == "string" and name:match("^wend%.(.*)") or nil
 end
 
+---A file makes these anew as it runs, but the game goes on with the saved ones.
+---@param value any
+---@return boolean
+function names.is_of_a_grid(value)
+  local kind = names.kind_of(value)
+  return kind == "grid" or kind == "portal"
+end
+
 ---@param value table
 ---@return boolean
 local function is_class(value)

@@ -12,6 +12,7 @@ local maps = require "wend.map"
 local names = require "wend.scene.save.names"
 local new_link = require "wend.link"
 local orders = require "wend.order"
+local portals = require "wend.portal"
 local query = require "wend.query"
 local timers = require "wend.timers"
 local tracks = require "wend.tracks"
@@ -212,6 +213,19 @@ function MAKE.grid(load, fields)
   return found(grid, "a grid")
 end
 
+MAKE.portal = MAKE.behaviour
+
+function FILL.portal(_, fields, portal)
+  local grid, id, is_known = fields:take "grid", fields:take "whole", fields:take "boolean"
+  local data, made = fields:take "any", {}
+  if fields:has_more() then
+    made = fields:list("whole", 4)
+    made[5], made[6] = fields:take "number" + 0.0, fields:take "number" + 0.0
+    made[7], made[8] = fields:take "boolean", fields:take "string"
+  end
+  portals.stand_for(portal, grid, id, made, is_known).data = data
+end
+
 function MAKE.path(_, fields) return core.new_path(fields:list "number") end
 
 function MAKE.map(load, fields)
@@ -292,8 +306,8 @@ FILL["local"] = function(load, fields)
   if not cell then return end
   local user = cell.users[1]
   local _, before = debug.getupvalue(user.fn, user.at)
-  local is_grid = names.kind_of(value) == "grid" and names.kind_of(before) == "grid"
-  if cell.was_nil or is_grid then debug.setupvalue(user.fn, user.at, value) end
+  local is_of_a_grid = names.is_of_a_grid(value) and names.kind_of(before) == names.kind_of(value)
+  if cell.was_nil or is_of_a_grid then debug.setupvalue(user.fn, user.at, value) end
 end
 
 function MAKE.warning(load, fields)
