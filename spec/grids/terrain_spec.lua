@@ -27,9 +27,8 @@ describe("a terrain", function()
   it("gives its cells their cost and its name, until they are set again", function()
     local grid = striped()
     assert.same({ 1, 0.5, WALL, 3, WALL, 4 }, costs(grid))
-    assert.same({ [2] = "road", [3] = "water" }, {
-      grid:terrain_at(0, 0), grid:terrain_at(1, 0), grid:terrain_at(2, 2), grid:terrain_at(4, 0), grid:terrain_at(1, -1),
-    })
+    assert.same({ "road", "water" }, { grid:terrain_at(1, 0), grid:terrain_at(2, 2) })
+    assert.same({}, { grid:terrain_at(0, 0), grid:terrain_at(4, 0), grid:terrain_at(1, -1) })
     grid:set(1, 1, 0.05)
     grid:set(4, 1, "road")
     grid:terrain("road", 0.7)
@@ -59,7 +58,8 @@ describe("a terrain", function()
     grid:class("wader", {})
     for _, copy in ipairs(copies) do
       assert.same({ 1, 0.5, 2.3, 3, WALL, 4 }, costs(copy, "wader"))
-      assert.same({ grid:terrains(), grid:classes(), "tar" }, { copy:terrains(), copy:classes(), copy:terrain_at(3, 0) })
+      assert.same({ grid:terrains(), grid:classes() }, { copy:terrains(), copy:classes() })
+      assert.equal("tar", copy:terrain_at(3, 0))
     end
   end)
 

@@ -46,7 +46,8 @@ describe("a map's terrains", function()
 
   it("come from layers and objects too, and the nearest word counts", function()
     local door = '<objectgroup><object x="48" y="0" width="16" height="16">' .. maps.properties { terrain = "door" }
-    local body = TILES .. layer_with({ terrain = "sand", cost = 2 }, "Floor", "9,1,3,9") .. door .. "</object></objectgroup>"
+    local body = TILES .. layer_with({ terrain = "sand", cost = 2 }, "Floor", "9,1,3,9") .. door
+      .. "</object></objectgroup>"
     assert.equal("sand2 road1 0.5 door1", cells(grid_of(body)))
   end)
 
@@ -57,7 +58,8 @@ describe("a map's terrains", function()
 
   it("are wall where the map makes them so, and are then not covered", function()
     local tiles = tileset { { terrain = "water", solid = true }, { terrain = "fence" }, { terrain = "road" } }
-    local body = tiles .. maps.layer("Floor", "1,0,0,0") .. maps.layer("Walls", "0,2,9,0") .. maps.layer("Top", "3,3,3,3")
+    local body = tiles .. maps.layer("Floor", "1,0,0,0") .. maps.layer("Walls", "0,2,9,0")
+      .. maps.layer("Top", "3,3,3,3")
     local grid = grid_of(body, { terrain_property = "terrain", wall_property = "solid", walls = "Walls" })
     assert.equal("water# fence# # road1", cells(grid))
   end)
@@ -65,9 +67,10 @@ describe("a map's terrains", function()
   it("are refused by name if they have two costs, a bad name, or are too many", function()
     local floor, walls = maps.layer("Floor", "1,0,0,0"), maps.layer("Walls", "0,1,0,0")
     local road, many = tileset { { terrain = "road" } }, {}
+    local two_muds = tileset { { terrain = "mud", cost = 3 }, { terrain = "mud", cost = 2 } }
     for at = 1, 256 do many[at] = { terrain = "kind " .. at } end
     for _, case in ipairs {
-      { "'mud' has two costs, 3 and 2", tileset { { terrain = "mud", cost = 3 }, { terrain = "mud", cost = 2 } } .. walls },
+      { "'mud' has two costs, 3 and 2", two_muds .. walls },
       { "'road' is wall in some places and not in others", road .. floor .. walls },
       { "'road' is wall in some places and not in others", road .. walls .. floor },
       { "tile 1: the property 'terrain' must be a name", tileset { { terrain = "default" } } .. walls },

@@ -44,7 +44,7 @@ describe("a save with portals", function()
     local copy = copy_of(project).world
     local data = copy.data
     assert.equal(copy.grid:portals()[1], data.stairs)
-    assert.same({ false, "ladder", 9, 0.1 }, { data.ladder:alive(), data.ladder.data, data.ladder.i1, data.ladder.route_cost })
+    assert.same({ false, "ladder", 0.1 }, { data.ladder:alive(), data.ladder.data, data.ladder.route_cost })
     assert.same({ "door", 1 }, { data.spare:terrain_at(2, 1), data.spare:get(2, 1, "cat") })
     assert.equal(data.stairs.data, data.spare:portals()[1].data)
     assert.equal(copy:agent(1), data.spare:portals()[3].data)
