@@ -3,12 +3,21 @@
 // Work, in search nodes.
 enum { SECTOR_WORK = 1000, WALK_WORK = 1, CROSSINGS_A_WORK = 8 };
 
+// The estimate counts for this much, which spares half the visits for a route that costs a few parts in a thousand
+// more.
+#define HASTE 1.08
+
+typedef struct slot {
+    float to_beat;  ///< Infinite until it has a visit, and 0 once that is closed.
+    uint32_t visit; ///< From 1.
+} slot;
+
 typedef struct runner {
     const wd_long_search *search;
     const wd_trip *trip;
     wd_nav *nav;
     wd_visit *visits;
-    uint32_t *visit_of_slot;
+    slot *slots;
     const wd_sector *home; ///< The start's.
     double best;
     uint32_t found;
@@ -42,33 +51,32 @@ static void drop_best(wd_array *list)
 static inline void open_visit(const runner *run, uint32_t index)
 {
     const wd_visit *visit = &run->visits[index];
-    double estimate = visit->cost + wd_estimate(&run->nav->guide, wd_node_x(visit->node), wd_node_y(visit->node));
+    double estimate =
+        visit->cost + HASTE * wd_estimate(&run->nav->guide, wd_node_x(visit->node), wd_node_y(visit->node));
     rise(run->nav->open.items, run->nav->open.count++, key_of(estimate) | index);
 }
 
-// A slot is never cleared: it counts only if its visit agrees.
-static inline wd_visit *visit_at(const runner *run, uint32_t slot, wd_node node)
+static inline void offer(const runner *run, uint32_t at, wd_visit way)
 {
-    uint32_t index = run->visit_of_slot[slot];
-    bool is_known = index < run->search->visits->count && run->visits[index].node == node && run->visits[index].parent;
-    return is_known ? &run->visits[index] : NULL;
-}
-
-static inline void offer(const runner *run, uint32_t slot, wd_visit way)
-{
-    wd_visit *visit = visit_at(run, slot, way.node);
-    if (visit ? (visit->cost <= way.cost) | visit->is_closed : way.cost == INFINITY) return;
-    if (!visit) visit = &run->visits[run->visit_of_slot[slot] = (uint32_t)run->search->visits->count++];
-    *visit = way;
-    open_visit(run, (uint32_t)(visit - run->visits));
+    slot *one = &run->slots[at];
+    if (!((float)way.cost < one->to_beat)) return;
+    if (!one->visit) {
+        one->visit = (uint32_t)++run->search->visits->count;
+        WD_PUSH(uint32_t, run->nav->used_slots) = at;
+    }
+    one->to_beat = (float)way.cost;
+    run->visits[one->visit - 1] = way;
+    open_visit(run, one->visit - 1);
 }
 
 static wend_status make_room(runner *run, size_t more)
 {
-    wd_array *visits = run->search->visits, *open = &run->nav->open;
+    wd_array *visits = run->search->visits, *open = &run->nav->open, *used = &run->nav->used_slots;
     if (visits->capacity - visits->count < more)
         WD_TRY(wd_array_reserve(run->search->heap, visits, sizeof(wd_visit), more));
     run->visits = visits->items;
+    if (used->capacity - used->count < more)
+        WD_TRY(wd_array_reserve(&run->trip->grid->heap, used, sizeof(uint32_t), more));
     return open->capacity - open->count < more ? wd_array_reserve(&run->trip->grid->heap, open, sizeof(uint64_t), more)
                                                : WEND_OK;
 }
@@ -78,20 +86,20 @@ static wend_status attach(runner *run)
 {
     const wd_lattice *lattice = run->trip->lattice;
     wd_nav *nav = run->nav;
-    wd_array *visits = run->search->visits, *slots = &nav->visit_of_slot;
-    if (slots->count < wd_slot_count(lattice)) {
-        WD_TRY(
-            wd_array_reserve(&run->trip->grid->heap, slots, sizeof(uint32_t), wd_slot_count(lattice) - slots->count));
-        memset(slots->items, 0, (slots->count = wd_slot_count(lattice)) * sizeof(uint32_t));
-        nav->attached = NULL;
-    }
-    run->visit_of_slot = slots->items;
+    wd_array *visits = run->search->visits, *slots = &nav->slots;
+    const slot blank = {INFINITY, 0};
+    if (slots->count < wd_slot_count(lattice))
+        WD_TRY(wd_array_reserve(&run->trip->grid->heap, slots, sizeof blank, wd_slot_count(lattice) - slots->count));
+    while (slots->count < wd_slot_count(lattice)) WD_PUSH(slot, *slots) = blank;
+    run->slots = slots->items;
     run->visits = visits->items;
     if (nav->attached == visits && visits->count > 0) return WEND_OK;
     nav->attached = NULL;
     nav->open.count = 0;
+    while (nav->used_slots.count > 0) run->slots[WD_ITEMS(uint32_t, nav->used_slots)[--nav->used_slots.count]] = blank;
     size_t seeds = visits->count == 0 ? nav->seeds.count : 0;
-    WD_TRY(wd_array_reserve(&run->trip->grid->heap, &nav->open, sizeof(uint64_t), visits->count + seeds));
+    WD_TRY(wd_array_reserve(&run->trip->grid->heap, &nav->open, sizeof(uint64_t), visits->count));
+    WD_TRY(wd_array_reserve(&run->trip->grid->heap, &nav->used_slots, sizeof(uint32_t), visits->count));
     WD_TRY(make_room(run, seeds));
     for (const wd_seed *seed = nav->seeds.items; seeds > 0; seeds--, seed++)
         WD_PUSH(wd_visit, *visits) = (wd_visit){.cost = seed->cost, .node = seed->node};
@@ -99,8 +107,10 @@ static wend_status attach(runner *run)
     for (uint32_t index = 0; index < visits->count; index++) {
         const wd_visit *visit = &run->visits[index];
         if (!wd_is_inside(lattice->cells, wd_node_x(visit->node), wd_node_y(visit->node))) continue;
-        if (visit->parent) run->visit_of_slot[wd_slot_of(lattice, visit->node)] = index;
         if (!visit->is_closed) open_visit(run, index);
+        if (!visit->parent) continue;
+        uint32_t at = WD_PUSH(uint32_t, nav->used_slots) = wd_slot_of(lattice, visit->node);
+        run->slots[at] = (slot){visit->is_closed ? 0 : (float)visit->cost, index + 1};
     }
     nav->attached = visits;
     return WEND_OK;
@@ -125,7 +135,7 @@ static void spend(wd_purse *purse, uint64_t work, uint64_t on_tables)
 static void try_as_first(runner *run, const wd_visit *visit, uint32_t crossing)
 {
     if (visit->cost >= run->best) return;
-    double cost = visit->cost + wd_walk_to_crossing(run->trip->lattice, run->home, run->trip->start, crossing, NULL);
+    double cost = visit->cost + wd_cost_to_crossing(run->trip->lattice, run->home, run->trip->start, crossing);
     uint32_t number = (uint32_t)(visit - run->visits) + 1;
     if (cost > run->best || cost == INFINITY || (cost == run->best && number > run->found)) return;
     run->best = cost;
@@ -155,15 +165,23 @@ static uint64_t offer_crossings(const runner *run, uint32_t index, const wd_sect
     if (!from.parent) {
         for (uint32_t i = 0; wd_is_open(lattice, wd_node_x(from.node), wd_node_y(from.node)) && i < sector->count;
              i++) {
-            double cost = from.cost + wd_walk_to_crossing(lattice, sector, from.node, i, NULL);
+            double cost = from.cost + wd_cost_to_crossing(lattice, sector, from.node, i);
             offer(run, sector->slots[i], (wd_visit){cost, sector->nodes[i], index + 1, via, false});
         }
         return WALK_WORK * (uint64_t)sector->count;
     }
     uint32_t own = wd_find_crossing(sector, from.node);
     const float *costs = sector->costs + (size_t)own * sector->count;
-    for (uint32_t i = 0; own < sector->count && i < sector->count; i++)
-        offer(run, sector->slots[i], (wd_visit){from.cost + costs[i], sector->nodes[i], index + 1, via, false});
+    // Few ways improve, so they are sifted without a branch.
+    for (uint32_t first = 0; own < sector->count && first < sector->count; first += 64) {
+        uint64_t better = 0;
+        for (uint32_t i = (uint32_t)wd_min((int)sector->count, (int)first + 64); i-- > first;)
+            better = 2 * better + ((float)(from.cost + costs[i]) < run->slots[sector->slots[i]].to_beat);
+        for (; better; better &= better - 1) {
+            uint32_t i = first + wd_lowest_bit(better);
+            offer(run, sector->slots[i], (wd_visit){from.cost + costs[i], sector->nodes[i], index + 1, via, false});
+        }
+    }
     return sector->count / CROSSINGS_A_WORK;
 }
 
@@ -187,6 +205,7 @@ static wend_status close_best(runner *run, uint32_t index)
 
     drop_best(&run->nav->open);
     run->visits[index].is_closed = true;
+    if (visit.parent) run->slots[wd_slot_of(trip->lattice, visit.node)].to_beat = 0;
     uint64_t work = 1, on_tables = 0;
     for (int i = 0; i < count; i++) {
         on_tables += pay_for(run->search->purse, indices[i]);
@@ -212,8 +231,8 @@ wend_status wd_search_sectors(const wd_long_search *search, const wd_trip *trip,
     WD_TRY(wd_sector_get(trip->grid, trip->lattice, home, &run.home));
     WD_TRY(attach(&run));
     for (uint32_t i = 0; i < run.home->count; i++) {
-        const wd_visit *visit = visit_at(&run, run.home->slots[i], run.home->nodes[i]);
-        if (visit && visit->is_closed) try_as_first(&run, visit, i);
+        uint32_t number = run.slots[run.home->slots[i]].visit;
+        if (number && run.visits[number - 1].is_closed) try_as_first(&run, &run.visits[number - 1], i);
     }
     for (wd_array *open = &run.nav->open; open->count > 0;) {
         uint64_t best = *WD_ITEMS(uint64_t, *open);

@@ -23,8 +23,8 @@ typedef struct wd_nav {
     uint64_t field_key; ///< A digest of all that the field depends on.
 
     wd_array visits;          ///< A question's.
-    const wd_array *attached; ///< The visits that the next three are for.
-    wd_array open, visit_of_slot;
+    const wd_array *attached; ///< The visits that the next are for.
+    wd_array open, slots, used_slots;
     wd_guide guide;
 
     wd_array turns; ///< Of wd_turn: the route last traced.

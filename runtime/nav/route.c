@@ -15,7 +15,8 @@ static void free_nav(wend_grid *grid)
     wd_search_free(&grid->heap, &nav->search);
     wd_search_free(&grid->heap, &nav->field);
     wd_aligned_free(&grid->heap, &nav->sweep);
-    WD_FREE_ARRAYS(&grid->heap, &nav->seeds, &nav->visits, &nav->open, &nav->visit_of_slot, &nav->turns, &nav->nodes);
+    WD_FREE_ARRAYS(&grid->heap, &nav->seeds, &nav->visits, &nav->open, &nav->slots, &nav->used_slots, &nav->turns,
+                   &nav->nodes);
     wd_free(&grid->heap, nav, sizeof *nav);
     grid->caches = NULL;
 }
@@ -129,7 +130,7 @@ static wend_status add_walk(wd_trip *trip, uint32_t via, wd_node node, wd_node c
     uint32_t index = wd_find_crossing(sector, crossing);
     int x = wd_node_x(node), y = wd_node_y(node);
     if (index == sector->count || !wd_sector_has(sector, node) || !wd_is_inside(trip->cells, x, y) ||
-        !wd_is_open(lattice, x, y) || wd_walk_to_crossing(lattice, sector, node, index, nodes) == INFINITY)
+        !wd_is_open(lattice, x, y) || !wd_walk_to_crossing(lattice, sector, node, index, nodes))
         return WEND_UNREACHABLE;
     for (size_t i = 1; i < nodes->count; i++)
         WD_TRY(add_node(trip, WD_ITEMS(wd_node, *nodes)[is_backwards ? nodes->count - 1 - i : i]));

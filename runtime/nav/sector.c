@@ -167,19 +167,27 @@ wend_status wd_sector_get(wend_grid *grid, wd_lattice *lattice, uint32_t index, 
     return WEND_OK;
 }
 
-double wd_walk_to_crossing(const wd_lattice *lattice, const wd_sector *sector, wd_node from, uint32_t crossing,
-                           wd_array *turns)
+// Inline, so that each use gets a loop of its own.
+static inline double walk(const wd_lattice *lattice, const wd_sector *sector, wd_node from, uint32_t crossing,
+                          wd_array *turns)
 {
+    // A byte for each way: what it adds to a place in the sector, plus that of the way north-west.
+    enum { SIDE = WD_SECTOR_SIDE, BIAS = SIDE + 1 };
+    const uint64_t moves = (uint64_t)(BIAS - 1) | (uint64_t)(BIAS + 1) << 8 | (uint64_t)(BIAS - SIDE) << 16 |
+                           (uint64_t)(BIAS + SIDE) << 24 | (uint64_t)2 << 40 | (uint64_t)(2 * SIDE) << 48 |
+                           (uint64_t)(2 * BIAS) << 56;
     static const double half_lengths[2] = {0.5, 0.5 * WD_DIAGONAL};
     const uint32_t *ways = sector->ways + (size_t)crossing * WD_WAY_WORDS;
     const wd_node to = sector->nodes[crossing];
+    const unsigned end = (unsigned)((wd_node_y(to) - sector->top) * SIDE + wd_node_x(to) - sector->left);
     int x = wd_node_x(from), y = wd_node_y(from);
-    unsigned place = (unsigned)((y - sector->top) * WD_SECTOR_SIDE + x - sector->left), last_way = 8;
+    unsigned place = (unsigned)((y - sector->top) * SIDE + x - sector->left), last_way = 8;
     double sum = 0, cost = wd_node_cost(lattice, x, y);
-    while (wd_node_at(x, y) != to) {
+    for (bool has_way = false; place != end;) {
         unsigned way = ways[place / WD_WAYS_A_WORD] >> place % WD_WAYS_A_WORD * 3 & 7;
         // Those that have no way go west until they can go no further.
-        if (((x == sector->left) | !wd_is_open(lattice, x - 1, y)) & (way == 0)) return INFINITY;
+        has_way |= way != 0;
+        if (!has_way && (x == sector->left || !wd_is_open(lattice, x - 1, y))) return INFINITY;
         if (turns) {
             WD_ITEMS(wd_node, *turns)[turns->count] = wd_node_at(x, y);
             turns->count += way != last_way;
@@ -187,11 +195,23 @@ double wd_walk_to_crossing(const wd_lattice *lattice, const wd_sector *sector, w
         }
         x += WD_STEP_X[way];
         y += WD_STEP_Y[way];
-        place += (unsigned)(WD_STEP_Y[way] * WD_SECTOR_SIDE + WD_STEP_X[way]);
+        place += (unsigned)(moves >> 8 * way & 0xff) - BIAS;
+        if (turns) continue;
         double next = wd_node_cost(lattice, x, y);
         sum += (cost + next) * half_lengths[way / 4];
         cost = next;
     }
     if (turns) WD_PUSH(wd_node, *turns) = to;
     return sum;
+}
+
+double wd_cost_to_crossing(const wd_lattice *lattice, const wd_sector *sector, wd_node from, uint32_t crossing)
+{
+    return walk(lattice, sector, from, crossing, NULL);
+}
+
+bool wd_walk_to_crossing(const wd_lattice *lattice, const wd_sector *sector, wd_node from, uint32_t crossing,
+                         wd_array *turns)
+{
+    return walk(lattice, sector, from, crossing, turns) < INFINITY;
 }

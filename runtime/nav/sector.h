@@ -49,11 +49,11 @@ size_t wd_slot_count(const wd_lattice *lattice);
 uint32_t wd_slot_of(const wd_lattice *lattice, wd_node node);
 /// The count if the node is none of its crossings.
 uint32_t wd_find_crossing(const wd_sector *sector, wd_node node);
-/// Follows the directions from an open node of the sector to a crossing. Returns the cost in cells, or infinity. If
-/// `turns` is not NULL, it gets the nodes at which the way turns, and both ends; it must have room for all the
-/// sector's.
-double wd_walk_to_crossing(const wd_lattice *lattice, const wd_sector *sector, wd_node from, uint32_t crossing,
-                           wd_array *turns);
+/// These follow the directions from an open node of the sector to a crossing. The cost is in cells, or infinite.
+double wd_cost_to_crossing(const wd_lattice *lattice, const wd_sector *sector, wd_node from, uint32_t crossing);
+/// Lists both ends and the nodes at which the way turns, for which there must be room. False if there is no way.
+bool wd_walk_to_crossing(const wd_lattice *lattice, const wd_sector *sector, wd_node from, uint32_t crossing,
+                         wd_array *turns);
 
 /// crossings.c: writes those of the sector that starts at that node, and returns how many there are.
 uint32_t wd_list_crossings(const wd_lattice *lattice, int left, int top, wd_node nodes[WD_SECTOR_NODES]);

@@ -26,31 +26,52 @@ static void count_cost(wd_tally *tally, float cost, int sign)
     if (count == (sign > 0)) find_least(tally);
 }
 
+static wend_status make_marks(wd_heap *heap, const wd_cells *cells, wd_tile_marks *marks)
+{
+    marks->counts = wd_allocate_zeroed(heap, wd_tile_count(cells) * sizeof(uint16_t));
+    return marks->counts ? wd_bits_make(heap, &marks->bits, cells->tiles_across, cells->tiles_down, false)
+                         : WEND_NO_MEMORY;
+}
+
+static void free_marks(wd_heap *heap, const wd_cells *cells, wd_tile_marks *marks)
+{
+    wd_free(heap, marks->counts, wd_tile_count(cells) * sizeof(uint16_t));
+    wd_bits_free(heap, &marks->bits);
+}
+
+static void mark(const wd_cells *cells, const wd_tile_marks *marks, int x, int y, int change)
+{
+    uint16_t *count = &marks->counts[wd_tile_of(cells, x, y)];
+    *count = (uint16_t)(*count + change);
+    wd_bit_put(&marks->bits, x >> WD_TILE_SHIFT, y >> WD_TILE_SHIFT, *count > 0);
+}
+
 wend_status wd_make_maps(wd_heap *heap, wd_cells *cells)
 {
     size_t tiles = wd_tile_count(cells);
     cells->speeds.levels[level_of(1)] = (uint32_t)wd_area_of(cells);
     cells->speeds.least = 1;
     cells->routes = cells->speeds;
-    cells->rough_counts = wd_allocate_zeroed(heap, tiles * sizeof(uint16_t));
-    cells->tile_edits = cells->rough_counts ? wd_allocate_zeroed(heap, 2 * tiles * sizeof(uint64_t)) : NULL;
+    WD_TRY(make_marks(heap, cells, &cells->rough));
+    WD_TRY(make_marks(heap, cells, &cells->uneven));
+    cells->tile_edits = wd_allocate_zeroed(heap, 2 * tiles * sizeof(uint64_t));
     if (!cells->tile_edits) return WEND_NO_MEMORY;
     cells->tile_wall_edits = cells->tile_edits + tiles;
     WD_TRY(wd_bits_make(heap, &cells->walls, cells->width, cells->height, true));
-    WD_TRY(wd_bits_make(heap, &cells->walls_by_column, cells->height, cells->width, true));
-    return wd_bits_make(heap, &cells->rough_tiles, cells->tiles_across, cells->tiles_down, false);
+    return wd_bits_make(heap, &cells->walls_by_column, cells->height, cells->width, true);
 }
 
 void wd_free_maps(wd_heap *heap, wd_cells *cells)
 {
-    wd_free(heap, cells->rough_counts, wd_tile_count(cells) * sizeof(uint16_t));
+    free_marks(heap, cells, &cells->rough);
+    free_marks(heap, cells, &cells->uneven);
     wd_free(heap, cells->tile_edits, 2 * wd_tile_count(cells) * sizeof(uint64_t));
     wd_bits_free(heap, &cells->walls);
     wd_bits_free(heap, &cells->walls_by_column);
-    wd_bits_free(heap, &cells->rough_tiles);
 }
 
 static bool is_rough(wd_price price) { return price.speed != 1 || price.route != 1; }
+static bool is_uneven(wd_price price) { return is_rough(price) && price.route < INFINITY; }
 
 void wd_note_price(wd_cells *cells, int x, int y, wd_price old, wd_price now)
 {
@@ -58,8 +79,8 @@ void wd_note_price(wd_cells *cells, int x, int y, wd_price old, wd_price now)
     size_t tile = wd_tile_of(cells, x, y);
     count_cost(&cells->speeds, now.speed, 1);
     count_cost(&cells->speeds, old.speed, -1);
-    cells->rough_counts[tile] = (uint16_t)(cells->rough_counts[tile] + is_rough(now) - is_rough(old));
-    wd_bit_put(&cells->rough_tiles, x >> WD_TILE_SHIFT, y >> WD_TILE_SHIFT, cells->rough_counts[tile] > 0);
+    mark(cells, &cells->rough, x, y, is_rough(now) - is_rough(old));
+    mark(cells, &cells->uneven, x, y, is_uneven(now) - is_uneven(old));
     if (old.route == now.route) return;
     count_cost(&cells->routes, now.route, 1);
     count_cost(&cells->routes, old.route, -1);

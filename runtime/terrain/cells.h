@@ -15,6 +15,19 @@ typedef struct wd_tally {
     uint32_t levels[WD_COST_LEVELS];
 } wd_tally;
 
+/// The tiles that have cells of some kind.
+typedef struct wd_tile_marks {
+    wd_bits bits;
+    uint16_t *counts;
+} wd_tile_marks;
+
+/// For a box of cells inside the grid.
+static inline bool wd_is_marked(const wd_tile_marks *marks, wd_box box)
+{
+    return wd_bits_any_in_box(&marks->bits, (wd_box){box.x0 >> WD_TILE_SHIFT, box.y0 >> WD_TILE_SHIFT,
+                                                     box.x1 >> WD_TILE_SHIFT, box.y1 >> WD_TILE_SHIFT});
+}
+
 typedef struct wd_cells {
     int width, height, tiles_across, tiles_down;
     double cell, per_cell;
@@ -26,10 +39,9 @@ typedef struct wd_cells {
     uint8_t *terrains; ///< NULL until one is painted.
 
     wd_bits walls, walls_by_column;
-    wd_bits rough_tiles;       ///< Those with any cost but 1.
-    uint16_t *rough_counts;    ///< By tile, as are the next.
-    uint64_t *tile_edits;      ///< `edits` when a wall or a route cost in it last changed,
-    uint64_t *tile_wall_edits; ///< and when a wall did.
+    wd_tile_marks rough, uneven; ///< Cells of any cost but 1, and those of them that are no walls.
+    uint64_t *tile_edits;        ///< By tile: `edits` when a wall or a route cost in it last changed,
+    uint64_t *tile_wall_edits;   ///< and when a wall did.
     uint64_t edits, wall_edits;
     size_t wall_count;
     wd_tally speeds, routes;

@@ -11,8 +11,7 @@ static inline bool wd_is_plain(const wd_cells *cells, vec a, vec b, double margi
         wd_box_around(&cells->walls, wd_to_cells(cells, a), wd_to_cells(cells, b), wd_radius_in_cells(cells, margin));
     if (box.x0 < 0 || box.y0 < 0 || box.x1 >= cells->width || box.y1 >= cells->height) return false;
     if (cells->wall_count + cells->speeds.unusual + cells->routes.unusual == 0) return true;
-    box = (wd_box){box.x0 >> WD_TILE_SHIFT, box.y0 >> WD_TILE_SHIFT, box.x1 >> WD_TILE_SHIFT, box.y1 >> WD_TILE_SHIFT};
-    return !wd_bits_any_in_box(&cells->rough_tiles, box);
+    return !wd_is_marked(&cells->rough, box);
 }
 
 /// Whether the disc can go straight from a to b. It may touch walls.
