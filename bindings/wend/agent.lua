@@ -70,7 +70,7 @@ end
 ---@return wend.RoutePoint[]
 function Agent:path()
   local points, has_hop = core.points_ahead(self)
-  if has_hop then portals.name_hops(points, foreign.grid_for_portals(core.record(self).state)) end
+  if has_hop then portals.name_hops(points, assert(foreign.grid(core.record(self).state))) end
   return points
 end
 

@@ -20,7 +20,7 @@ local events = {}
 ---@field stage integer Whose handlers come next.
 ---@field list wend.Handler[]|false The handlers being called.
 ---@field place integer How many of those have been.
----@field hops? table<integer, { agent: wend.Agent, portal: wend.Portal }> By event, for those of portals.
+---@field hops? table<integer, { agent: wend.Agent, portal: wend.Portal }?> By event, for those of portals.
 ---@field restored? boolean The event `restore` is still to be delivered.
 
 ---@return wend.Delivery
@@ -43,9 +43,9 @@ local function mark_answers(state)
     local kind, id, detail, agent_id = core.event(state.world, index)
     local event = EVENTS[kind]
     if event == "portal" then
-      local portal = portals.of(foreign.grid_for_portals(state), detail - 1)
+      local grid = foreign.grid(state) -- It can have left only if this ran out of memory at the first attempt.
       delivery.hops = delivery.hops or {}
-      delivery.hops[index] = { agent = foreign.agent(state, agent_id), portal = portal }
+      delivery.hops[index] = grid and { agent = foreign.agent(state, agent_id), portal = portals.of(grid, detail - 1) }
     elseif id == 0 then
       local zone = state.zones[detail - 1]
       if zone and event == "enter" then zone._members[agent_id] = foreign.agent(state, agent_id) end
@@ -147,7 +147,7 @@ function events.deliver_all(state)
     local event, order = EVENTS[kind], state.orders[id]
     if event == "portal" then
       local hop = delivery.hops[delivery.at]
-      deliver_without_order(state, event, hop.agent, hop.portal)
+      if hop then deliver_without_order(state, event, hop.agent, hop.portal) end
       delivery.hops[delivery.at] = nil
     elseif id == 0 then
       deliver_crossing(state, event, state.zones[detail - 1], agent_id)

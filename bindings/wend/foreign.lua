@@ -48,11 +48,6 @@ function foreign.grid(state)
   return state.grid
 end
 
----Routes name their portals until the next tick, even if the grid has left. Those then belong to an empty one.
----@param state wend.State
----@return wend.Grid
-function foreign.grid_for_portals(state) return foreign.grid(state) or core.new_grid { width = 1, height = 1 } end
-
 ---Does to the objects of agents that the host despawned what `agent:despawn` would have.
 ---@param state wend.State
 local function retire_despawned(state)

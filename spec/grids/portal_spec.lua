@@ -116,8 +116,8 @@ describe("a route through a portal", function()
     world:step(2)
     stairs:remove()
     assert.equal(stairs, agent:path()[2].portal)
-    world.grid = nil
-    assert.is_false(agent:path()[2].portal:alive())
+    local unseen = assert(wend.restore(world:snapshot())):agent(agent.id):path()[2].portal
+    assert.same({ stairs.id, false }, { unseen.id, unseen:alive() })
   end)
 
   it("is refused by follow and by wend.path, unlike a script's own field of that name", function()

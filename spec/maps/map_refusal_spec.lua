@@ -39,8 +39,8 @@ describe("load_map refuses, with the file's name,", function()
   end)
 
   it("a cost that is none", function()
-    refused("layer 'Floor': tile 2: the property 'cost' must be a number from 1", "a.tmx",
-      (TWIN:gsub('value="3"', 'value="0.5"')))
+    refused("layer 'Floor': tile 2: the property 'cost' must be a number from 0.05", "a.tmx",
+      (TWIN:gsub('value="3"', 'value="0.04"')))
   end)
 
   it("a tileset that is missing or damaged", function()
