@@ -7,6 +7,7 @@ local shapes = require "wend.map.shapes"
 local tiles = require "wend.map.tiles"
 
 local WALL = math.huge
+local PLAIN_WALL = { cost = WALL }
 local MOST_NAMES_LISTED = 100
 
 ---@class wend.Painter
@@ -68,6 +69,7 @@ end
 function Painter:layer_ground(layer)
   if not layer then return nil end
   local is_wall = self.wall_names[layer.info.name] or self.wall_names[layer.info.path]
+  if is_wall and not self.reader.terrain_property then return PLAIN_WALL end -- Whatever its groups say.
   return self.reader:ground(layer.info.properties, self:layer_ground(layer.parent), is_wall)
 end
 
