@@ -93,7 +93,7 @@ double cost_as_given(double cost);
 /// Reads `touch` and `partial` from an options table, which may be nil.
 wend_goal_def check_goal(lua_State *L, int options);
 
-/// Reads the list of points at `index` into `small` if they fit, else into a userdata that it leaves on the stack.
+/// Reads the list of points at `index` into `small` if they fit, else into a userdata. It leaves values on the stack.
 const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count);
 /// The same for the goals of a question, of which there may be none.
 const wend_point *check_goals(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count);

@@ -8,7 +8,7 @@ typedef struct point_list {
     lua_State *L;
     int index;
     const char *noun; ///< What a message calls one of its points.
-    bool refuses_hops;
+    int portal_key;   ///< Where the string "portal" is on the stack; 0 if hops are allowed.
 } point_list;
 
 // Pops the number on top of the stack.
@@ -45,14 +45,18 @@ static double pair_coordinate(const point_list *list, int point, int position, c
 }
 
 // Of the point on top of the stack. A script's own points may have a field of that name with another meaning.
-static bool has_portal(lua_State *L)
+static bool has_portal(lua_State *L, int key)
 {
-    int top = lua_gettop(L);
-    lua_pushliteral(L, "portal");
-    lua_rawget(L, top);
-    bool has = lua_istable(L, -1) && luaL_getmetafield(L, -1, "__name") && lua_type(L, -1) == LUA_TSTRING &&
+    lua_pushvalue(L, key);
+    lua_rawget(L, -2);
+    if (!lua_istable(L, -1)) {
+        lua_pop(L, 1);
+        return false;
+    }
+    int point = lua_gettop(L) - 1;
+    bool has = luaL_getmetafield(L, -1, "__name") && lua_type(L, -1) == LUA_TSTRING &&
                strcmp(lua_tostring(L, -1), "wend.portal") == 0;
-    lua_settop(L, top);
+    lua_settop(L, point);
     return has;
 }
 
@@ -64,7 +68,7 @@ static wend_point pair_point(const point_list *list, int point)
         fail(L, "%s %d must be {x, y} or {x = , y = }, got %s", list->noun, point, describe(L, -1));
     if (lua_rawlen(L, -1) > 3)
         fail(L, "%s %d has too many numbers: is it a flat list in extra braces?", list->noun, point);
-    if (list->refuses_hops && has_portal(L))
+    if (list->portal_key && has_portal(L, list->portal_key))
         fail(L, "%s %d: %s", list->noun, point, wend_status_text(WEND_PATH_HAS_PORTAL));
     double x = pair_coordinate(list, point, 1, "x"), y = pair_coordinate(list, point, 2, "y");
     lua_pop(L, 1);
@@ -87,7 +91,9 @@ static const wend_point *read_points(const point_list *list, wend_point *small, 
 const wend_point *check_points(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count)
 {
     if (!lua_istable(L, index)) fail(L, "a path must be a list of points or a wend.path, got %s", describe(L, index));
-    const wend_point *points = read_points(&(point_list){L, index, "path point", true}, small, small_count, count);
+    lua_pushliteral(L, "portal"); // Once, because making it for every point would slow a long list.
+    const point_list list = {L, index, "path point", lua_gettop(L)};
+    const wend_point *points = read_points(&list, small, small_count, count);
     if (*count == 0) check_status(L, WEND_EMPTY_PATH);
     return points;
 }
@@ -102,7 +108,7 @@ static void check_goal_coordinate(lua_State *L, size_t goal, double value, wend_
 const wend_point *check_goals(lua_State *L, int index, wend_point *small, size_t small_count, size_t *count)
 {
     if (!lua_istable(L, index)) fail(L, "goals must be a list of points, got %s", describe(L, index));
-    const wend_point *goals = read_points(&(point_list){L, index, "goal", false}, small, small_count, count);
+    const wend_point *goals = read_points(&(point_list){L, index, "goal", 0}, small, small_count, count);
     lua_pushnil(L);
     if (*count == 0 && lua_next(L, index)) fail(L, "goals must be a list of points, not a table with keys");
     for (size_t i = 0; i < *count; i++) {
