@@ -4,8 +4,8 @@
 MODULE_ENTRY int luaopen_wend_sdl(lua_State *L)
 {
     static const luaL_Reg functions[] = {{"window", open_window}, {"picture", open_picture}, {NULL, NULL}};
-    const luaL_Reg *const methods[] = {screen_methods, shape_methods, text_methods, crowd_methods,  search_methods,
-                                       trace_methods,  input_methods, save_methods, terrain_methods};
+    const luaL_Reg *const methods[] = {screen_methods, shape_methods, text_methods, crowd_methods,   search_methods,
+                                       trace_methods,  input_methods, save_methods, terrain_methods, portal_methods};
     luaL_newmetatable(L, SCREEN_TYPE);
     lua_pushcfunction(L, close_screen);
     lua_setfield(L, -2, "__gc");

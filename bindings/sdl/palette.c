@@ -82,8 +82,7 @@ void push_legend(lua_State *L, const palette *colors)
     count += copy_used(colors->chosen, colors->chosen_count, entries + count);
     lua_createtable(L, 0, count);
     for (int i = 0; i < count; i++) {
-        SDL_Color color = entries[i].color;
-        lua_pushnumber(L, (Uint32)color.r << 24 | (Uint32)color.g << 16 | (Uint32)color.b << 8 | color.a);
+        lua_pushnumber(L, pack_color(entries[i].color));
         lua_setfield(L, -2, entries[i].name);
     }
 }

@@ -47,6 +47,17 @@ static inline SDL_Color unpack_color(uint32_t bits)
     return (SDL_Color){(Uint8)(bits >> 24), (Uint8)(bits >> 16), (Uint8)(bits >> 8), (Uint8)bits};
 }
 
+static inline uint32_t pack_color(SDL_Color color)
+{
+    return (uint32_t)color.r << 24 | (uint32_t)color.g << 16 | (uint32_t)color.b << 8 | color.a;
+}
+
+static inline SDL_Color faded(SDL_Color color, double opacity)
+{
+    color.a = (Uint8)(color.a * opacity);
+    return color;
+}
+
 static inline SDL_Color check_color(lua_State *L, int index)
 {
     return unpack_color((uint32_t)check_whole(L, index, "a colour"));
@@ -65,4 +76,4 @@ int open_picture(lua_State *L);
 int close_screen(lua_State *L);
 
 extern const luaL_Reg screen_methods[], shape_methods[], text_methods[], crowd_methods[], search_methods[],
-    trace_methods[], input_methods[], save_methods[], terrain_methods[];
+    trace_methods[], input_methods[], save_methods[], terrain_methods[], portal_methods[];

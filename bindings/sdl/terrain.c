@@ -1,23 +1,30 @@
-// A grid's walls and slow ground. The work follows the size of the screen, not of the grid.
+// A grid's walls and ground. The work follows the size of the screen, not of the grid.
+#include "ground.h"
 #include "screen.h"
 
 #include <math.h>
 
 // In points. Cells from this size up are rectangles with exact edges; smaller ones are the texels of one picture.
 static const double LARGE_CELL = 6;
+static const SDL_Color FURROW = {0, 0, 0, 56};
 
 // The part of the grid that is in view, as squares of `side` cells.
 typedef struct patch {
-    const wend_grid *grid;
+    wend_grid *grid;
     int i, j, side, columns, rows;
     wend_point corner; ///< In pixels, like `size`.
     double size;
-    SDL_Color wall, mud;
+    ground_palette *colors;
 } patch;
+
+typedef struct row_of_squares {
+    float costs[WEND_MAX_GRID_SIDE];
+    uint8_t terrains[WEND_MAX_GRID_SIDE];
+} row_of_squares;
 
 static int square_within(double pixels, double size, int count) { return (int)fmin(fmax(pixels / size, 0), count); }
 
-static patch patch_in_view(const screen *self, const wend_grid *grid)
+static patch patch_in_view(const screen *self, wend_grid *grid)
 {
     wend_grid_def def = wend_grid_get_def(grid);
     wend_point origin = to_pixels(self, (wend_point){def.x, def.y});
@@ -36,28 +43,46 @@ static patch patch_in_view(const screen *self, const wend_grid *grid)
                    .size = size};
 }
 
-// The slower the ground, the stronger its colour.
-static SDL_Color color_of(const patch *part, float cost)
+static void read_row(const patch *part, int row, row_of_squares *out)
 {
-    if (cost == WEND_WALL) return part->wall;
-    SDL_Color color = part->mud;
-    color.a = (Uint8)(cost > 1 ? (float)color.a * (1 - 0.8F / cost) : 0);
-    return color;
+    if (wend_grid_read_for(part->grid, part->colors->seen.class_name, part->i, part->j + row * part->side, part->side,
+                           part->columns, out->costs, out->terrains) == WEND_OK)
+        return;
+    // With no memory for the class's view, the row is drawn empty.
+    for (int column = 0; column < part->columns; column++) out->costs[column] = 1, out->terrains[column] = 0;
+}
+
+// The first square after `first` that differs from it.
+static int end_of_run(const patch *part, const row_of_squares *squares, int first)
+{
+    int end = first + 1;
+    while (end < part->columns && squares->costs[end] == squares->costs[first] &&
+           squares->terrains[end] == squares->terrains[first])
+        end++;
+    return end;
+}
+
+static void fill(screen *self, SDL_Color color, double left, double top, double right, double bottom)
+{
+    mesh_quad(&self->mesh, color, (mesh_vertex){{left, top}, 1}, (mesh_vertex){{right, top}, 1},
+              (mesh_vertex){{right, bottom}, 1}, (mesh_vertex){{left, bottom}, 1});
 }
 
 static void draw_as_rectangles(screen *self, const patch *part)
 {
-    float costs[WEND_MAX_GRID_SIDE];
+    row_of_squares squares;
+    bool has_furrows = part->size >= 2 * LARGE_CELL * self->density;
     for (int row = 0; row < part->rows; row++) {
-        wend_grid_read(part->grid, part->i, part->j + row * part->side, part->side, part->columns, costs);
+        read_row(part, row, &squares);
         double top = round(part->corner.y + row * part->size), bottom = round(part->corner.y + (row + 1) * part->size);
-        for (int first = 0, end = 0; first < part->columns; first = end) {
-            while (end < part->columns && costs[end] == costs[first]) end++;
-            if (costs[first] == 1) continue;
+        for (int first = 0, end; first < part->columns; first = end) {
+            end = end_of_run(part, &squares, first);
+            float cost = squares.costs[first];
+            if (cost == 1 && squares.terrains[first] == 0) continue;
             double left = round(part->corner.x + first * part->size), right = round(part->corner.x + end * part->size);
-            mesh_quad(&self->mesh, color_of(part, costs[first]), (mesh_vertex){{left, top}, 1},
-                      (mesh_vertex){{right, top}, 1}, (mesh_vertex){{right, bottom}, 1},
-                      (mesh_vertex){{left, bottom}, 1});
+            fill(self, ground_color(part->colors, cost, squares.terrains[first]), left, top, right, bottom);
+            if (has_furrows && cost > 1 && cost != WEND_WALL)
+                fill(self, FURROW, left, round(top + 0.4 * part->size), right, round(top + 0.6 * part->size));
         }
     }
 }
@@ -80,13 +105,22 @@ static bool draw_as_texels(screen *self, const patch *part)
     void *pixels;
     int pitch;
     if (!make_room(self, part) || SDL_LockTexture(self->terrain, &used, &pixels, &pitch) != 0) return false;
-    float costs[WEND_MAX_GRID_SIDE];
+    struct {
+        float cost;
+        Uint32 texel;
+    } memo[WEND_MAX_TERRAINS + 1] = {{0, 0}}; // The last colour of each terrain.
+    row_of_squares squares;
     for (int row = 0; row < part->rows; row++) {
-        wend_grid_read(part->grid, part->i, part->j + row * part->side, part->side, part->columns, costs);
+        read_row(part, row, &squares);
         Uint32 *texels = (Uint32 *)((char *)pixels + (ptrdiff_t)row * pitch);
         for (int column = 0; column < part->columns; column++) {
-            SDL_Color color = color_of(part, costs[column]);
-            texels[column] = (Uint32)color.a << 24 | (Uint32)color.r << 16 | (Uint32)color.g << 8 | color.b;
+            float cost = squares.costs[column];
+            uint8_t terrain = squares.terrains[column];
+            if (memo[terrain].cost != cost) {
+                uint32_t rgba = pack_color(ground_color(part->colors, cost, terrain));
+                memo[terrain].cost = cost, memo[terrain].texel = rgba << 24 | rgba >> 8;
+            }
+            texels[column] = memo[terrain].texel;
         }
     }
     SDL_UnlockTexture(self->terrain);
@@ -96,16 +130,22 @@ static bool draw_as_texels(screen *self, const patch *part)
     return SDL_RenderCopyF(self->renderer, self->terrain, &used, &place) == 0;
 }
 
-// (grid, wall colour, mud colour)
+// (grid, wall colour, slow colour, fast colour, colours by terrain, viewpoint) -> the terrains in view
 static int draw_terrain(lua_State *L)
 {
     screen *self = check_screen(L);
     patch part = patch_in_view(self, check_grid(L, 2));
-    part.wall = check_color(L, 3);
-    part.mud = check_color(L, 4);
-    if (part.columns <= 0 || part.rows <= 0) return 0;
-    if (part.size >= LARGE_CELL * self->density || !draw_as_texels(self, &part)) draw_as_rectangles(self, &part);
-    return 0;
+    ground_palette colors = {.seen = check_viewpoint(L, 7, part.grid),
+                             .wall = check_color(L, 3),
+                             .slow = check_color(L, 4),
+                             .fast = check_color(L, 5)};
+    ground_add_terrains(&colors, part.grid, L, 6);
+    part.colors = &colors;
+    bool is_in_view = part.columns > 0 && part.rows > 0;
+    if (is_in_view && (part.size >= LARGE_CELL * self->density || !draw_as_texels(self, &part)))
+        draw_as_rectangles(self, &part);
+    push_ground_key(L, &colors);
+    return 1;
 }
 
 const luaL_Reg terrain_methods[] = {{"terrain", draw_terrain}, {NULL, NULL}};

@@ -7,20 +7,34 @@
 static const double SAMPLE_SECONDS = 0.06;
 enum { POINTS_AHEAD = 64 };
 
-static SDL_Color faded(SDL_Color color, double opacity)
+// The cheapest of the cells at the two ends and in the middle, or 1 if none is fast.
+static double least_cost(const wend_world *world, const figure *from, const figure *to)
 {
-    color.a = (Uint8)(color.a * opacity);
-    return color;
+    const wend_grid *grid = wend_world_grid(world);
+    if (!grid) return 1;
+    wend_grid_def def = wend_grid_get_def(grid);
+    double least = 1;
+    for (int half = 0; half <= 2; half++) {
+        double i = (from->position.x + (to->position.x - from->position.x) * half / 2 - def.x) / def.cell;
+        double j = (from->position.y + (to->position.y - from->position.y) * half / 2 - def.y) / def.cell;
+        if (!(i >= 0 && j >= 0 && i < def.width && j < def.height)) continue;
+        wend_cost cost;
+        if (wend_grid_cost_for(grid, (int)i, (int)j, wend_agent_class(world, to->id), &cost) != WEND_OK)
+            cost.cost = wend_grid_cost(grid, (int)i, (int)j);
+        least = fmin(least, cost.cost);
+    }
+    return least;
 }
 
-// Further than it could have walked: a teleport.
+// Further than it could have walked: a teleport or a portal.
 static bool jumped(const wend_world *world, const figure *from, const figure *to, double seconds)
 {
     double speed, time_scale;
     if (wend_agent_get(world, to->id, WEND_SPEED, &speed) != WEND_OK) return true;
     wend_agent_get(world, to->id, WEND_TIME_SCALE, &time_scale);
-    return hypot(to->position.x - from->position.x, to->position.y - from->position.y) >
-           3 * speed * time_scale * seconds;
+    double distance = hypot(to->position.x - from->position.x, to->position.y - from->position.y);
+    double reach = 3 * speed * time_scale * seconds;
+    return distance > reach && distance * least_cost(world, from, to) > reach;
 }
 
 static void join_samples(screen *self, const wend_world *world, const traced *older, const traced *newer,
@@ -62,18 +76,21 @@ static int forget_trails(lua_State *L)
     return 0;
 }
 
-// (world)
+// (world). Hops are left out, because their portals' links show them.
 static int draw_paths(lua_State *L)
 {
     screen *self = check_screen(L);
     const wend_world *world = check_world(L, 2);
+    const wend_grid *grid = wend_world_grid(world);
+    bool has_portals = grid && wend_grid_next_portal(grid, 0) != 0;
     for (int i = 0; i < self->crowd.now.count; i++) {
         const figure *agent = &self->crowd.now.figures[i];
         wend_point ahead[POINTS_AHEAD], from = to_pixels(self, agent->position);
         size_t count = wend_agent_points_ahead(world, agent->id, 0, ahead, POINTS_AHEAD);
         for (size_t point = 0; point < count; point++) {
             wend_point to = to_pixels(self, ahead[point]);
-            draw_line(&self->mesh, faded(agent->color, 0.22), from, to, self->density);
+            if (!has_portals || !wend_agent_portal_ahead(world, agent->id, point))
+                draw_line(&self->mesh, faded(agent->color, 0.22), from, to, self->density);
             from = to;
         }
     }

@@ -19,6 +19,14 @@ local sdl = {}
 ---@field alt boolean
 ---@field turn? number Of the wheel.
 
+---Whose map to draw: a class's name, or true for an agent with no class.
+---@alias wend.Viewpoint string|true
+
+---@class wend.TerrainSwatch
+---@field name string
+---@field color number As it is drawn.
+---@field cost number From the viewpoint.
+
 ---@class wend.Screen
 local Screen = {} -- luacheck: ignore 241
 
@@ -117,6 +125,30 @@ function Screen:text(text, x, y, size, color, align) end
 ---@return number points
 function Screen:text_width(text, size) end
 
+--- Grids
+
+---@param grid wend.Grid
+---@param wall_color number
+---@param slow_color number Of cells with no terrain, at its strongest.
+---@param fast_color number Likewise.
+---@param chosen table<string, number> Colours by terrain.
+---@param viewpoint? wend.Viewpoint
+---@return wend.TerrainSwatch[] in_view
+function Screen:terrain(grid, wall_color, slow_color, fast_color, chosen, viewpoint) end
+
+---@param grid wend.Grid
+---@param color number
+---@param viewpoint? wend.Viewpoint Leaves out those that it may not use.
+function Screen:portals(grid, color, viewpoint) end
+
+---A dashed arc, as between the ends of a portal.
+---@param x0 number
+---@param y0 number
+---@param x1 number
+---@param y1 number
+---@param color number
+function Screen:hop(x0, y0, x1, y1, color) end
+
 --- Agents
 
 ---Reads the agents in view into batches, for the four calls that follow.
@@ -132,11 +164,6 @@ function Screen:agents() end
 ---Also extends them.
 ---@param world wend.World
 function Screen:trails(world) end
-
----@param grid wend.Grid
----@param wall_color number
----@param mud_color number At its strongest.
-function Screen:terrain(grid, wall_color, mud_color) end
 
 ---@param world wend.World
 function Screen:paths(world) end

@@ -297,7 +297,7 @@ describe("wend view", function()
     local words = "scripts/colony.lua --set haulers=20 --seconds 600"
     local headless = select(2, desktop:run("run " .. words)):match "hash %x+"
     desktop:open(words .. SIZE)
-    desktop:xdotool "key t g c h Escape space period mousemove 120 210 click 1 key l space key --repeat 10 equal"
+    desktop:xdotool "key t g c h Escape space period mousemove 120 210 click 1 key l v space key --repeat 10 equal"
     local status, output = desktop:wait "wend"
     assert.equal(0, status, output)
     assert.equal(assert(headless), output:match "hash %x+")

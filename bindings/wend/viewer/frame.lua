@@ -1,13 +1,14 @@
 -- Draws a frame, layer by layer from the ground up.
 local canvases = require "wend.viewer.canvas"
 local colors = require "wend.viewer.colors"
+local ground = require "wend.viewer.ground"
 local help = require "wend.viewer.help"
 local inspector = require "wend.viewer.inspector"
 local messages = require "wend.viewer.messages"
 local status = require "wend.viewer.status"
 local wend = require "wend"
 
-local LEAST_GRID_POINTS, DRAW_CHECK_SECONDS, MOST_AGENTS_CHECKED, RIM_POINTS = 32, 1, 20000, 2
+local LEAST_GRID_POINTS, DRAW_CHECK_SECONDS, MOST_AGENTS_CHECKED = 32, 1, 20000
 
 local frame = {}
 
@@ -52,19 +53,6 @@ local function draw_ruling(camera, screen)
   end
 end
 
----Walls, slow ground, and a rim for the wall that is all around.
----@param grid wend.Grid
----@param camera wend.Camera
----@param screen wend.Screen
-local function draw_terrain(grid, camera, screen)
-  screen:terrain(grid, colors.wall, colors.mud)
-  local rim, width, height = RIM_POINTS / camera.zoom, grid.width * grid.cell, grid.height * grid.cell
-  for _, offset in ipairs { -rim, height } do
-    screen:rectangle(grid.x - rim, grid.y + offset, width + 2 * rim, rim, colors.wall)
-  end
-  for _, offset in ipairs { -rim, width } do screen:rectangle(grid.x + offset, grid.y, rim, height, colors.wall) end
-end
-
 ---Now and then it checks that `draw` only reads, as one that does not makes a viewed run differ from a headless one.
 ---@param view wend.View
 ---@param draw function
@@ -84,6 +72,7 @@ end
 ---@param view wend.View
 ---@param screen wend.Screen
 ---@return table<string, number> legend
+---@return wend.TerrainSwatch[] terrains
 local function draw_world(view, screen)
   local world, show, agents_drawn = view.session.scene.world, view.show, false
   view.camera:apply(screen)
@@ -98,14 +87,14 @@ local function draw_world(view, screen)
   end
 
   if show.grid then draw_ruling(view.camera, screen) end
-  if world.grid then draw_terrain(world.grid, view.camera, screen) end
+  local terrains = ground.draw(view, screen)
   local canvas, draw = canvases.open(view, screen, draw_agents), view.session.scene.script.draw
   if draw then call_draw(view, draw, canvas) end
   draw_agents()
   view:refresh(screen)
   inspector.mark(view, screen)
   canvases.close(canvas)
-  return legend
+  return legend, terrains
 end
 
 ---@param view wend.View
@@ -114,7 +103,8 @@ function frame.draw(view, screen)
   view:refresh(screen)
   aim_camera(view, screen)
   screen:clear(view.settings.background)
-  local legend = draw_world(view, screen)
+  local legend, terrains = draw_world(view, screen)
+  ground.draw_key(view, screen, terrains)
   inspector.draw(view, screen)
   status.draw(view, screen, legend)
   messages.draw(view, screen)

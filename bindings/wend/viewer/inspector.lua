@@ -1,5 +1,6 @@
 -- The selected agent: a mark in the world, and a panel of its order, behaviour and data.
 local colors = require "wend.viewer.colors"
+local ground = require "wend.viewer.ground"
 local panel = require "wend.viewer.panel"
 
 local inspector = {}
@@ -47,25 +48,40 @@ local function describe(value, nested)
 end
 
 ---@param agent wend.Agent
+---@return string? description Nil on plain ground.
+local function ground_under(agent)
+  local grid = agent.world.grid
+  if not grid then return nil end
+  local i, j = grid:to_cell(agent:position())
+  local known, cost = pcall(grid.get, grid, i, j, agent.class)
+  if not known then cost = grid:get(i, j) end -- A later grid may lack its class.
+  local terrain = grid:terrain_at(i, j)
+  if terrain or cost ~= 1 then return (terrain and terrain .. " " or "") .. ground.describe_cost(cost) end
+end
+
+---@param agent wend.Agent
 ---@return string[][] rows Each is a name and a value.
 function inspector.rows(agent)
   local vx, vy = agent:velocity()
   local order, tags, data = agent:state(), agent:tags(), agent.data
   if agent.order then order = ("%s, %.2f to go"):format(order, agent:remaining()) end
-  local rows = {
-    { "position", ("%.2f, %.2f"):format(agent:position()) },
-    { "speed", ("%.2f of %.4g"):format(math.sqrt(vx * vx + vy * vy), agent.speed) },
-    { "order", order },
-    { "behaviour", ((agent:behaviour() or "none"):gsub(" at .*[/\\]", " at ")) },
-  }
-  if tags[1] then rows[#rows + 1] = { "tags", table.concat(tags, ", ") } end
+  local rows, eta = {}, agent:eta()
+  local function add(name, value) rows[#rows + 1] = value and { name, value } or nil end
+  add("position", ("%.2f, %.2f"):format(agent:position()))
+  add("speed", ("%.2f of %.4g"):format(math.sqrt(vx * vx + vy * vy), agent.speed))
+  add("class", agent.class)
+  add("ground", ground_under(agent))
+  add("order", order)
+  add("eta", eta and (eta == math.huge and "never" or ("%.1f s"):format(eta)))
+  add("behaviour", (agent:behaviour() or "none"):gsub(" at .*[/\\]", " at "))
+  add("tags", tags[1] and table.concat(tags, ", "))
   if type(data) ~= "table" then
-    rows[#rows + 1] = { "data", describe(data) }
+    add("data", describe(data))
     return rows
   end
   for _, key in ipairs((some_keys(data, MOST_KEYS))) do
     local name = type(key) == "string" and "data." .. key:sub(1, 24) or ("data[%s]"):format(describe(key, true))
-    rows[#rows + 1] = { name, describe(rawget(data, key)) }
+    add(name, describe(rawget(data, key)))
   end
   return rows
 end
@@ -80,7 +96,11 @@ function inspector.mark(view, screen)
   screen:circle(x, y, math.max(agent.radius, 3 * pixel) + 4 * pixel, colors.selection, 2 * pixel)
   for at, point in ipairs(agent:path()) do
     if at > MOST_POINTS then break end
-    screen:line(x, y, point[1], point[2], 0xFFFFFF70, 1.5 * pixel)
+    if point.portal then
+      screen:hop(x, y, point[1], point[2], colors.selection)
+    else
+      screen:line(x, y, point[1], point[2], 0xFFFFFF70, 1.5 * pixel)
+    end
     x, y = point[1], point[2]
     screen:circle(x, y, 2.5 * pixel, colors.selection)
   end

@@ -46,6 +46,12 @@ local function follow(view)
 end
 
 ---@param view wend.View
+local function toggle_class_map(view)
+  view.show.class = view.selected ~= nil and not view.show.class
+  if not view.selected then view:notify("Click an agent first") end
+end
+
+---@param view wend.View
 local function dismiss(view)
   if view.show.help then
     view.show.help = false
@@ -84,6 +90,7 @@ keys.BINDINGS = {
   bind("R", "r", "Restart", function(view) view.session:restart() end),
   bind("F", "f", "Fit to view", function(view) view.fit, view.following = "wanted", false end),
   bind("L", "l", "Lock the view on the selected agent", follow),
+  bind("V", "v", "The map as the selected agent's class sees it", toggle_class_map),
   bind("T", "t", "Trails", toggle "trails"),
   bind("P", "p", "Paths", toggle "paths"),
   bind("G", "g", "Goals", toggle "goals"),

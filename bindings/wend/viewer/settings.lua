@@ -6,6 +6,7 @@ local core = require "wend.core"
 ---@class wend.ViewOptions
 ---@field area? { x?: number, y?: number, width: number, height: number } What to fit. Default: the agents.
 ---@field colors? table<string, wend.Color> By tag.
+---@field terrains? table<string, wend.Color> By terrain.
 ---@field background? wend.Color
 ---@field grid? boolean Default true.
 ---@field trails? boolean
@@ -15,13 +16,14 @@ local core = require "wend.core"
 ---@class wend.ViewSettings
 ---@field area? number[] Left, top, right, bottom.
 ---@field colors table<string, number>
+---@field terrains table<string, number>
 ---@field background number
 ---@field show table<string, boolean>
 
-local OPTIONS = check.set "area colors background grid trails paths goals"
+local OPTIONS = check.set "area colors terrains background grid trails paths goals"
 local AREA = check.set "x y width height"
 local SHOWN = { grid = true, trails = false, paths = false, goals = false }
-local MOST_TAGS, LARGEST = 64, 1e10
+local MOST_TAGS, MOST_TERRAINS, LARGEST = 64, 255, 1e10
 
 ---@param area any
 ---@return number[]
@@ -39,18 +41,21 @@ local function read_area(area)
   return { x, y, x + field("width", nil, 0), y + field("height", nil, 0) }
 end
 
----@param by_tag any
+---@param by_name any
+---@param field string
+---@param names string What the keys are.
+---@param most integer
 ---@return table<string, number>
-local function read_colors(by_tag)
-  check.type(by_tag, "table", "scenario.view.colors")
+local function read_colors(by_name, field, names, most)
+  check.type(by_name, "table", field)
   local parsed, count = {}, 0
-  for tag, color in pairs(by_tag) do
-    if type(tag) ~= "string" or not tag:find("^[^%z]+$") then
-      check.fail("the keys of scenario.view.colors must be tags, got %s", core.describe(tag))
+  for name, color in pairs(by_name) do
+    if type(name) ~= "string" or not name:find("^[^%z]+$") then
+      check.fail("the keys of %s must be %s, got %s", field, names, core.describe(name))
     end
-    parsed[tag], count = colors.parse(color), count + 1
+    parsed[name], count = colors.parse(color), count + 1
   end
-  if count > MOST_TAGS then check.fail("scenario.view.colors is past the limit of %d tags", MOST_TAGS) end
+  if count > most then check.fail("%s is past the limit of %d %s", field, most, names) end
   return parsed
 end
 
@@ -67,7 +72,8 @@ return function(options)
   end
   return {
     area = options.area and read_area(options.area),
-    colors = read_colors(options.colors or {}),
+    colors = read_colors(options.colors or {}, "scenario.view.colors", "tags", MOST_TAGS),
+    terrains = read_colors(options.terrains or {}, "scenario.view.terrains", "terrains", MOST_TERRAINS),
     background = options.background and colors.parse(options.background) or colors.background,
     show = show,
   }

@@ -1,6 +1,7 @@
 -- The status line, and the window's title.
 local check = require "wend.check"
 local colors = require "wend.viewer.colors"
+local ground = require "wend.viewer.ground"
 local panel = require "wend.viewer.panel"
 
 local status = { HEIGHT = 30 }
@@ -62,6 +63,7 @@ function status.title(view)
   local parts = { "wend: " .. view.session.arguments.file:match("[^/\\]*$") }
   for _, field in ipairs(fields_of(view)) do parts[#parts + 1] = field.text end
   if view.selected then parts[#parts + 1] = ("agent %d selected"):format(view.selected.id) end
+  parts[#parts + 1] = ground.caption(view)
   if view.session.reload_failure then parts[#parts + 1] = "save refused" end
   return table.concat(parts, " | ")
 end

@@ -12,7 +12,7 @@ local NOTICE_SECONDS, STILL_LIMIT = 2.5, 8
 ---@field camera wend.Camera
 ---@field meter wend.Meter
 ---@field settings wend.ViewSettings
----@field show table<string, boolean> "grid", "trails", "paths", "goals", "states" and "help".
+---@field show table<string, boolean> "grid", "trails", "paths", "goals", "states", "class" and "help".
 ---@field fit "wanted"|"kept"|false Whether to fit the view anew, to keep it fitted through resizes, or neither.
 ---@field fitted number[] Left, top, right, bottom.
 ---@field broken table<string, boolean> Hooks that have failed, and rest until the next good save.
