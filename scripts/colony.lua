@@ -1,6 +1,7 @@
--- Haulers carry wood and stone to a store, and break off to eat and to sleep.
+-- Haulers carry wood and stone along roads to the nearest stockpile, build walls, and break off to eat and to sleep.
+-- The doors are locked to the boars, and the birds fly over the walls.
 --   wend view scripts/colony.lua --set haulers=300
--- Click or drag with the right button to build walls, and with Shift to pull them down.
+-- Click or drag with the right button to plan walls, and with Shift to pull them down.
 -- Each behaviour waits first and changes things last, so a reload may start it again at any point and do no harm.
 local wend = require "wend"
 
@@ -8,35 +9,65 @@ local scenario = {
   world = { seed = 7, agent = { radius = 0.42, accel = 4 } },
   seconds = 120,
   view = {
-    area = { x = -32, y = -17, width = 64, height = 34 },
-    colors = { hauler = "#b4c0d4", wood = "green", stone = "blue", hungry = "orange", tired = "purple" },
+    colors = { hauler = "#b4c0d4", wood = "green", stone = "blue", hungry = "orange", tired = "purple",
+      boar = "red", bird = "yellow" },
+    terrains = { road = "#705828", mud = "#e89a4a", door = "#ffd84a", plan = "blue", rock = "#10131a" },
+    area = { x = -1, y = -1.8, width = 66, height = 36.5 },
     paths = true,
   },
 }
 
--- A place with doors is a room: walls go round it, but for two cells at each door.
+-- A cell is one unit wide. A place with doors is a room: walls go round it, but for two cells at each door.
 local PLACES = {
-  store = { x = -4, y = -3, width = 8, height = 6, color = "#e4e9f2", doors = { { -5, -1 }, { 4, -1 } } },
-  forest = { x = -29, y = -13, width = 11, height = 11, color = "#6fdc8c", yields = "wood" },
-  quarry = { x = 20, y = 4, width = 9, height = 10, color = "#5cb8ff", yields = "stone" },
-  kitchen = { x = 13, y = -13, width = 9, height = 6, color = "#ffb454", doors = { { 12, -10 } } },
-  bunks = { x = -22, y = 7, width = 11, height = 7, color = "#c39bff", doors = { { -11, 9 } } },
+  forest = { x = 2, y = 2, width = 10, height = 16, color = "#6fdc8c", yields = "wood" },
+  quarry = { x = 54, y = 2, width = 8, height = 15, color = "#5cb8ff", yields = "stone" },
+  shed = { x = 19, y = 3, width = 4, height = 3, color = "#e4e9f2" },
+  store = { x = 22, y = 14, width = 8, height = 6, color = "#e4e9f2", doors = { { 21, 16 }, { 30, 16 } } },
+  kitchen = { x = 37, y = 3, width = 9, height = 6, color = "#ffb454", doors = { { 36, 5 }, { 46, 5 } } },
+  bunks = { x = 4, y = 24, width = 11, height = 7, color = "#c39bff", doors = { { 15, 26 } } },
+  cellar = { x = 53, y = 25, width = 9, height = 6, color = "#e4e9f2" },
 }
-local MUD = { { -14, -9, 4, 10 }, { -13, 1, 4, 2 }, { 9, -2, 5, 9 }, { 7, 5, 4, 5 }, { -3, -14, 8, 4 } }
-local HUNGER_A_TRIP, FATIGUE_A_TRIP, MUD_COST = 0.3, 0.17, 3
+local STOCKPILES = { "shed", "store", "cellar" }
+local GROUND = {
+  mud = { { 13, 6, 5, 8 }, { 36, 11, 9, 4 }, { 22, 22, 7, 3 } },
+  road = { { 12, 16, 9, 2 }, { 31, 16, 23, 2 }, { 32, 5, 2, 23 }, { 34, 5, 2, 2 }, { 47, 5, 7, 2 }, { 16, 26, 16, 2 } },
+}
+local HUNGER_A_TRIP, FATIGUE_A_TRIP, STONE_FOR_WALLS = 0.3, 0.17, 0.4
 
 local function lay_out()
-  local grid = wend.grid { width = 62, height = 32, x = -31, y = -16 }
-  local function fill(x, y, width, height, cost) grid:fill(x - grid.x, y - grid.y, width, height, cost) end
-  for _, patch in ipairs(MUD) do fill(patch[1], patch[2], patch[3], patch[4], MUD_COST) end
+  local grid = wend.grid { width = 64, height = 33 }
+  grid:terrain("road", 0.5)
+  grid:terrain("mud", 3)
+  grid:terrain("door", 1.5)
+  grid:terrain("plan", 1)
+  grid:terrain("rock", wend.WALL)
+  grid:class("colonist", {})
+  grid:class("wild", { door = wend.WALL, mud = 1 })
+  grid:class("bird", { default = 1, rock = wend.WALL })
+
+  for terrain, patches in pairs(GROUND) do
+    for _, patch in ipairs(patches) do grid:fill(patch[1], patch[2], patch[3], patch[4], terrain) end
+  end
   for _, place in pairs(PLACES) do
     if place.doors then
-      fill(place.x - 1, place.y - 1, place.width + 2, place.height + 2, wend.WALL)
-      fill(place.x, place.y, place.width, place.height, 1)
-      for _, door in ipairs(place.doors) do fill(door[1], door[2], 1, 2, 1) end
+      grid:fill(place.x - 1, place.y - 1, place.width + 2, place.height + 2, wend.WALL)
+      grid:fill(place.x, place.y, place.width, place.height, 1)
+      for _, door in ipairs(place.doors) do grid:fill(door[1], door[2], 1, 2, "door") end
     end
   end
+
+  -- Floors lie side by side in one grid. Rock seals the cellar off, and stairs lead to it from the kitchen.
+  local cellar = PLACES.cellar
+  grid:fill(cellar.x - 2, cellar.y - 2, cellar.width + 4, cellar.height + 4, "rock")
+  grid:fill(cellar.x, cellar.y, cellar.width, cellar.height, 1)
+  grid:portal(44, 7, cellar.x + 1, cellar.y + 1, { seconds = 0.6, classes = { "colonist" } })
   return grid
+end
+
+local function plan_wall(world, i, j)
+  if world.grid:get(i, j) == wend.WALL or world.grid:terrain_at(i, j) == "plan" then return end
+  world.grid:set(i, j, "plan")
+  table.insert(world.data.sites, { i = i, j = j })
 end
 
 local function spot_in(world, place)
@@ -46,6 +77,12 @@ end
 local function visit(hauler, name, seconds)
   while not hauler:go_to(spot_in(hauler.world, PLACES[name])):await() do hauler:sleep(1) end -- It is walled off.
   hauler:sleep(seconds)
+end
+
+local function unload(hauler)
+  local data = hauler.data
+  hauler:tag(data.load, false)
+  data.load, data.hunger, data.fatigue = nil, data.hunger + HUNGER_A_TRIP, data.fatigue + FATIGUE_A_TRIP
 end
 
 function scenario.decide(hauler)
@@ -59,17 +96,48 @@ end
 
 function scenario.fetch(hauler, source)
   visit(hauler, source, 1.5)
+  local world = hauler.world
   hauler.data.load = PLACES[source].yields
   hauler:tag(hauler.data.load)
-  return scenario.deliver
+  local site = hauler:is "stone" and world:random() < STONE_FOR_WALLS and table.remove(world.data.sites)
+  if site then return scenario.build, site end
+  return scenario.choose_stockpile
 end
 
-function scenario.deliver(hauler)
-  visit(hauler, "store", 0.3)
-  local data, stock = hauler.data, hauler.world.data.stock
-  stock[data.load] = stock[data.load] + 1
-  hauler:tag(data.load, false)
-  data.load, data.hunger, data.fatigue = nil, data.hunger + HUNGER_A_TRIP, data.fatigue + FATIGUE_A_TRIP
+-- The nearest is the cheapest to walk to, by roads and stairs, and not as the crow flies.
+function scenario.choose_stockpile(hauler)
+  local middles = {}
+  for index, name in ipairs(STOCKPILES) do
+    local place = PLACES[name]
+    middles[index] = { place.x + place.width / 2, place.y + place.height / 2 }
+  end
+  local x, y = hauler:position()
+  local nearest = hauler.world.grid:nearest(x, y, middles, { radius = hauler.radius, class = hauler.class })
+  return scenario.deliver, STOCKPILES[nearest or 1]
+end
+
+function scenario.deliver(hauler, name)
+  local arrived = hauler:go_to(spot_in(hauler.world, PLACES[name])):await()
+  hauler:sleep(arrived and 0.3 or 1)
+  if not arrived then return scenario.choose_stockpile end
+  local stock, piles, load = hauler.world.data.stock, hauler.world.data.piles, hauler.data.load
+  stock[load], piles[name] = stock[load] + 1, piles[name] + 1
+  unload(hauler)
+  return scenario.decide
+end
+
+-- With `touch` the hauler stops beside the cell, so it does not stand in its own wall.
+function scenario.build(hauler, site)
+  local grid = hauler.world.grid
+  local x, y = grid:to_world(site.i, site.j)
+  if not hauler:go_to(x, y, { touch = true }):await() then
+    table.insert(hauler.world.data.sites, 1, site) -- It is walled off, so the others come first.
+    return scenario.choose_stockpile
+  end
+  hauler:sleep(2)
+  if grid:terrain_at(site.i, site.j) ~= "plan" then return scenario.choose_stockpile end
+  grid:set(site.i, site.j, wend.WALL)
+  unload(hauler)
   return scenario.decide
 end
 
@@ -85,13 +153,34 @@ function scenario.rest(hauler)
   return scenario.decide
 end
 
+-- Boars and birds want the same, and only their classes differ. With `partial`, a boar gets as near as it can.
+function scenario.raid(animal)
+  local world, haunts = animal.world, { "forest", "kitchen", "store", "bunks" }
+  local x, y = spot_in(world, PLACES[haunts[world:random(#haunts)]])
+  animal:go_to(x, y, { partial = true }):await()
+  animal:sleep(2)
+  return scenario.raid
+end
+
 function scenario.setup(world, params)
   world.grid = lay_out()
-  world.data.stock = { wood = 0, stone = 0 }
-  for _ = 1, params.haulers or 120 do
-    local x, y = spot_in(world, PLACES.bunks)
+  world.data = { stock = { wood = 0, stone = 0 }, piles = { shed = 0, store = 0, cellar = 0 }, sites = {} }
+  for i = 37, 47 do plan_wall(world, i, 30) end
+  for j = 29, 22, -1 do plan_wall(world, 47, j) end
+  for i = 47, 37, -1 do plan_wall(world, i, 21) end
+
+  local function spawn(place, options)
+    options.x, options.y = spot_in(world, PLACES[place])
+    return world:spawn(options)
+  end
+  for _ = 1, params.haulers or 90 do
     local needs = { hunger = world:random(), fatigue = world:random() }
-    world:spawn { x = x, y = y, speed = 3 + 2 * world:random(), tags = "hauler", data = needs }:behave(scenario.decide)
+    local speed = 2.5 + 1.5 * world:random()
+    spawn("bunks", { class = "colonist", tags = "hauler", speed = speed, data = needs }):behave(scenario.decide)
+  end
+  for _ = 1, 6 do
+    spawn("forest", { class = "wild", tags = "boar", speed = 2.5, radius = 0.48 }):behave(scenario.raid)
+    spawn("forest", { class = "bird", tags = "bird", speed = 6, radius = 0.3 }):behave(scenario.raid)
   end
 end
 
@@ -99,7 +188,13 @@ function scenario.input(world, event)
   if event.button ~= "right" then return end
   local grid = world.grid
   local i, j = grid:to_cell(event.x, event.y)
-  if i >= 0 and j >= 0 and i < grid.width and j < grid.height then grid:set(i, j, event.shift and 1 or wend.WALL) end
+  if i < 0 or j < 0 or i >= grid.width or j >= grid.height then return true end
+  local terrain = grid:terrain_at(i, j)
+  if not event.shift then
+    plan_wall(world, i, j)
+  elseif not terrain or terrain == "plan" then
+    grid:set(i, j, 1)
+  end
   return true
 end
 
@@ -109,15 +204,16 @@ function scenario.draw(world, canvas)
   end
   canvas:agents() -- What follows lies over them.
   for name, place in pairs(PLACES) do
-    local above = place.y - (place.doors and 1.7 or 0.7)
-    canvas:text(place.x + place.width / 2, above, name, { color = place.color, size = 15 })
+    local above, pile = place.y - (place.doors and 1.6 or 0.7), world.data.piles[name]
+    local label = pile and ("%s: %d"):format(name, pile) or name
+    canvas:text(place.x + place.width / 2, above, label, { color = place.color, size = 15 })
   end
-  local stock = world.data.stock
-  canvas:screen_text(56, 30, ("%d wood, %d stone"):format(stock.wood, stock.stone), { size = 18 })
+  canvas:screen_text(16, 8, ("%d wood, %d stone"):format(world.data.stock.wood, world.data.stock.stone), { size = 16 })
 end
 
 function scenario.finish(world)
-  print(("The store holds %d wood and %d stone"):format(world.data.stock.wood, world.data.stock.stone))
+  local piles = world.data.piles
+  print(("The store holds %d loads, the shed %d and the cellar %d"):format(piles.store, piles.shed, piles.cellar))
 end
 
 return scenario
