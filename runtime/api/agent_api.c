@@ -32,13 +32,14 @@ wend_status wend_agent_spawn_as(wend_world *world, const wend_agent_def *def, co
     if (out) *out = 0;
     WD_TRY(wend_agent_def_check(def));
     WD_TRY(wd_finish_tick(world));
+    uint64_t class_key = 0;
+    if (class_name) WD_TRY(wd_use_class(store, class_name, &class_key));
     WD_TRY(wd_store_reserve(store));
     WD_TRY(wd_reserve_requests(store, &world->state.planner, 0));
     if (def->avoid || def->priority != 0) WD_TRY(wd_use_crowd(store, &world->state.crowd));
     if (def->time_scale != 1) WD_TRY(wd_store_use(store, WD_COLUMN_time_scale));
     if (def->tag_count > 0) WD_TRY(wd_store_use(store, WD_COLUMN_tags));
-    uint64_t tags, class_key = 0;
-    if (class_name) WD_TRY(wd_use_class(store, class_name, &class_key));
+    uint64_t tags;
     WD_TRY(wd_tags_add(&store->tag_names, &store->heap, def->tags, def->tag_count, &tags));
 
     uint32_t slot = wd_store_append(store);

@@ -27,31 +27,46 @@ static double lost_in_corner(const wd_course *course, vec in, vec out, double pa
     return ramp * (1 - share) * (1 - share + share * bend);
 }
 
+// Cuts a leg at where the course ends, if that is on it.
+static vec end_of_leg(const wd_course *course, uint32_t ahead, vec from)
+{
+    vec to = wd_point_ahead(course, ahead), goal = wd_end_of(course);
+    double within = wd_aim_within(goal, course->within);
+    if (within == 0 || (wd_has_path(course) && course->cursor + ahead < course->to.last)) return to;
+    return vec_distance(from, goal) <= within * (1 + 1e-9) ? from : wd_entry_point(from, to, goal, within);
+}
+
+static double seconds_at_portal(const wd_body *body, uint32_t ahead)
+{
+    const wd_store *store = body->store;
+    const wd_portal *portal =
+        store->grid ? wd_find_portal(&store->grid->rules, wd_hop_ahead(body->course, ahead)) : NULL;
+    double wait = (portal ? portal->seconds : 0) - (ahead == 0 ? store->route[body->slot].waited : 0);
+    return greater(wait, body->dt) + body->dt;
+}
+
 double wd_seconds_left(const wd_body *body, double speed, double accel)
 {
     const wd_course *course = body->course;
     const wd_cells *cells = body->cells;
-    double ramp = 1 / accel, seconds = 0, within = wd_aim_within(wd_end_of(course), course->within);
+    double ramp = 1 / accel, seconds = 0, corner_left = 1;
     vec from = wd_position(body), last_leg = {0, 0}, direction = wd_direction_at(body, wd_age(body));
     stage one = {0, 0};
     for (uint32_t ahead = 0, count = wd_points_ahead(course); ahead < count; ahead++) {
-        vec to = wd_point_ahead(course, ahead);
-        wend_portal_id hop = wd_hop_ahead(course, ahead);
-        if (hop) {
-            const wd_portal *portal = cells ? wd_find_portal(&body->store->grid->rules, hop) : NULL;
-            double wait = (portal ? portal->seconds : 0) - (ahead == 0 ? body->store->route[body->slot].waited : 0);
-            seconds += seconds_for(one, ramp) + greater(wait, body->dt) + body->dt;
+        vec to = end_of_leg(course, ahead, from), leg = vec_sub(to, from);
+        if (wd_hop_ahead(course, ahead)) {
+            seconds += seconds_for(one, ramp) + seconds_at_portal(body, ahead);
             one = (stage){0, 0};
             last_leg = (vec){0, 0};
-        } else if (!vec_equal(from, to)) {
-            bool is_last = within > 0 && vec_distance(to, wd_end_of(course)) <= within &&
-                           (!wd_has_path(course) || course->cursor + ahead >= course->to.last);
-            if (is_last && vec_distance(from, wd_end_of(course)) <= within) break;
-            if (is_last) to = wd_entry_point(from, to, wd_end_of(course), within);
-            vec leg = vec_sub(to, from);
-            if (ahead == 0 && !vec_is_zero(leg)) one.start = vec_dot(direction, leg) / vec_length(leg);
+        } else if (vec_length(leg) > 0) {
+            double pace = speed / (cells ? wd_cost_at(cells, from) : 1);
             one.seconds += (cells ? wd_line_effort(cells, from, to) : vec_length(leg)) / speed;
-            seconds += lost_in_corner(course, last_leg, leg, speed / (cells ? wd_cost_at(cells, from) : 1), ramp);
+            seconds += corner_left * lost_in_corner(course, last_leg, leg, pace, ramp);
+            // One that is already in its first corner has some of that behind it, and need not head for the point.
+            corner_left = ahead == 0 && count > 1 ? lesser(vec_length(leg) / (0.5 * pace * ramp), 1) : 1;
+            if (ahead == 0)
+                one.start =
+                    clamp(corner_left < 1 ? vec_length(direction) : vec_dot(direction, leg) / vec_length(leg), -1, 1);
             last_leg = leg;
         }
         from = to;

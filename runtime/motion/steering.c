@@ -20,12 +20,23 @@ void wd_steer_to_stick(wd_steer_batch *batch, const wd_body *body, vec stick)
     fill_lane(batch, stick, body->drive->direction, accel, 0, -1);
 }
 
+// One that is kept off a rail by a change of ground ahead must be slow enough where the rail's turn will begin.
+static double distance_to_brake_in(const wd_body *body, const wd_approach *approach)
+{
+    double distance = approach->distance - approach->corner.most * approach->corner.bend;
+    if (!body->cells || !body->cost || body->is_driven || distance <= 0 || distance == approach->distance)
+        return approach->distance;
+    double cost = wd_cost_at(body->cells, vec_add_scaled(body->piece->origin, approach->bearing, distance));
+    return cost != *body->cost && cost == wd_cost_at(body->cells, approach->vertex.point) ? distance
+                                                                                          : approach->distance;
+}
+
 void wd_steer_to_point(wd_steer_batch *batch, const wd_body *body, const wd_approach *approach)
 {
     // As if on the best ground, so that it has room to brake when it gets there.
     float best = batch->best_cost[batch->count] = (float)wd_best_cost_ahead(body, approach->vertex.point);
     double scale = lesser(best / (body->drive->speed * body->dt), WD_FAR / approach->distance);
-    fill_lane(batch, vec_scale(approach->bearing, approach->distance * scale), body->drive->direction,
+    fill_lane(batch, vec_scale(approach->bearing, distance_to_brake_in(body, approach) * scale), body->drive->direction,
               body->drive->accel * body->dt, approach->corner.most * scale, 0.99 * approach->vertex.within * scale);
 }
 

@@ -3,9 +3,9 @@
 // Work, in search nodes.
 enum { SECTOR_WORK = 1000, WALK_WORK = 1, CROSSINGS_A_WORK = 8 };
 
-// The estimate counts for this much, which spares half the visits for a route that costs a few parts in a thousand
-// more.
-#define HASTE 1.08
+// Beyond a short trip's length, the estimate counts for this share more. That spares many visits, for a route that
+// costs a few parts in a thousand more.
+#define HASTE 0.1
 
 typedef struct slot {
     float to_beat;  ///< Infinite until it has a visit, and 0 once that is closed.
@@ -51,8 +51,8 @@ static void drop_best(wd_array *list)
 static inline void open_visit(const runner *run, uint32_t index)
 {
     const wd_visit *visit = &run->visits[index];
-    double estimate =
-        visit->cost + HASTE * wd_estimate(&run->nav->guide, wd_node_x(visit->node), wd_node_y(visit->node));
+    double rest = wd_estimate(&run->nav->guide, wd_node_x(visit->node), wd_node_y(visit->node));
+    double estimate = visit->cost + rest + HASTE * greater(0, rest - WD_SHORT_TRIP * run->nav->guide.least);
     rise(run->nav->open.items, run->nav->open.count++, key_of(estimate) | index);
 }
 

@@ -38,7 +38,7 @@ wend_status wd_nav_open(wend_grid *grid, wd_sweep_kernel *kernel);
 static inline wd_nav *wd_nav_of(const wend_grid *grid) { return grid->caches; }
 
 /// Trips of up to this many cells try the exact search first, as do all where it can jump.
-enum { WD_SHORT_TRIP = 48, WD_MOST_EXACT_WORK = 4096, WD_MOST_JUMP_WORK = 2048 };
+enum { WD_SHORT_TRIP = 48, WD_MOST_EXACT_WORK = 1024, WD_MOST_JUMP_WORK = 2048 };
 /// How much work the exact search gets before the hierarchy takes over.
 uint64_t wd_exact_allowance(const wd_trip *trip);
 
@@ -48,6 +48,8 @@ wend_status wd_trace_straight(wd_trip *trip);
 /// These two give WEND_UNREACHABLE if the search has no route that is good for this trip, as after an edit.
 wend_status wd_trace_nodes(wd_trip *trip, const wd_search *search);
 wend_status wd_trace_visits(wd_trip *trip, const wd_array *visits, uint32_t first);
+/// The hierarchy's detours weigh most in a short route. If the one last traced is short, this tries for an exact one.
+wend_status wd_polish_route(wd_trip *trip);
 /// Does all of the search in one go. Without `is_fast`, it is exact.
 wend_status wd_find_route(wd_trip *trip, bool is_fast, double max_cost);
 

@@ -155,8 +155,8 @@ wend_status wd_trace_visits(wd_trip *trip, const wd_array *visits, uint32_t firs
 
 uint64_t wd_exact_allowance(const wd_trip *trip)
 {
-    if (wd_distance_to_seeds(trip) <= WD_SHORT_TRIP) return WD_MOST_EXACT_WORK;
-    return wd_can_jump(trip) ? WD_MOST_JUMP_WORK : 0;
+    if (wd_can_jump(trip)) return WD_MOST_JUMP_WORK;
+    return wd_distance_to_seeds(trip) <= WD_SHORT_TRIP ? WD_MOST_EXACT_WORK : 0;
 }
 
 static wend_status search_exactly(wd_trip *trip, uint64_t most_work, double max_cost)
@@ -168,6 +168,18 @@ static wend_status search_exactly(wd_trip *trip, uint64_t most_work, double max_
     trip->work += search->work;
     wd_search_trim(search);
     return status;
+}
+
+wend_status wd_polish_route(wd_trip *trip)
+{
+    enum { LONGEST = 64, MOST_WORK = 4096 }; // Cells, and nodes.
+    const wd_array *list = &wd_nav_of(trip->grid)->turns;
+    const wd_turn *turns = list->items;
+    double left = LONGEST * trip->cells->cell;
+    for (size_t at = 1; at < list->count && left >= 0; at++)
+        left -= turns[at].portal ? INFINITY : vec_distance(turns[at - 1].point, turns[at].point);
+    wend_status status = search_exactly(trip, left >= 0 ? MOST_WORK : 0, INFINITY);
+    return status == WEND_UNREACHABLE ? WEND_OK : status;
 }
 
 wend_status wd_find_route(wd_trip *trip, bool is_fast, double max_cost)
@@ -183,7 +195,8 @@ wend_status wd_find_route(wd_trip *trip, bool is_fast, double max_cost)
         uint32_t found;
         nav->visits.count = 0;
         WD_TRY(wd_search_sectors(&search, trip, &found));
-        if (found) return wd_trace_visits(trip, &nav->visits, found);
+        if (found) WD_TRY(wd_trace_visits(trip, &nav->visits, found));
+        if (found) return wd_polish_route(trip);
     }
     return search_exactly(trip, UINT64_MAX, max_cost);
 }

@@ -44,11 +44,19 @@ static wd_page *make_page(wd_search *search, int x, int y)
     return page;
 }
 
-// Of equal estimates, the one that has come further.
-static bool precedes(wd_open a, wd_open b)
+// The top bits of the estimate, which order as it does. Of equal ones, the one that has come further goes first.
+static inline uint64_t key_of(double estimate, double cost)
 {
-    return (a.estimate < b.estimate) | ((a.estimate == b.estimate) & (a.cost > b.cost));
+    enum { TIE_BITS = 18 };
+    uint64_t high;
+    uint32_t low;
+    memcpy(&high, &estimate, sizeof high);
+    memcpy(&low, &(float){(float)cost}, sizeof low);
+    high = (high + (UINT64_C(1) << (TIE_BITS - 1))) >> TIE_BITS << TIE_BITS;
+    return high | (~low << 1) >> (32 - TIE_BITS);
 }
+
+static bool precedes(wd_open a, wd_open b) { return a.key < b.key; }
 
 static void rise(wd_open *open, size_t at, wd_open entry)
 {
@@ -77,7 +85,7 @@ static inline void improve(wd_search *search, wd_page *page, unsigned place, int
     page->parent[place] = parent;
     page->hopped[place >> 6] &= ~(UINT64_C(1) << (place & 63));
     rise(search->open.items, search->open.count++,
-         (wd_open){cost + wd_estimate(&search->guide, x, y), (float)cost, wd_node_at(x, y)});
+         (wd_open){key_of(cost + wd_estimate(&search->guide, x, y), cost), wd_node_at(x, y)});
 }
 
 static bool has_room(wd_search *search, size_t more)
@@ -192,7 +200,7 @@ wend_status wd_search_nodes(wd_search *search, const wd_trip *trip, const wd_box
 {
     WD_TRY(begin(search, trip, field));
     while (search->work < limits.work && search->open.count > 0 && !search->failed &&
-           WD_ITEMS(wd_open, search->open)->estimate <= limits.cost) {
+           WD_ITEMS(wd_open, search->open)->key <= key_of(limits.cost, 0)) {
         wd_node node = take_best(&search->open);
         wd_page *page = page_of_seen(search, wd_node_x(node), wd_node_y(node));
         unsigned place = wd_place_in_tile(wd_node_x(node), wd_node_y(node));

@@ -14,8 +14,7 @@ typedef struct wd_page {
 } wd_page;
 
 typedef struct wd_open {
-    double estimate;
-    float cost;
+    uint64_t key;
     wd_node node;
 } wd_open;
 

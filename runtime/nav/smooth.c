@@ -54,21 +54,25 @@ static void drop_turns(const smoother *all)
     }
 }
 
-// One that is on its way must not turn back for the middle of its own cell, to save a little.
-static void skip_own_node(const smoother *all)
+// An agent must not turn back for the middle of the cell that it starts or ends in, to save a little. It joins the
+// leg beyond a cell further on. `side` is 1 at the start, and -1 at the end.
+static void cut_hook(const smoother *all, wd_turn *end, int side)
 {
     const wd_trip *trip = all->trip;
-    wd_turn *turns = all->turns;
-    if (all->list->count < 3 || turns[1].portal || turns[2].portal ||
-        !vec_equal(turns[1].point, wd_node_point(trip->lattice, trip->start)) ||
-        vec_dot(vec_sub(turns[1].point, turns[0].point), vec_sub(turns[2].point, turns[1].point)) > 0)
+    wd_turn *hook = end + side, *beyond = hook + side, *first = side > 0 ? end : beyond;
+    vec in = vec_sub(hook->point, end->point), out = vec_sub(beyond->point, hook->point);
+    if (first[1].portal || first[2].portal || vec_length(in) > trip->lattice->size * trip->cells->cell ||
+        vec_dot(in, out) > 0)
         return;
-    // It joins the next leg a cell further on.
-    vec leg = vec_sub(turns[2].point, turns[1].point);
-    vec joint = vec_add_scaled(turns[1].point, leg, lesser(trip->cells->cell / vec_length(leg), 0.5));
-    if (!wd_is_clear(trip->cells, turns[0].point, joint, trip->radius)) return;
-    turns[1] = (wd_turn){.point = joint, .cost = wd_line_cost(trip->cells, turns[0].point, joint)};
-    turns[2].cost = wd_line_cost(trip->cells, joint, turns[2].point);
+    vec joint = vec_add_scaled(hook->point, out, lesser(trip->cells->cell / vec_length(out), 0.5));
+    double in_cost = wd_line_cost(trip->cells, first[0].point, joint),
+           out_cost = wd_line_cost(trip->cells, joint, first[2].point);
+    double spare = wd_line_cost(trip->cells, end->point, hook->point);
+    if (in_cost + out_cost > first[1].cost + first[2].cost + spare ||
+        !wd_is_clear(trip->cells, end->point, joint, trip->radius))
+        return;
+    *hook = (wd_turn){.point = joint, .cost = in_cost};
+    first[2].cost = out_cost;
 }
 
 static void set_end(const smoother *all, size_t at, vec point)
@@ -112,7 +116,10 @@ void wd_finish_route(wd_trip *trip, wd_finish_kind kind)
     if (!trip->lattice) return;
     if (kind == WD_TO_WALK) all.room = 0.5 * trip->lattice->size * trip->cells->cell;
     if (kind != WD_UNSMOOTHED) drop_turns(&all);
-    if (kind == WD_TO_WALK) skip_own_node(&all);
+    if (kind == WD_TO_WALK && nav->turns.count > 2) {
+        cut_hook(&all, all.turns, 1);
+        cut_hook(&all, all.turns + nav->turns.count - 1, -1);
+    }
     if (trip->ending != WD_WITHIN_GOAL || trip->within == 0 || trip->falls_short) return;
     cut_short(&all, trip->goals[nav->goal], trip->within);
     if (kind != WD_UNSMOOTHED) head_for_centre(&all, trip->goals[nav->goal], trip->within);

@@ -75,8 +75,11 @@ static void review_route(wd_store *store, wd_planner *planner, const wd_body *bo
     if (!wd_has_path(body->course)) return;
     bool may_be_blocked =
         !wd_box_is_empty(effects->new_walls) || (effects->has_closed_portal && body->course->to.path->has_hops);
-    if ((may_be_blocked && wd_find_block(body, effects->new_walls) > 0) || has_got_dearer(body, effects)) {
-        wd_plan_again(store, planner, body->slot);
+    double blocked_at = may_be_blocked ? wd_find_block(body, effects->new_walls) : 0;
+    if (blocked_at > 0 || has_got_dearer(body, effects)) {
+        route->blocked_at = greater(route->blocked_at, blocked_at);
+        store->progress[body->slot].has_mark = false;
+        wd_ask(store, planner, body->slot);
     } else if (effects->opening_count > 0 && !route->is_wanted && route->ending != WD_BEYOND_GOAL &&
                may_gain(body, effects)) {
         wd_ask(store, planner, body->slot);

@@ -128,7 +128,8 @@ static wend_status search_alone(request *one)
     queue->query = one->query;
     wend_status status = search_sectors_anew(one, wd_node_box(trip->start));
     // Its way lies within one sector, and touches no crossing.
-    return status == WEND_UNREACHABLE ? wd_find_route(trip, false, INFINITY) : status;
+    if (status == WEND_UNREACHABLE) return wd_find_route(trip, false, INFINITY);
+    return status == WEND_OK && one->outcome == WD_HAS_ROUTE ? wd_polish_route(trip) : status;
 }
 
 // Near their goal, those who share it get exact routes, from one search of a fixed extent.
