@@ -39,9 +39,15 @@ wend_status wend_agent_spawn_as(wend_world *world, const wend_agent_def *def, co
     if (def->avoid || def->priority != 0) WD_TRY(wd_use_crowd(store, &world->state.crowd));
     if (def->time_scale != 1) WD_TRY(wd_store_use(store, WD_COLUMN_time_scale));
     if (def->tag_count > 0) WD_TRY(wd_store_use(store, WD_COLUMN_tags));
+    bool meets_new_grid = store->grid && store->grid->is_reshaped && store->count == store->gaps;
+    if (meets_new_grid && store->grid->cells.speeds.unusual > 0) WD_TRY(wd_store_use(store, WD_COLUMN_cost));
     uint64_t tags;
     WD_TRY(wd_tags_add(&store->tag_names, &store->heap, def->tags, def->tag_count, &tags));
 
+    if (meets_new_grid) { // From here on, it matters which walls are new.
+        wd_forget_edits(store->grid);
+        wd_forget_searches(&world->state.planner);
+    }
     uint32_t slot = wd_store_append(store);
     store->piece[slot].origin = (vec){def->x, def->y};
     store->drive[slot].speed = def->speed;

@@ -9,6 +9,7 @@ wend_status wend_world_set_grid(wend_world *world, wend_grid *grid)
     if (grid && grid->in_world) return WEND_GRID_IN_USE;
     WD_TRY(wd_finish_tick(world));
     if (grid) WD_TRY(wd_use_routes(store, &world->state.planner));
+    if (grid && grid->cells.speeds.unusual > 0) WD_TRY(wd_store_use(store, WD_COLUMN_cost));
     if (grid) WD_TRY(wd_open_views(&world->state, grid));
     wd_leave_world(&store->grid);
     store->grid = grid;
@@ -18,11 +19,13 @@ wend_status wend_world_set_grid(wend_world *world, wend_grid *grid)
         wd_tracks_set_grid(wd_sets_of(&world->state.tracks)[i], grid);
     if (grid) {
         wend_grid_retain(grid);
-        grid->in_world = grid->is_reshaped = true;
+        grid->in_world = true;
+        grid->is_reshaped = store->count == store->gaps; // Until there are agents, its edits need no journal.
     }
     for (uint32_t slot = 0; slot < store->count; slot++) {
         if (store->drive[slot].despawned) continue;
         wd_rouse(store, slot);
+        wd_disturb_crowd(store, slot);
         wd_leave_walls(store, slot);
         wd_plan_again(store, &world->state.planner, slot);
         if (wd_has_path(&store->course[slot]) && store->course[slot].is_routed) wd_drop_route(store, slot);

@@ -60,8 +60,11 @@ bool wd_ground_holds(const wd_body *body, vec vertex)
 {
     double best = wd_best_cost_ahead(body, vertex);
     if (cost_of(body) <= best) return true;
+    // From so near, it lands within the tick.
+    double distance = vec_distance(body->piece->origin, vertex);
+    if (8 * distance <= body->speed * body->dt * lesser(body->drive->accel * body->dt, 1)) return true;
     double share = wd_share_of_cost(body->cells, body->piece->origin, vertex, cost_of(body));
-    return share == 1 || (1 - share) * vec_distance(body->piece->origin, vertex) >= braking_distance(body, best);
+    return share == 1 || (1 - share) * distance >= braking_distance(body, best);
 }
 
 bool wd_is_newly_walled(const wd_body *body, const wd_past *past)

@@ -132,9 +132,15 @@ static void spend(wd_purse *purse, uint64_t work, uint64_t on_tables)
     purse->spent += on_tables < left ? on_tables : left;
 }
 
+static double least_by(const runner *run, const wd_visit *visit)
+{
+    double distance = wd_octile_to_box(wd_node_box(run->trip->start), wd_node_x(visit->node), wd_node_y(visit->node));
+    return (visit->cost + run->nav->guide.least * distance) * (1 - 1e-9); // Rounding must not put it above the truth.
+}
+
 static void try_as_first(runner *run, const wd_visit *visit, uint32_t crossing)
 {
-    if (visit->cost >= run->best) return;
+    if (least_by(run, visit) > run->best) return;
     double cost = visit->cost + wd_cost_to_crossing(run->trip->lattice, run->home, run->trip->start, crossing);
     uint32_t number = (uint32_t)(visit - run->visits) + 1;
     if (cost > run->best || cost == INFINITY || (cost == run->best && number > run->found)) return;
@@ -166,7 +172,7 @@ static uint64_t offer_crossings(const runner *run, uint32_t index, const wd_sect
         for (uint32_t i = 0; wd_is_open(lattice, wd_node_x(from.node), wd_node_y(from.node)) && i < sector->count;
              i++) {
             double cost = from.cost + wd_cost_to_crossing(lattice, sector, from.node, i);
-            offer(run, sector->slots[i], (wd_visit){cost, sector->nodes[i], index + 1, via, false});
+            offer(run, sector->slots[i], (wd_visit){cost, sector->nodes[i], index + 1, via, false, false});
         }
         return WALK_WORK * (uint64_t)sector->count;
     }
@@ -179,7 +185,8 @@ static uint64_t offer_crossings(const runner *run, uint32_t index, const wd_sect
             better = 2 * better + ((float)(from.cost + costs[i]) < run->slots[sector->slots[i]].to_beat);
         for (; better; better &= better - 1) {
             uint32_t i = first + wd_lowest_bit(better);
-            offer(run, sector->slots[i], (wd_visit){from.cost + costs[i], sector->nodes[i], index + 1, via, false});
+            offer(run, sector->slots[i],
+                  (wd_visit){from.cost + costs[i], sector->nodes[i], index + 1, via, false, false});
         }
     }
     return sector->count / CROSSINGS_A_WORK;
@@ -215,7 +222,7 @@ static wend_status close_best(runner *run, uint32_t index)
         WD_EACH_ARC_TO (arc, trip->lattice, visit.node)
             if (wd_arc_fits(trip->lattice, arc, trip->radius))
                 offer(run, wd_slot_of(trip->lattice, arc->from),
-                      (wd_visit){visit.cost + arc->cost, arc->from, index + 1, WD_THROUGH_PORTAL, false});
+                      (wd_visit){visit.cost + arc->cost, arc->from, index + 1, WD_THROUGH_PORTAL, false, false});
     }
     spend(run->search->purse, work, on_tables);
     uint32_t crossing =
@@ -224,16 +231,34 @@ static wend_status close_best(runner *run, uint32_t index)
     return WEND_OK;
 }
 
+static const wd_visit *closed_visit(const runner *run, uint32_t crossing)
+{
+    uint32_t number = run->slots[run->home->slots[crossing]].visit;
+    return number && run->visits[number - 1].is_closed ? &run->visits[number - 1] : NULL;
+}
+
+// The likeliest first, which rules out most of the others.
+static void try_closed_crossings(runner *run)
+{
+    uint32_t likeliest = 0;
+    double least = INFINITY;
+    for (uint32_t i = 0; i < run->home->count; i++) {
+        double cost = closed_visit(run, i) ? least_by(run, closed_visit(run, i)) : INFINITY;
+        likeliest = cost < least ? i : likeliest;
+        least = lesser(least, cost);
+    }
+    if (least < INFINITY) try_as_first(run, closed_visit(run, likeliest), likeliest);
+    for (uint32_t i = 0; least < INFINITY && i < run->home->count; i++)
+        if (i != likeliest && closed_visit(run, i)) try_as_first(run, closed_visit(run, i), i);
+}
+
 wend_status wd_search_sectors(const wd_long_search *search, const wd_trip *trip, uint32_t *found)
 {
     runner run = {.search = search, .trip = trip, .nav = wd_nav_of(trip->grid), .best = INFINITY};
     uint32_t home = wd_sector_of(trip->lattice, trip->start);
     WD_TRY(wd_sector_get(trip->grid, trip->lattice, home, &run.home));
     WD_TRY(attach(&run));
-    for (uint32_t i = 0; i < run.home->count; i++) {
-        uint32_t number = run.slots[run.home->slots[i]].visit;
-        if (number && run.visits[number - 1].is_closed) try_as_first(&run, &run.visits[number - 1], i);
-    }
+    try_closed_crossings(&run);
     for (wd_array *open = &run.nav->open; open->count > 0;) {
         uint64_t best = *WD_ITEMS(uint64_t, *open);
         if (run.visits[(uint32_t)best].is_closed) {

@@ -12,7 +12,8 @@
     F(wd_node, node, 0, WD_ANY)                                                                                        \
     F(uint32_t, parent, 0, WD_ANY) /* The next visit on the way there, from 1; 0 for a seed. */                        \
     F(uint32_t, via, 0, WD_ANY)    /* The sector in which that way lies. */                                            \
-    F(bool, is_closed, 0, WD_FLAG)
+    F(bool, is_closed, 0, WD_FLAG)                                                                                     \
+    F(bool, is_traced, 0, WD_FLAG) /* The route from it has been paid for. */
 WD_RECORD(wd_visit, WD_VISIT)
 
 /// What a search may spend, and the sectors whose tables have been paid for.

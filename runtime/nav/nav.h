@@ -7,9 +7,10 @@
 /// A point of a route.
 typedef struct wd_turn {
     vec point;
-    double cost;           ///< Of the leg or hop that leads to it, in world units.
+    double cost;           ///< Of the leg or hop that leads to it, in world units; 0 until that is known.
     wend_portal_id portal; ///< If that is a hop.
     bool is_needed;        ///< It cannot be passed by, between its present neighbours.
+    uint32_t link;         ///< The one of a tail that it was copied from, or 0.
 } wd_turn;
 
 /// None of it changes a result.
@@ -27,9 +28,10 @@ typedef struct wd_nav {
     wd_array open, slots, used_slots;
     wd_guide guide;
 
-    wd_array turns; ///< Of wd_turn: the route last traced.
-    wd_array nodes; ///< Of wd_node: a part of that.
-    uint32_t goal;  ///< The one that it leads to.
+    wd_array turns;               ///< Of wd_turn: the route last traced.
+    wd_array nodes;               ///< Of wd_node: a part of that.
+    wd_array tails, links, chain; ///< See tails.c.
+    uint32_t goal;                ///< The one that it leads to.
 } wd_nav;
 
 /// Must come before any trip on that grid, and again if it has been edited since.
@@ -38,7 +40,7 @@ wend_status wd_nav_open(wend_grid *grid, wd_sweep_kernel *kernel);
 static inline wd_nav *wd_nav_of(const wend_grid *grid) { return grid->caches; }
 
 /// Trips of up to this many cells try the exact search first, as do all where it can jump.
-enum { WD_SHORT_TRIP = 48, WD_MOST_EXACT_WORK = 1024, WD_MOST_JUMP_WORK = 2048 };
+enum { WD_SHORT_TRIP = 48, WD_MOST_EXACT_WORK = 1024, WD_MOST_JUMP_WORK = 8192 };
 /// How much work the exact search gets before the hierarchy takes over.
 uint64_t wd_exact_allowance(const wd_trip *trip);
 
@@ -48,6 +50,11 @@ wend_status wd_trace_straight(wd_trip *trip);
 /// These two give WEND_UNREACHABLE if the search has no route that is good for this trip, as after an edit.
 wend_status wd_trace_nodes(wd_trip *trip, const wd_search *search);
 wend_status wd_trace_visits(wd_trip *trip, const wd_array *visits, uint32_t first);
+/// The same for a search that many share. What is charged to the purse, later routes need not do again.
+wend_status wd_trace_shared(wd_trip *trip, wd_array *visits, uint32_t first, wd_purse *purse);
+void wd_free_tails(wend_grid *grid);
+/// A digest of all that the walls, costs and portals are to this trip.
+uint64_t wd_ground_digest(const wd_trip *trip);
 /// The hierarchy's detours weigh most in a short route. If the one last traced is short, this tries for an exact one.
 wend_status wd_polish_route(wd_trip *trip);
 /// Does all of the search in one go. Without `is_fast`, it is exact.

@@ -1,7 +1,6 @@
 // Finishing a route that has been traced.
 #include "base/within.h"
-#include "nav/nav.h"
-#include "terrain/sweep.h"
+#include "nav/trace.h"
 
 #define SAME (1 + 1e-12) // Costs within this ratio differ only by rounding.
 
@@ -29,10 +28,9 @@ static double try_chord(const smoother *all, vec from, vec to, double room, doub
 
 // A pass drops at most every other turn, so chords double from one to the next, and each pass takes at most the
 // route's length.
-static void drop_turns(const smoother *all)
+static void drop_turns(const smoother *all, double first_room, double last_room)
 {
     wd_turn *turns = all->turns;
-    double first_room = room_at(all, turns[0].point), last_room = room_at(all, turns[all->list->count - 1].point);
     for (size_t before = 0, count; (count = all->list->count) != before; before = count) {
         size_t kept = 1;
         for (size_t at = 1; at < count; at++) {
@@ -42,7 +40,7 @@ static void drop_turns(const smoother *all)
                 double room = lesser(kept == 1 ? first_room : all->room, at + 2 == count ? last_room : all->room);
                 cost = try_chord(all, turns[kept - 1].point, next->point, room, turns[at].cost + next->cost);
             }
-            turns[at].is_needed = true;
+            turns[at].is_needed = at + 1 < count;
             if (cost >= 0) {
                 next->cost = cost;
                 next->is_needed = turns[kept - 1].is_needed = false;
@@ -106,16 +104,29 @@ static void head_for_centre(const smoother *all, vec goal, double within)
         set_end(all, last, end);
 }
 
+static smoother begin_smoothing(const wd_trip *trip, bool keeps_all_room)
+{
+    wd_array *list = &wd_nav_of(trip->grid)->turns;
+    wd_turn *turns = list->items;
+    for (size_t at = 1; at < list->count; at++)
+        if (!turns[at].portal && turns[at].cost == 0)
+            turns[at].cost = wd_leg_cost(trip, turns[at - 1].point, turns[at].point);
+    return (smoother){trip, list, turns, keeps_all_room ? 0.5 * trip->lattice->size * trip->cells->cell : trip->radius};
+}
+
+void wd_smooth_nodes(const wd_trip *trip)
+{
+    smoother all = begin_smoothing(trip, true);
+    drop_turns(&all, all.room, all.room);
+}
+
 void wd_finish_route(wd_trip *trip, wd_finish_kind kind)
 {
     wd_nav *nav = wd_nav_of(trip->grid);
-    smoother all = {trip, &nav->turns, nav->turns.items, trip->radius};
-    for (size_t at = 1; at < nav->turns.count; at++)
-        if (!all.turns[at].portal)
-            all.turns[at].cost = wd_line_cost(trip->cells, all.turns[at - 1].point, all.turns[at].point);
+    smoother all = begin_smoothing(trip, trip->lattice && kind == WD_TO_WALK);
     if (!trip->lattice) return;
-    if (kind == WD_TO_WALK) all.room = 0.5 * trip->lattice->size * trip->cells->cell;
-    if (kind != WD_UNSMOOTHED) drop_turns(&all);
+    if (kind != WD_UNSMOOTHED)
+        drop_turns(&all, room_at(&all, all.turns[0].point), room_at(&all, all.turns[nav->turns.count - 1].point));
     if (kind == WD_TO_WALK && nav->turns.count > 2) {
         cut_hook(&all, all.turns, 1);
         cut_hook(&all, all.turns + nav->turns.count - 1, -1);

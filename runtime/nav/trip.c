@@ -1,7 +1,6 @@
 // Finding where a trip may end.
 #include "base/within.h"
 #include "nav/nav.h"
-#include "terrain/sweep.h"
 
 #define RIM 1.5        // Nodes: a circle's edge cannot be crossed without one this near to it on either side.
 #define LEAST_FLIGHT 2 // Cells: to get less further away is not worth a route.
@@ -11,7 +10,7 @@ static wend_status add_seed(wd_trip *trip, wd_node node, size_t goal, vec end)
     wd_array *seeds = &wd_nav_of(trip->grid)->seeds;
     WD_TRY(wd_array_reserve(&trip->grid->heap, seeds, sizeof(wd_seed), 1));
     vec point = wd_node_point(trip->lattice, node);
-    double cost = vec_equal(point, end) ? 0 : wd_line_cost(trip->cells, point, end) * trip->cells->per_cell;
+    double cost = vec_equal(point, end) ? 0 : wd_leg_cost(trip, point, end) * trip->cells->per_cell;
     WD_PUSH(wd_seed, *seeds) = (wd_seed){node, (uint32_t)goal, cost, end};
     trip->work++;
     return WEND_OK;

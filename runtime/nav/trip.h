@@ -2,6 +2,7 @@
 #pragma once
 
 #include "nav/lattice.h"
+#include "terrain/sweep.h"
 #include "wend/route.h"
 
 /// Snapshots store these values.
@@ -83,6 +84,14 @@ static inline double wd_estimate(const wd_guide *guide, int x, int y)
 static inline bool wd_uses_portals(const wd_trip *trip)
 {
     return trip->ending != WD_BEYOND_GOAL && trip->lattice->arcs.count > 0;
+}
+
+/// What the search counts for a line between nodes, in world units. Those of an even size lie on the corners of cells,
+/// and each stands for the cell that starts there.
+static inline double wd_leg_cost(const wd_trip *trip, vec a, vec b)
+{
+    double shift = trip->lattice && trip->lattice->size % 2 == 0 ? 0.5 * trip->cells->cell : 0;
+    return wd_line_cost(trip->cells, vec_add(a, (vec){shift, shift}), vec_add(b, (vec){shift, shift}));
 }
 
 /// A lower bound on the distance walked between two points, in world units, for a class that may use portals.

@@ -54,6 +54,8 @@ void wd_take_report(wd_orders *orders, wd_report report)
     for (uint32_t ago = report.passed; ago > 0; ago--)
         wd_events_add(&store->events, (wend_event){store->id[slot], store->order_id[slot], WEND_EVENT_WAYPOINT,
                                                    wd_passed_index(&store->course[slot], ago)});
+    // It may have gone through a portal since it came to rest.
+    if (store->course[slot].is_routed && store->drive[slot].phase != WD_ASLEEP) report.reached = false;
     if (report.reached && wd_wait_at_portal(store, orders->planner, slot)) report.reached = report.stalled = false;
     wd_outcome outcome =
         report.reached || report.stalled ? react(orders, slot, report.reached ? WD_REACHED : WD_STALLED) : WD_GOES_ON;

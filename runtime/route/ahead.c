@@ -11,6 +11,17 @@ static bool is_hop_open(const wd_body *body, wend_portal_id id, vec from, vec to
            (!portal->one_way && vec_equal(from, second) && vec_equal(to, first));
 }
 
+// A route that is some way off a box cannot get there in less than that.
+static uint32_t skip_far_legs(const wend_path *path, uint32_t at, vec low, vec high)
+{
+    enum { STRIDE = 8 };
+    const double *distances = wd_path_distances(path);
+    vec from = path->points[at - 1], gap = vec_greater(vec_sub(low, from), vec_sub(from, high));
+    double safe = distances[at - 1] + greater(gap.x, gap.y);
+    while (at + STRIDE < path->count && distances[at + STRIDE - 1] < safe) at += STRIDE;
+    return at;
+}
+
 double wd_find_block(const wd_body *body, wd_box box)
 {
     const wd_course *course = body->course;
@@ -21,6 +32,7 @@ double wd_find_block(const wd_body *body, wd_box box)
     vec low = vec_sub(wd_from_cells(cells, (vec){box.x0, box.y0}), (vec){margin, margin});
     vec high = vec_add(wd_from_cells(cells, (vec){box.x1 + 1, box.y1 + 1}), (vec){margin, margin});
     for (uint32_t at = course->cursor - (wd_hop_ahead(course, 0) != 0); at < path->count; from = path->points[at++]) {
+        if (at > course->cursor && !path->has_hops) from = path->points[(at = skip_far_legs(path, at, low, high)) - 1];
         vec to = path->points[at], least = vec_lesser(from, to), most = vec_greater(from, to);
         double share = 0;
         if (at >= course->cursor && wd_hop_to(path, at)) {

@@ -182,5 +182,6 @@ wend_status wd_plan_routes(wd_store *store, wd_planner *planner, wd_sweep_kernel
         watch_blocked(store, planner, (wd_queue_kind)kind);
     }
     planner->spent = planner->turn = 0;
+    if (store->grid && !wd_has_requests(planner)) wd_free_tails(store->grid);
     return WEND_OK;
 }

@@ -4,7 +4,7 @@
 
 #define WORTH_A_LOOK 0.125 // The share of its route's cost that openings must be able to save.
 #define DEARER (1 + 1e-9)
-enum { VISIT_WORK = 4 }; // What a search takes for each of its visits, at most.
+enum { VISIT_WORK = 4, REVIEW_WORK = 4 }; // The most that a search takes for a visit, and a look at one route.
 
 static bool is_near(const wd_cells *cells, wd_box box, vec a, vec b, double margin)
 {
@@ -71,6 +71,7 @@ static bool may_gain(const wd_body *body, wd_effects *effects)
 static void review_route(wd_store *store, wd_planner *planner, const wd_body *body, wd_effects *effects)
 {
     wd_route *route = &store->route[body->slot];
+    planner->spent += REVIEW_WORK;
     route->is_dated |= effects->opening_count > 0;
     if (!wd_has_path(body->course)) return;
     bool may_be_blocked =
@@ -139,6 +140,8 @@ static void disturb_searches(wd_planner *planner)
     for (wd_queue *queue = planner->queues; queue < planner->queues + WD_QUEUES; queue++) {
         if (queue->visits.count * VISIT_WORK * WD_QUEUES < planner->budget) queue->visits.count = 0;
         queue->is_disturbed = queue->visits.count > 0;
+        for (size_t i = 0; queue->is_shared && i < queue->visits.count; i++)
+            WD_ITEMS(wd_visit, queue->visits)[i].is_traced = false;
     }
 }
 
@@ -158,6 +161,9 @@ wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_messenger m
             if (!store->drive[slot].despawned)
                 notice(store, planner, messenger, slot, &effects[wd_class_of(store, slot)]);
         disturb_searches(planner);
+        // The planner gets that much less in this tick, but never nothing.
+        if (planner->spent > planner->budget / 2) planner->spent = planner->budget / 2;
+        if (!wd_has_requests(planner)) planner->spent = 0;
     }
     wd_forget_edits(grid);
     return WEND_OK;

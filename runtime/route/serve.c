@@ -87,6 +87,7 @@ static wend_status search_sectors(request *one, wd_box starts)
     uint32_t found;
     WD_TRY(wd_open_account(one->store, one->planner, &one->query, &purse->paid));
     WD_TRY(wd_search_sectors(&(wd_long_search){&one->store->heap, &queue->visits, starts, purse}, &one->trip, &found));
+    if (found != WD_PAUSED && queue->is_shared) return wd_trace_shared(&one->trip, &queue->visits, found, purse);
     if (found != WD_PAUSED) return wd_trace_visits(&one->trip, &queue->visits, found);
     one->outcome = WD_OUT_OF_BUDGET;
     return WEND_OK;
@@ -137,10 +138,8 @@ static wend_status search_field(request *one, wd_box starts)
 {
     wd_trip *trip = &one->trip;
     wd_nav *nav = wd_nav_of(trip->grid);
-    uint64_t key = wd_digest(wd_query_digest(&one->query), &starts, sizeof starts);
-    key = wd_digest_word(wd_digest_word(key, trip->grid->digest), trip->grid->rules.digest);
+    uint64_t key = wd_digest(wd_ground_digest(trip), &starts, sizeof starts);
     key = wd_digest(key, nav->seeds.items, nav->seeds.count * sizeof(wd_seed));
-    if (wd_uses_portals(trip) && trip->lattice->size % 2 == 0) key = wd_digest(key, &trip->radius, sizeof trip->radius);
     if (key != nav->field_key) {
         nav->field_key = 0;
         WD_TRY(wd_search_nodes(&nav->field, trip, &starts, (wd_search_limits){FIELD_WORK, INFINITY}));

@@ -72,9 +72,7 @@ static void set_avoidance(wd_store *store, uint32_t slot, bool avoids)
 static void fit_in(wend_world *world, uint32_t slot, const wd_cells *before)
 {
     wd_store *store = &world->state.store;
-    if (before && store->grid->is_reshaped) {
-        wd_leave_walls(store, slot);
-    } else if (before) {
+    if (before) {
         wd_past past;
         wd_recall(&past, store->grid, before->class_name);
         wd_leave_to_side(store, slot, &past);

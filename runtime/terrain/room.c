@@ -122,18 +122,19 @@ typedef struct flood {
     } front[LONGEST_FRONT];
 } flood;
 
-static bool is_locked(const wd_cells *cells, int x, int y)
+// The terrain of a cell that is wall by that; else 0.
+static uint8_t lock_at(const wd_cells *cells, int x, int y)
 {
-    return wd_bit(&cells->walls, x, y) && wd_terrain_at(cells, wd_cell_index(cells, x, y));
+    return wd_bit(&cells->walls, x, y) ? wd_terrain_at(cells, wd_cell_index(cells, x, y)) : 0;
 }
 
 // It passes what has just been built, but a door that has just been locked only from inside that.
-static void flow(flood *all, int x, int y, bool is_from_door)
+static void flow(flood *all, int x, int y, uint8_t from_lock)
 {
     const wd_cells *cells = all->hunt.cells;
     if (!wd_is_inside(cells, x, y) || wd_bit(all->visited, x, y) || all->end - all->first == LONGEST_FRONT) return;
-    if (wd_bit(&cells->walls, x, y) &&
-        (wd_price_before(all->past, x, y).route == INFINITY || (!is_from_door && is_locked(cells, x, y))))
+    if (wd_bit(&cells->walls, x, y) && (wd_price_before(all->past, x, y).route == INFINITY ||
+                                        (lock_at(cells, x, y) && lock_at(cells, x, y) != from_lock)))
         return;
     wd_bit_flip(all->visited, x, y);
     all->box = wd_box_union(all->box, (wd_box){x, y, x, y});
@@ -154,11 +155,11 @@ static void visit(flood *all, int x, int y, int steps)
         keep_nearest(one, greater(distance, (steps - 2) / STEPS_A_CELL) + ahead + (ahead > 0) * 2 * (1 + one->radius),
                      spot);
     }
-    bool is_door = is_locked(cells, x, y);
-    flow(all, x - 1, y, is_door);
-    flow(all, x + 1, y, is_door);
-    flow(all, x, y - 1, is_door);
-    flow(all, x, y + 1, is_door);
+    uint8_t lock = lock_at(cells, x, y);
+    flow(all, x - 1, y, lock);
+    flow(all, x + 1, y, lock);
+    flow(all, x, y - 1, lock);
+    flow(all, x, y + 1, lock);
 }
 
 bool wd_find_room_on_side(wend_grid *grid, const wd_cells *cells, const wd_past *past, vec *point, double radius,
@@ -170,7 +171,7 @@ bool wd_find_room_on_side(wend_grid *grid, const wd_cells *cells, const wd_past 
     all.past = past;
     all.visited = &grid->visited;
     all.box = (wd_box){x, y, x, y};
-    all.direction = is_locked(cells, x, y) ? direction : (vec){0, 0};
+    all.direction = lock_at(cells, x, y) ? direction : (vec){0, 0};
     all.first = all.end = 0;
     wd_bit_flip(all.visited, x, y);
     visit(&all, x, y, 0);
