@@ -177,7 +177,7 @@ static wend_world *open_changed(saved *snapshot)
 
 static void a_snapshot_without_its_packs_or_its_search_still_runs(void)
 {
-    const char *const tables[] = {"pack", "search.headway"};
+    const char *const tables[] = {"pack", "trips.tiny"};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         saved snapshot;
         wend_world_destroy(take(&snapshot, (wend_allocator){0}));

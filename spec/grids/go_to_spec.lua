@@ -8,7 +8,7 @@ local WALL = wend.WALL
 
 local function open_world() return grids.world(wend.grid { width = 30, height = 20 }) end
 
--- Walls across it with gaps at alternate ends. Mud makes its searches go cell by cell.
+-- Walls across it with gaps at alternate ends. Mud keeps its searches from jumping.
 local function switchbacks(muddy)
   local grid = wend.grid { width = 60, height = 40 }
   for wall = 1, 5 do grid:fill(wall * 10, wall % 2 * 3, 1, 37, WALL) end
