@@ -59,6 +59,8 @@ wend_status wd_list_arcs(wd_heap *heap, wd_lattice *lattice)
         if (!wd_admits(portal, lattice->cells->class_number) || nodes[0] == WD_NO_NODE || nodes[1] == WD_NO_NODE)
             continue;
         double cost = portal->route_cost * lattice->cells->per_cell;
+        for (int side = 0; side < 2 && lattice->size % 2 == 0; side++) // Its nodes lie half a diagonal off the centres.
+            cost += 0.5 * WD_DIAGONAL * wd_node_cost(lattice, wd_node_x(nodes[side]), wd_node_y(nodes[side]));
         lattice->least_arc = lesser(lattice->least_arc, cost);
         for (int side = 0; side < 2; side++) {
             WD_ITEMS(wd_node, lattice->ends)[lattice->ends.count + ends++] = nodes[side];

@@ -165,6 +165,7 @@ wend_status wd_lattice_get(wend_grid *grid, const wd_cells *cells, int size, wd_
     *out = nav->lattices = lattice;
     if (lattice->edits < cells->wall_edits) catch_up(lattice, false);
     if (lattice->edits < cells->edits && lattice->sectors) doubt_sectors(lattice);
+    if (lattice->edits < cells->edits && size % 2 == 0) lattice->has_arcs_listed = false; // Their costs may differ.
     lattice->edits = cells->edits;
     if (!lattice->has_arcs_listed || lattice->rules != grid->rules.digest) WD_TRY(wd_list_arcs(&grid->heap, lattice));
     return lattice->is_joined ? WEND_OK : wd_join_components(&grid->heap, lattice);

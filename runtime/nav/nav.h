@@ -57,6 +57,8 @@ void wd_free_tails(wend_grid *grid);
 uint64_t wd_ground_digest(const wd_trip *trip);
 /// The hierarchy's detours weigh most in a short route. If the one last traced is short, this tries for an exact one.
 wend_status wd_polish_route(wd_trip *trip);
+/// forwards.c. It gives WEND_UNREACHABLE at a limit, and once a portal might be better.
+wend_status wd_search_forwards(wd_trip *trip, wd_search_limits limits);
 /// Does all of the search in one go. Without `is_fast`, it is exact.
 wend_status wd_find_route(wd_trip *trip, bool is_fast, double max_cost);
 

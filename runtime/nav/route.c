@@ -58,23 +58,30 @@ wend_status wd_polish_route(wd_trip *trip)
     return status == WEND_UNREACHABLE ? WEND_OK : status;
 }
 
+static wend_status search_sectors(wd_trip *trip)
+{
+    wd_array *visits = &wd_nav_of(trip->grid)->visits;
+    wd_long_search search = {&trip->grid->heap, visits, wd_node_box(trip->start), &(wd_purse){.most = UINT64_MAX}};
+    uint32_t found;
+    visits->count = 0;
+    WD_TRY(wd_search_sectors(&search, trip, &found));
+    WD_TRY(wd_trace_visits(trip, visits, found));
+    return trip->goal_count > 1 ? WEND_OK : wd_polish_route(trip);
+}
+
+// Each way that gives up leaves the trip to the next.
 wend_status wd_find_route(wd_trip *trip, bool is_fast, double max_cost)
 {
-    wd_nav *nav = wd_nav_of(trip->grid);
     if (!trip->lattice) return wd_trace_straight(trip);
     wd_drop_far_seeds(trip);
-    if (is_fast) {
-        wend_status status = search_exactly(trip, wd_exact_allowance(trip), INFINITY);
-        if (status != WEND_UNREACHABLE) return status;
-        wd_long_search search = {&trip->grid->heap, &nav->visits, wd_node_box(trip->start),
-                                 &(wd_purse){.most = UINT64_MAX}};
-        uint32_t found;
-        nav->visits.count = 0;
-        WD_TRY(wd_search_sectors(&search, trip, &found));
-        if (found) WD_TRY(wd_trace_visits(trip, &nav->visits, found));
-        if (found) return wd_polish_route(trip);
-    }
-    return search_exactly(trip, UINT64_MAX, max_cost);
+    uint64_t most = is_fast ? wd_exact_allowance(trip) : UINT64_MAX;
+    wend_status status = WEND_UNREACHABLE;
+    bool goes_forwards = trip->goal_count > 1 && !wd_can_jump(trip);
+    if (goes_forwards) status = wd_search_forwards(trip, (wd_search_limits){most, max_cost});
+    if (status == WEND_UNREACHABLE && is_fast && (!goes_forwards || wd_uses_portals(trip)))
+        status = search_exactly(trip, most, INFINITY);
+    if (status == WEND_UNREACHABLE && is_fast) status = search_sectors(trip);
+    return status == WEND_UNREACHABLE ? search_exactly(trip, UINT64_MAX, max_cost) : status;
 }
 
 double wd_route_total(const wend_grid *grid)

@@ -37,7 +37,8 @@ static wd_page *make_page(wd_search *search, int x, int y)
     if (wd_array_reserve(search->heap, &search->pages, sizeof(wd_page), 1) != WEND_OK) return NULL;
     wd_page *page = (wd_page *)search->pages.items + search->pages.count++;
     memset(page, 0, offsetof(wd_page, cost));
-    for (int place = 0; place < WD_TILE * WD_TILE; place++) page->cost[place] = INFINITY;
+    for (int place = search->jumps ? WD_TILE * WD_TILE : 0; place < WD_TILE * WD_TILE; place++)
+        page->cost[place] = INFINITY;
     if (!search->jumps) read_ground(search->lattice, x & -WD_TILE, y & -WD_TILE, page->ground);
     page->tile = wd_tile_of(search->lattice->cells, x, y);
     ((uint32_t *)search->page_of_tile.items)[page->tile] = (uint32_t)search->pages.count;
@@ -84,8 +85,9 @@ static inline void improve(wd_search *search, wd_page *page, unsigned place, int
     page->cost[place] = cost;
     page->parent[place] = parent;
     page->hopped[place >> 6] &= ~(UINT64_C(1) << (place & 63));
-    rise(search->open.items, search->open.count++,
-         (wd_open){key_of(cost + wd_estimate(&search->guide, x, y), cost), wd_node_at(x, y)});
+    double rest = search->lookout ? search->guide.least * wd_distance_to_goals(search->lookout, x, y)
+                                  : wd_estimate(&search->guide, x, y);
+    rise(search->open.items, search->open.count++, (wd_open){key_of(cost + rest, cost), wd_node_at(x, y)});
 }
 
 static bool has_room(wd_search *search, size_t more)
@@ -100,10 +102,11 @@ static inline wd_page *offer(wd_search *search, int x, int y, double cost, wd_no
 {
     wd_page *page = page_at(search, x, y);
     unsigned place = wd_place_in_tile(x, y);
-    if (page && page->cost[place] <= cost * SAME) return NULL;
+    if (page && (!search->jumps || has(page->seen, place)) && page->cost[place] <= cost * SAME) return NULL;
     if (!page) page = make_page(search, x, y);
     search->failed |= !page;
     if (!page || !has_room(search, 1)) return NULL;
+    add(page->seen, place);
     improve(search, page, place, x, y, cost, parent);
     return page;
 }
@@ -168,7 +171,7 @@ static void forget_pages(wd_search *search)
     search->pages.count = search->open.count = 0;
 }
 
-static wend_status begin(wd_search *search, const wd_trip *trip, const wd_box *field)
+wend_status wd_search_begin(wd_search *search, const wd_trip *trip, const wd_box *field)
 {
     forget_pages(search);
     search->heap = &trip->grid->heap;
@@ -184,9 +187,7 @@ static wend_status begin(wd_search *search, const wd_trip *trip, const wd_box *f
     search->jumps = !field && wd_can_jump(trip);
     search->hops = wd_uses_portals(trip);
     search->failed = false;
-    const wd_array *seeds = &wd_nav_of(trip->grid)->seeds;
-    for (const wd_seed *seed = seeds->items; seed < WD_ITEMS(wd_seed, *seeds) + seeds->count; seed++)
-        offer(search, wd_node_x(seed->node), wd_node_y(seed->node), seeds->count > 1 ? seed->cost : 0, seed->node);
+    search->lookout = NULL;
     return WEND_OK;
 }
 
@@ -196,9 +197,8 @@ bool wd_search_has_closed(const wd_search *search, wd_node node)
     return page_number(search, x, y) && has(page_of_seen(search, x, y)->closed, wd_place_in_tile(x, y));
 }
 
-wend_status wd_search_nodes(wd_search *search, const wd_trip *trip, const wd_box *field, wd_search_limits limits)
+wd_node wd_search_close_next(wd_search *search, wd_search_limits limits, double *cost)
 {
-    WD_TRY(begin(search, trip, field));
     while (search->work < limits.work && search->open.count > 0 && !search->failed &&
            WD_ITEMS(wd_open, search->open)->key <= key_of(limits.cost, 0)) {
         wd_node node = take_best(&search->open);
@@ -207,14 +207,27 @@ wend_status wd_search_nodes(wd_search *search, const wd_trip *trip, const wd_box
         if (has(page->closed, place)) continue;
         add(page->closed, place);
         search->work++;
-        if (node == search->start) break;
-        double cost = page->cost[place];
+        *cost = page->cost[place];
+        if (node == search->start) return node;
         if (search->jumps)
-            search->work += wd_jump_from(search, node, page->parent[place], cost);
+            search->work += wd_jump_from(search, node, page->parent[place], *cost);
         else
-            step_from(search, page, node, cost);
-        if (search->hops) hop_from(search, node, cost);
+            step_from(search, page, node, *cost);
+        if (search->hops) hop_from(search, node, *cost);
+        return node;
     }
+    return WD_NO_NODE;
+}
+
+wend_status wd_search_nodes(wd_search *search, const wd_trip *trip, const wd_box *field, wd_search_limits limits)
+{
+    WD_TRY(wd_search_begin(search, trip, field));
+    const wd_array *seeds = &wd_nav_of(trip->grid)->seeds;
+    for (const wd_seed *seed = seeds->items; seed < WD_ITEMS(wd_seed, *seeds) + seeds->count; seed++)
+        offer(search, wd_node_x(seed->node), wd_node_y(seed->node), seeds->count > 1 ? seed->cost : 0, seed->node);
+    double cost;
+    for (wd_node node; (node = wd_search_close_next(search, limits, &cost)) != WD_NO_NODE && node != search->start;)
+        continue;
     return search->failed ? WEND_NO_MEMORY : WEND_OK;
 }
 

@@ -73,15 +73,16 @@ static void cut_hook(const smoother *all, wd_turn *end, int side)
     first[2].cost = out_cost;
 }
 
-static void set_end(const smoother *all, size_t at, vec point)
+static void set_end(const smoother *all, size_t at, vec point, double cost)
 {
     all->turns[at].point = point;
-    all->turns[at].cost = wd_line_cost(all->trip->cells, all->turns[at - 1].point, point);
+    all->turns[at].cost = lesser(all->turns[at].cost, cost);
+    all->turns[at - 1].is_needed = false;
     all->list->count = at + 1;
 }
 
 // Ends the route where it first comes within reach of the goal.
-static void cut_short(const smoother *all, vec goal, double within)
+static void cut_short(const smoother *all, vec goal, double within, bool is_smoothed)
 {
     for (size_t at = 1; at < all->list->count; at++) {
         vec from = all->turns[at - 1].point, leg = vec_sub(all->turns[at].point, from);
@@ -89,8 +90,10 @@ static void cut_short(const smoother *all, vec goal, double within)
         if (at == all->list->count || all->turns[at].portal) continue;
         double share = clamp(vec_dot(vec_sub(goal, from), leg) / vec_dot(leg, leg), 0, 1);
         vec nearest = vec_add_scaled(from, leg, share);
-        if (share > 0 && vec_distance(nearest, goal) < within)
-            set_end(all, at, wd_entry_point(from, nearest, goal, within));
+        if (!(share > 0) || vec_distance(nearest, goal) >= within) continue;
+        vec end = wd_entry_point(from, nearest, goal, within);
+        set_end(all, at, end,
+                is_smoothed ? wd_line_cost(all->trip->cells, from, end) : wd_leg_cost(all->trip, from, end));
     }
 }
 
@@ -100,8 +103,8 @@ static void head_for_centre(const smoother *all, vec goal, double within)
     size_t last = all->list->count - 1;
     if (last == 0 || all->turns[last].portal) return;
     vec from = all->turns[last - 1].point, end = wd_entry_point(from, goal, goal, within);
-    if (!vec_equal(from, end) && try_chord(all, from, end, all->trip->radius, all->turns[last].cost) >= 0)
-        set_end(all, last, end);
+    double cost = vec_equal(from, end) ? -1 : try_chord(all, from, end, all->trip->radius, all->turns[last].cost);
+    if (cost >= 0) set_end(all, last, end, cost);
 }
 
 static smoother begin_smoothing(const wd_trip *trip, bool keeps_all_room)
@@ -125,13 +128,15 @@ void wd_finish_route(wd_trip *trip, wd_finish_kind kind)
     wd_nav *nav = wd_nav_of(trip->grid);
     smoother all = begin_smoothing(trip, trip->lattice && kind == WD_TO_WALK);
     if (!trip->lattice) return;
-    if (kind != WD_UNSMOOTHED)
-        drop_turns(&all, room_at(&all, all.turns[0].point), room_at(&all, all.turns[nav->turns.count - 1].point));
+    bool ends_in_range = trip->ending == WD_WITHIN_GOAL && trip->within > 0 && !trip->falls_short;
+    if (ends_in_range) cut_short(&all, trip->goals[nav->goal], trip->within, false);
+    if (kind == WD_UNSMOOTHED) return;
+    drop_turns(&all, room_at(&all, all.turns[0].point), room_at(&all, all.turns[nav->turns.count - 1].point));
     if (kind == WD_TO_WALK && nav->turns.count > 2) {
         cut_hook(&all, all.turns, 1);
         cut_hook(&all, all.turns + nav->turns.count - 1, -1);
     }
-    if (trip->ending != WD_WITHIN_GOAL || trip->within == 0 || trip->falls_short) return;
-    cut_short(&all, trip->goals[nav->goal], trip->within);
-    if (kind != WD_UNSMOOTHED) head_for_centre(&all, trip->goals[nav->goal], trip->within);
+    if (!ends_in_range) return;
+    cut_short(&all, trip->goals[nav->goal], trip->within, true);
+    head_for_centre(&all, trip->goals[nav->goal], trip->within);
 }
