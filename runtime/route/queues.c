@@ -176,7 +176,9 @@ static void pack(wd_queue *queue)
 wend_status wd_plan_routes(wd_store *store, wd_planner *planner, wd_sweep_kernel *kernel, wd_messenger messenger)
 {
     if (store->grid) WD_TRY(wd_nav_open(store->grid, kernel));
-    for (; planner->turn < 2 * WD_QUEUES; planner->turn++) WD_TRY(take_turn(store, planner, messenger));
+    for (; planner->turn < 2 * WD_QUEUES; planner->turn++)
+        if (planner->requests.count + planner->queues[planner->turn % WD_QUEUES].agents.count > 0)
+            WD_TRY(take_turn(store, planner, messenger));
     for (int kind = 0; kind < WD_QUEUES; kind++) {
         if (planner->queues[kind].first > 0) pack(&planner->queues[kind]);
         watch_blocked(store, planner, (wd_queue_kind)kind);
