@@ -6,6 +6,7 @@
 #include "agents/lanes.h"
 #include "agents/tags.h"
 #include "agents/task.h"
+#include "agents/walker.h"
 #include "base/ids.h"
 
 #include "wend/grid.h"
@@ -36,6 +37,7 @@ typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
     R(wd_progress, progress, WD_ON_USE)                                                                                \
     R(wd_hold, hold, WD_ON_USE)                                                                                        \
     R(wd_avoider, avoider, WD_ON_USE)                                                                                  \
+    R(wd_walker, walker, WD_ON_USE)                                                                                    \
     V(uint32_t, change, WD_INDEX, 0, WD_ANY)      /* Into `changes`, from 1. */                                        \
     V(uint32_t, class_index, WD_INDEX, 0, WD_ANY) /* Into `classes`, from 1. */                                        \
     V(uint32_t, first_queued, WD_INDEX, 0, WD_ANY)                                                                     \

@@ -1,0 +1,19 @@
+// An avoider's part in traffic: how it takes turns where walls leave no room to just steer round.
+#pragma once
+
+#include "agents/records.h"
+
+/// Times are the agent's own seconds.
+#define WD_WALKER(F)                                                                                                   \
+    F(vec, anchor, 0, WD_WITHIN(WD_FURTHEST))         /* Where it was when it last got anywhere. */                    \
+    F(vec32, intent, 0, WD_WITHIN(WD_LONGEST_STICK))  /* The stick of its last decision. */                            \
+    F(vec32, stick, 0, WD_WITHIN(WD_LONGEST_STICK))   /* The one for this tick. */                                     \
+    F(vec32, way_out, 0, WD_WITHIN(WD_LONGEST_STICK)) /* For an idler that has been cornered. */                       \
+    F(uint64_t, waits_for, 0, WD_COUNTER)             /* The agent that it gives way to, or 0. */                      \
+    F(float, still, 0, WD_FINITE_SIZE)                /* Since it was at its anchor. */                                \
+    F(float, urgency, 0, WD_FINITE_SIZE)              /* For this long yet, it goes first. */                          \
+    F(float, best, 0, WD_FINITE_SIZE)                 /* The least that has remained of its route; 0 if not known. */  \
+    F(float, delay, 0, WD_FINITE_SIZE)                /* Since it got that far. */                                     \
+    F(bool, is_confined, 0, WD_FLAG)                  /* It takes turns, and the crowd follows its `stick`. */         \
+    F(bool, is_yielding, 0, WD_FLAG)                  /* Its intent is not what it wants. */
+WD_RECORD(wd_walker, WD_WALKER)
