@@ -42,13 +42,13 @@ function grids.any_point(dice, grid)
 end
 
 -- The distance to the nearest wall, if that is less than `reach`.
-function grids.clearance(grid, x, y, reach)
+function grids.clearance(grid, x, y, reach, class)
   local cell = grid.cell
   x, y, reach = (x - grid.x) / cell, (y - grid.y) / cell, reach / cell
   local nearest = reach
   for j = floor(y - reach), floor(y + reach) do
     for i = floor(x - reach), floor(x + reach) do
-      if grid:get(i, j) == WALL then
+      if grid:get(i, j, class) == WALL then
         local dx, dy = x - max(i, min(i + 1, x)), y - max(j, min(j + 1, y))
         nearest = min(nearest, sqrt(dx * dx + dy * dy))
       end
@@ -57,15 +57,16 @@ function grids.clearance(grid, x, y, reach)
   return nearest * cell
 end
 
-function grids.fits(grid, x, y, radius)
-  if radius == 0 then return grid:get(grid:to_cell(x, y)) ~= WALL end
-  return grids.clearance(grid, x, y, radius) >= radius - 1e-6 * grid.cell
+function grids.fits(grid, x, y, radius, class)
+  local i, j = grid:to_cell(x, y)
+  if radius == 0 then return grid:get(i, j, class) ~= WALL end
+  return grids.clearance(grid, x, y, radius, class) >= radius - 1e-6 * grid.cell
 end
 
 function grids.expect_outside_walls(agent)
   local x, y = agent:position()
-  expect.that(grids.fits(agent.world.grid, x, y, agent.radius), "tick %d: agent %d is in a wall at %.17g, %.17g",
-    agent.world.tick, agent.id, x, y)
+  expect.that(grids.fits(agent.world.grid, x, y, agent.radius, agent.class),
+    "tick %d: agent %d is in a wall at %.17g, %.17g", agent.world.tick, agent.id, x, y)
 end
 
 function grids.walk(order, seconds)
