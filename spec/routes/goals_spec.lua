@@ -1,4 +1,4 @@
--- Where go_to ends when that is not the goal itself.
+-- Where go_to ends.
 local event_log = require "spec.support.event_log"
 local expect = require "spec.support.expect"
 local stages = require "spec.support.stages"
@@ -173,5 +173,21 @@ describe("go_to over a road", function()
         end
       end
     end
+  end)
+end)
+
+describe("a goal on the very edge of other ground", function()
+  it("is landed on, whichever side rounding puts it", function()
+    expect.for_seeds(300, function(dice)
+      local cell, x, y = dice:pick { 0.1, 0.1, 0.3 }, dice:pick { 0, -7.3 }, dice:pick { -100, 12345.6 }
+      local grid = wend.grid { width = 20, height = 20, cell = cell, x = x, y = y }
+      grid:fill(dice:pick { 7, 9, 10 }, dice:pick { 6, 8, 9 }, 3, 3, dice:pick { 2.5, 2.5, 0.4 })
+      local agent = wend.world { grid = grid }:spawn {
+        x = x + dice:whole(2, 18) * cell, y = y + dice:whole(2, 18) * cell, speed = 4 * cell,
+        accel = dice:pick { 8, math.huge }, radius = dice:pick { 0.4, 0.8 } * cell,
+      }
+      expect.arrival(agent[dice:pick { "move_to", "go_to" }](agent, x + 10 * cell, y + 9 * cell), nil, 10)
+      expect.resting_at(agent, x + 10 * cell, y + 9 * cell)
+    end)
   end)
 end)

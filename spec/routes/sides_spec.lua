@@ -104,6 +104,18 @@ describe("an agent's side", function()
     end)
   end
 
+  it("is kept when it is built over, and the door beside it is locked in the same tick", function()
+    stages.each(40, 30, function(stage)
+      gatehouse(stage)
+      local agent = stage:spawn(19.5, 15.5, { class = "raider" })
+      stage.world:step()
+      stage:fill(15, 10, 5, 11, WALL)
+      stage.grid:class("raider", { door = WALL })
+      stage:run(0.1)
+      expect_left_of(20, stage, agent)
+    end)
+  end)
+
   it("is where its centre was when a door is locked on it, and its order then fails", function()
     for _, x in ipairs { 19.8, 20.2 } do
       stages.each(40, 30, function(stage)
@@ -133,15 +145,18 @@ describe("an agent's side", function()
     end
   end)
 
-  it("is kept when it outgrows a closed room", function()
-    stages.each(30, 20, function(stage)
-      stage:fill(5, 5, 5, 5, WALL)
-      stage:fill(6, 6, 3, 3, 1)
-      local agent = stage:spawn(7.5, 7.5)
-      agent.radius = 2 * stage.cell
-      stage.world:run(1)
-      assert.is_true(stage:distance(agent, 7.5, 7.5) < 1.5)
-    end)
+  it("is kept when it outgrows a closed room, also before the first tick", function()
+    for _, seconds in ipairs { 1, 0 } do
+      stages.each(30, 20, function(stage)
+        stage:fill(5, 5, 5, 5, WALL)
+        stage:fill(6, 6, 3, 3, 1)
+        local agent = stage:spawn(7.5, 7.5)
+        stage.world:run(seconds)
+        agent.radius = 2 * stage.cell
+        stage.world:run(1)
+        assert.is_true(stage:distance(agent, 7.5, 7.5) < 1.5)
+      end)
+    end
   end)
 
   it("is the nearer shore for a boat that becomes a walker", function()

@@ -131,7 +131,9 @@ describe("on random levels, with terrains, classes, portals and radii, an agent"
       local eta, start_time = agent:eta(), world.time
       expect.arrival(order, nil, 2 * eta + 5)
       local taken = world.time - start_time
-      expect.that(math.abs(taken - eta) <= 0.1 * taken + 0.25, "it took %.2f s, and eta said %.2f", taken, eta)
+      -- A disc of even size walks on the lines between cells, where a hair decides which ground it is on.
+      local share = oracle.size % 2 == 1 and 0.1 or 0.35
+      expect.that(math.abs(taken - eta) <= share * taken + 0.25, "it took %.2f s, and eta said %.2f", taken, eta)
       assert.is_nil(agent:eta())
       timed = timed + 1
     end)
