@@ -8,21 +8,29 @@ local SIDE, AGENTS, TICKS, ROUNDS, EVERY, CROSSROADS = 1024, 2000, 120, 5, 10, {
 
 local grid = levels.country(SIDE)
 
+-- Milliseconds that are reported on their own: of the tick that takes the orders on a new grid, and of a restore.
+local first_ticks, restores
+
+local function milliseconds(job)
+  local start = wend.now()
+  job()
+  return (wend.now() - start) * 1000
+end
+
 ---@param trips bench.Trip[]
 ---@param disturb fun(world: wend.World, dice: table, snapshot: string) Called every few ticks.
 ---@return number[] milliseconds Of each tick, after the one that takes the orders.
 local function play(trips, disturb)
   local world, dice, times = wend.world { grid = grid:clone(), agent = { speed = 4 } }, new_dice(2), {}
   for _, trip in ipairs(trips) do world:spawn { x = trip[1], y = trip[2] }:go_to(trip[3], trip[4]) end
-  world:step()
+  local function step() world:step() end
+  first_ticks[#first_ticks + 1] = milliseconds(step)
   local snapshot = world:snapshot()
   collectgarbage()
   for tick = 1, TICKS do
     if tick % EVERY == 0 then disturb(world, dice, snapshot) end
     if tick % EVERY == EVERY - 3 then snapshot = world:snapshot() end
-    local start = wend.now()
-    world:step()
-    times[tick] = (wend.now() - start) * 1000
+    times[tick] = milliseconds(step)
   end
   world:close()
   return times
@@ -37,13 +45,14 @@ local DISTURBANCES = {
   edit,
   function(world, dice, snapshot)
     edit(world, dice) -- So that the restore has cells to change.
-    assert(world:restore(snapshot))
+    restores[#restores + 1] = milliseconds(function() assert(world:restore(snapshot)) end)
   end,
 }
 
 -- A tick does the same work in every round, so its median leaves out the machine's own pauses.
 local function worst_ticks(trips)
   local rounds, worst = {}, {}
+  first_ticks, restores = {}, {}
   for round = 1, ROUNDS do
     rounds[round] = {}
     for case, disturb in ipairs(DISTURBANCES) do rounds[round][case] = play(trips, disturb) end
@@ -62,7 +71,9 @@ end
 for _, case in ipairs { { "each with its own goal" }, { "with one goal", CROSSROADS } } do
   local quiet, edited, restored = worst_ticks(levels.trips(new_dice(1), grid, AGENTS, { to = case[2] }))
   measure.heading("ground: planning for 2,000 agents on 1024 x 1024, " .. case[1])
-  measure.row("the worst tick", quiet, "ms", ("with edits %.2f, with restores %.2f"):format(edited, restored))
+  measure.row("the first tick on a new grid", measure.median(first_ticks), "ms")
+  measure.row("a restore itself", measure.median(restores), "ms")
+  measure.row("the worst later tick", quiet, "ms", ("with edits %.2f, with restores %.2f"):format(edited, restored))
   measure.goal("with edits, over that", edited / quiet, "x", "at most", 2)
   measure.goal("with restores, over that", restored / quiet, "x", "at most", 2)
 end
