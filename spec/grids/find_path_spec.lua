@@ -7,7 +7,7 @@ local PLAIN = { smooth = false }
 describe("grid:find_path", function()
   it("cuts no corner", function()
     local grid = grids.drawn { ".#", ".." }
-    assert.same({ { { 0.5, 0.5 }, { 0.5, 1.5 }, { 1.5, 1.5 } }, 2 }, { grid:find_path(0.5, 0.5, 1.5, 1.5, PLAIN) })
+    assert.same({ { { 0.5, 0.5 }, { 0.5, 1.5 }, { 1.5, 1.5 } }, 2, 2 }, { grid:find_path(0.5, 0.5, 1.5, 1.5, PLAIN) })
     grid:set(0, 1, wend.WALL)
     assert.same({ nil, "unreachable" }, { grid:find_path(0.5, 0.5, 1.5, 1.5) })
     assert.is_false(grid:reachable(0.5, 0.5, 1.5, 1.5))
@@ -15,7 +15,7 @@ describe("grid:find_path", function()
 
   it("goes straight over open ground, from the very start to the very goal", function()
     local grid = wend.grid { width = 9, height = 9 }
-    assert.same({ { { 0.25, 1 }, { 3.25, 5 } }, 5 }, { grid:find_path(0.25, 1, 3.25, 5) })
+    assert.same({ { { 0.25, 1 }, { 3.25, 5 } }, 5, 5 }, { grid:find_path(0.25, 1, 3.25, 5) })
     assert.equal(0, select(2, grid:find_path(1.2, 1.2, 1.2, 1.2)))
   end)
 
