@@ -110,6 +110,19 @@ wend_status wd_give(wd_orders *orders, uint32_t slot, wd_order order, bool queue
     return WEND_OK;
 }
 
+wend_status wd_give_again(wd_orders *orders, uint32_t slot, wd_order order, wend_order_id *out)
+{
+    wd_store *store = orders->store;
+    wd_route route = store->route[slot];
+    wd_progress progress = store->progress[slot];
+    order.course = store->course[slot];
+    WD_TRY(wd_give(orders, slot, order, false, out));
+    route.is_listed = store->route[slot].is_listed;
+    store->route[slot] = route;
+    store->progress[slot] = progress;
+    return WEND_OK;
+}
+
 static const wd_queued *find_queued(const wd_store *store, uint32_t slot, wend_order_id id)
 {
     WD_EACH_QUEUED (queued, store, slot)

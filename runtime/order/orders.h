@@ -38,6 +38,8 @@ typedef struct wd_orders {
 size_t wd_answers_due(const wd_store *store, uint32_t slot);
 /// Replaces the agent's orders, or with `queue` waits for them. Takes a share of the order's path. `out` may be NULL.
 wend_status wd_give(wd_orders *orders, uint32_t slot, wd_order order, bool queue, wend_order_id *out);
+/// Replaces an order with one of its kind that carries on with its course, route and progress.
+wend_status wd_give_again(wd_orders *orders, uint32_t slot, wd_order order, wend_order_id *out);
 wend_status wd_cancel(wd_orders *orders, uint32_t slot, wend_order_id id);
 bool wd_order_active(const wd_store *store, uint32_t slot, wend_order_id id);
 /// Drops the order under way, which has had its answer, and starts the next, or brakes.

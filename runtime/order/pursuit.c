@@ -7,7 +7,11 @@ wend_status wd_pursue(wd_orders *orders, uint32_t slot, bool flees, wend_agent_i
     wd_order order = {.task.kind = flees ? WEND_ORDER_FLEE : WEND_ORDER_CHASE,
                       .goal = {.other = other, .distance = def->within},
                       .course = {.mode = WD_STICK, .has_moving_goal = true}};
-    return wd_give(orders, slot, order, def->queue, out);
+    const wd_store *store = orders->store;
+    bool is_repeated = store->task[slot].kind == order.task.kind && store->course[slot].is_routed &&
+                       store->goal[slot].other == other && store->goal[slot].distance == def->within;
+    return is_repeated && !def->queue ? wd_give_again(orders, slot, order, out)
+                                      : wd_give(orders, slot, order, def->queue, out);
 }
 
 bool wd_glimpse_other(const wd_thinker *thinker, wd_glimpse *out)

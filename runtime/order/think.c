@@ -90,7 +90,8 @@ wd_thinker wd_thinker_at(const wd_orders *orders, uint32_t slot)
 
 void wd_keep_stick(wd_orders *orders, uint32_t slot)
 {
-    orders->store->course[slot].to.point = vec_widen(orders->store->drive[slot].direction);
+    wd_course *course = &orders->store->course[slot];
+    if (course->mode == WD_STICK) course->to.point = vec_widen(orders->store->drive[slot].direction);
 }
 
 void wd_set_stick(wd_store *store, uint32_t slot, vec stick)

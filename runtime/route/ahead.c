@@ -61,3 +61,16 @@ double wd_cost_left(const wd_body *body)
     }
     return cost;
 }
+
+bool wd_stands_beside(const wd_body *body, vec point)
+{
+    const wd_cells *cells = body->cells;
+    const wd_route *route = &body->store->route[body->slot];
+    int size = wd_lattice_size(cells, *body->radius);
+    vec at = wd_to_cells(cells, point);
+    int x = (int)clamp(at.x - 0.5 * (size - 1), 0, cells->width - size),
+        y = (int)clamp(at.y - 0.5 * (size - 1), 0, cells->height - size);
+    wd_box area = wd_area_at(cells, wd_box_of_corners(route->area), route->goal);
+    return size > 0 && wd_box_distance(area, at) >= *body->radius * cells->per_cell - cells->tolerance &&
+           wd_is_beside(cells, area, (wd_box){x, y, x + size - 1, y + size - 1});
+}

@@ -106,6 +106,9 @@ void wd_drop_route(wd_store *store, uint32_t slot);
 /// Whether a goal has moved so little that a route of that length to the old one is a good start.
 static inline bool wd_is_nudge(vec old, vec goal, double length) { return 4 * vec_distance(old, goal) <= length; }
 
+/// ahead.c: whether an agent that is to touch an area would do so from that point.
+bool wd_stands_beside(const wd_body *body, vec point);
+
 // queues.c
 static inline bool wd_has_requests(const wd_planner *planner)
 {

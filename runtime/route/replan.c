@@ -41,6 +41,15 @@ static double least_by(const wd_body *body, vec position, wd_box box)
            (greater(0, there - reach) + greater(0, onwards - reach - 2 * body->store->route[body->slot].within));
 }
 
+static bool is_nearer_than_end(const wd_body *body, wd_box box)
+{
+    const wd_route *route = &body->store->route[body->slot];
+    if (!route->ending && route->within == 0 && !route->falls_short) return false;
+    wd_box area = wd_area_at(body->cells, wd_box_of_corners(route->area), route->goal);
+    double distance = wd_box_distance(area, wd_to_cells(body->cells, wd_end_of(body->course)));
+    return !wd_box_is_empty(wd_box_overlap(wd_box_widened(area, (int)lesser(distance, INT16_MAX)), box));
+}
+
 // Small savings add up, as when a road is laid cell by cell.
 static bool may_gain(const wd_body *body, wd_effects *effects)
 {
@@ -52,15 +61,10 @@ static bool may_gain(const wd_body *body, wd_effects *effects)
     for (size_t at = 0; at < effects->opening_count; at++) {
         const wd_opening *opening = &effects->openings[at];
         double shortcut = wd_shortcut(effects, at, size) * cells->cell;
-        if (route->falls_short && shortcut > 0 &&
-            (shortcut == INFINITY ||
-             is_near(cells, wd_box_widened(opening->box, size), wd_end_of(body->course), route->goal, 0)))
-            return true;
+        // New room that is nearer to the goal than where the route ends may be a better place to end at.
+        bool is_at_end = shortcut > 0 && is_nearer_than_end(body, wd_box_widened(opening->box, size));
+        if (route->falls_short && (shortcut == INFINITY || is_at_end)) return true;
         double most = greater(0, cost - least_by(body, position, opening->box));
-        // Within range of the goal, new room may be a place to end at.
-        bool is_at_end =
-            shortcut > 0 && (route->ending || route->within > 0) &&
-            is_near(cells, wd_box_widened(opening->box, size), wd_end_of(body->course), route->goal, route->within);
         gain += is_at_end ? most : lesser(most, shortcut);
         hope += lesser(most, opening->saving * cells->cell);
     }
@@ -77,7 +81,13 @@ static void review_route(wd_store *store, wd_planner *planner, const wd_body *bo
     bool may_be_blocked =
         !wd_box_is_empty(effects->new_walls) || (effects->has_closed_portal && body->course->to.path->has_hops);
     double blocked_at = may_be_blocked ? wd_find_block(body, effects->new_walls) : 0;
-    if (blocked_at > 0 || has_got_dearer(body, effects)) {
+    // New walls may come between the end of its route and what it is to touch.
+    vec end = wd_end_of(body->course);
+    bool has_bad_end = route->ending == WD_BESIDE_AREA &&
+                       is_near(body->cells, wd_box_widened(effects->new_walls, 1), end, end, *body->radius) &&
+                       !route->falls_short && !wd_stands_beside(body, end);
+    route->is_provisional |= has_bad_end;
+    if (blocked_at > 0 || has_bad_end || has_got_dearer(body, effects)) {
         route->blocked_at = greater(route->blocked_at, blocked_at);
         store->progress[body->slot].has_mark = false;
         wd_ask(store, planner, body->slot);

@@ -197,7 +197,8 @@ static void take_over_search(request *one, vec position)
     wd_queue *queue = one->queue;
     wd_query as_before = one->query;
     bool is_own = queue->asker == one->store->id[one->slot];
-    if (is_own && wd_is_nudge(queue->query.goal, one->query.goal, vec_distance(position, one->query.goal)))
+    bool may_be_old = is_own || (queue->is_shared && wd_awaits_route(&one->store->course[one->slot]));
+    if (may_be_old && wd_is_nudge(queue->query.goal, one->query.goal, vec_distance(position, one->query.goal)))
         as_before.goal = queue->query.goal;
     bool goes_on = (is_own || (queue->is_shared && !one->route->is_alone)) &&
                    wd_query_digest(&as_before) == wd_query_digest(&queue->query);

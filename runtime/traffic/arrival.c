@@ -18,14 +18,7 @@ static bool is_at_portal(const wd_body *body)
 static bool is_beside_area(const wd_body *body)
 {
     const wd_route *route = &body->store->route[body->slot];
-    if (route->ending != WD_BESIDE_AREA || !body->cells) return false;
-    int size = wd_lattice_size(body->cells, *body->radius);
-    vec at = wd_to_cells(body->cells, body->piece->origin);
-    int x = (int)floor(clamp(at.x - 0.5 * (size - 1), 0, body->cells->width - size)),
-        y = (int)floor(clamp(at.y - 0.5 * (size - 1), 0, body->cells->height - size));
-    wd_box area = wd_area_at(body->cells, wd_box_of_corners(route->area), route->goal);
-    return size > 0 && wd_box_distance(area, at) >= *body->radius * body->cells->per_cell &&
-           wd_is_beside(body->cells, area, (wd_box){x, y, x + size - 1, y + size - 1});
+    return route->ending == WD_BESIDE_AREA && body->cells && wd_stands_beside(body, body->piece->origin);
 }
 
 bool wd_judge_arrival(const wd_crowd *crowd, const wd_body *body, const wd_company *near)

@@ -30,17 +30,13 @@ wend_status wd_go_to(wd_orders *orders, uint32_t slot, vec goal, const wend_goal
                       {.mode = WD_UNPLANNED, .is_routed = true, .to.point = goal, .within = within}};
     if (ending->touch) wd_set_corners(order.goal.area, wd_box_of(ending->area));
     if (def->queue || !carries_on(store, slot, &order.goal)) return wd_give(orders, slot, order, def->queue, out);
-    wd_route route = store->route[slot];
-    wd_progress progress = store->progress[slot];
-    order.course = store->course[slot];
-    WD_TRY(wd_give(orders, slot, order, false, out));
-    route.is_listed = store->route[slot].is_listed;
-    store->route[slot] = route;
-    store->progress[slot] = progress;
-    if (!vec_equal(route.goal, goal)) {
+    WD_TRY(wd_give_again(orders, slot, order, out));
+    const wd_route *route = &store->route[slot];
+    if (!vec_equal(route->goal, goal)) {
         store->progress[slot].has_mark = false;
         wd_redirect(store, orders->planner, slot, goal);
-    } else if (!route.is_wanted && wd_has_path(&order.course) && (route.is_dated || wd_is_edited(store->grid))) {
+    } else if (!route->is_wanted && wd_has_path(&store->course[slot]) &&
+               (route->is_dated || wd_is_edited(store->grid))) {
         wd_ask(store, orders->planner, slot);
     }
     if (wd_avoids(store, slot)) store->avoider[slot].goal = wd_goal_digest(store, slot);
