@@ -60,6 +60,7 @@ typedef float wd_corners[4]; ///< Of a box of cells: the first, and the one past
     F(float, within, 0, WD_UP_TO(WD_FURTHEST))                                                                         \
     F(uint8_t, ending, 0, WD_UP_TO(2)) /* A wd_ending. */                                                              \
     F(bool, is_partial, 0, WD_FLAG)                                                                                    \
+    F(bool, is_priced, 0, WD_FLAG)           /* It pays for traffic, so a straighter way may be a worse one. */        \
     F(bool, is_wanted, 0, WD_FLAG)           /* It asks for a route, and moves on meanwhile. */                        \
     F(bool, is_second_look, 0, WD_FLAG)      /* It wants that only if it is better than its own. */                    \
     F(bool, has_tried, 0, WD_FLAG)           /* The exact search has run out of work. */                               \
@@ -100,6 +101,7 @@ WD_RECORD(wd_progress, WD_PROGRESS)
     F(uint32_t, checked, 0, WD_ANY)    /* The tick of its last checkup. */                                             \
     F(uint32_t, progressed, 0, WD_ANY) /* The last in which it, or any that it has news of, got on. */                 \
     F(bool, avoids, 0, WD_FLAG)                                                                                        \
+    F(bool, is_soft, 0, WD_FLAG)     /* It may squeeze past others that are soft. */                                   \
     F(bool, is_driven, 0, WD_FLAG)   /* It has neighbours, so the crowd moves it. */                                   \
     F(bool, is_arriving, 0, WD_FLAG) /* It has reached the cluster round its goal, and is braking. */                  \
     F(bool, is_watched, 0, WD_FLAG)  /* Its aim is new or near, so cannot wait for the next decision. */
