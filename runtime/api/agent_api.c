@@ -46,7 +46,7 @@ wend_status wend_agent_spawn_as(wend_world *world, const wend_agent_def *def, co
 
     if (meets_new_grid) { // From here on, it matters which walls are new.
         wd_forget_edits(store->grid);
-        wd_forget_searches(&world->state.planner);
+        wd_forget_searches(&store->heap, &world->state.planner);
     }
     uint32_t slot = wd_store_append(store);
     store->piece[slot].origin = (vec){def->x, def->y};

@@ -14,7 +14,7 @@ wend_status wend_world_set_grid(wend_world *world, wend_grid *grid)
     wd_leave_world(&store->grid);
     store->grid = grid;
     wd_bind_classes(store);
-    wd_forget_searches(&world->state.planner);
+    wd_forget_searches(&store->heap, &world->state.planner);
     for (size_t i = 0; i < world->state.tracks.list.count; i++)
         wd_tracks_set_grid(wd_sets_of(&world->state.tracks)[i], grid);
     if (grid) {

@@ -39,6 +39,19 @@ static void choose(const wd_crowd_run *run, uint32_t begin, uint32_t end)
     if (watch_count > 0) run->kernels->choose_sticks(crowd, watched, watch_count, false);
 }
 
+static void obey_traffic(const wd_crowd_run *run, uint32_t at)
+{
+    const wd_packing *now = &run->crowd->now;
+    for (uint32_t lanes = now->packs[at].driven; lanes; lanes &= lanes - 1) {
+        uint32_t lane = wd_lowest_bit(lanes);
+        const wd_walker *walker = &run->store->walker[now->lanes[at * WD_PACK + lane].slot];
+        if (!walker->is_confined) continue;
+        now->choices[at].x[lane] = walker->stick.x;
+        now->choices[at].y[lane] = walker->stick.y;
+        now->choices[at].blocked[lane] = 0;
+    }
+}
+
 static uint32_t stretch_end(uint32_t begin, uint32_t end)
 {
     uint32_t next = (begin / STRETCH + 1) * STRETCH;
@@ -61,6 +74,7 @@ static uint64_t steer(const wd_crowd_run *run, uint32_t begin, uint32_t end)
     for (uint32_t next; begin < end; begin = next) {
         next = stretch_end(begin, end);
         choose(run, begin, next);
+        for (uint32_t at = begin; run->store->walker && at < next; at++) obey_traffic(run, at);
         run->kernels->steer_packs(run->crowd, begin, next);
         for (uint32_t at = begin; at < next; at++) place_own_movers(run, at);
     }

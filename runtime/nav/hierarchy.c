@@ -1,4 +1,5 @@
 #include "nav/nav.h"
+#include "nav/open_list.h"
 
 // Work, in search nodes.
 enum { SECTOR_WORK = 1000, WALK_WORK = 1, CROSSINGS_A_WORK = 8 };
@@ -23,37 +24,12 @@ typedef struct runner {
     uint32_t found;
 } runner;
 
-// An entry of the heap is an estimate's bits, which order as it does, and then a visit's index.
-static uint64_t key_of(double estimate)
-{
-    uint32_t bits;
-    memcpy(&bits, &(float){(float)estimate}, sizeof bits);
-    return (uint64_t)bits << 32;
-}
-
-static inline void rise(uint64_t *heap, size_t at, uint64_t entry)
-{
-    for (; at > 0 && entry < heap[(at - 1) / 2]; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
-    heap[at] = entry;
-}
-
-static void drop_best(wd_array *list)
-{
-    uint64_t *heap = list->items;
-    size_t count = --list->count, at = 0;
-    for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += (heap[child + 1] < heap[child]) & (child + 1 < count);
-        heap[at] = heap[child];
-    }
-    rise(heap, at, heap[count]);
-}
-
 static inline void open_visit(const runner *run, uint32_t index)
 {
     const wd_visit *visit = &run->visits[index];
     double rest = wd_estimate(&run->nav->guide, wd_node_x(visit->node), wd_node_y(visit->node));
     double estimate = visit->cost + rest + HASTE * greater(0, rest - WD_SHORT_TRIP * run->nav->guide.least);
-    rise(run->nav->open.items, run->nav->open.count++, key_of(estimate) | index);
+    wd_open_push(&run->nav->open, wd_open_key(estimate) | index);
 }
 
 static inline void offer(const runner *run, uint32_t at, wd_visit way)
@@ -210,7 +186,7 @@ static wend_status close_best(runner *run, uint32_t index)
         WD_EACH_ARC_TO (arc, trip->lattice, visit.node) most++;
     WD_TRY(make_room(run, most));
 
-    drop_best(&run->nav->open);
+    wd_open_pop(&run->nav->open);
     run->visits[index].is_closed = true;
     if (visit.parent) run->slots[wd_slot_of(trip->lattice, visit.node)].to_beat = 0;
     uint64_t work = 1, on_tables = 0;
@@ -262,10 +238,10 @@ wend_status wd_search_sectors(const wd_long_search *search, const wd_trip *trip,
     for (wd_array *open = &run.nav->open; open->count > 0;) {
         uint64_t best = *WD_ITEMS(uint64_t, *open);
         if (run.visits[(uint32_t)best].is_closed) {
-            drop_best(open);
+            wd_open_pop(open);
             continue;
         }
-        if (best >= key_of(run.best)) break;
+        if (best >= wd_open_key(run.best)) break;
         *found = WD_PAUSED;
         if (search->purse->spent >= search->purse->most) return WEND_OK;
         WD_TRY(close_best(&run, (uint32_t)best));

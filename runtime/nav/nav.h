@@ -28,7 +28,8 @@ typedef struct wd_nav {
     wd_array open, slots, used_slots;
     wd_guide guide;
 
-    wd_array turns;               ///< Of wd_turn: the route last traced.
+    wd_array turns; ///< Of wd_turn: the route last traced.
+    wd_array spare_turns;
     wd_array nodes;               ///< Of wd_node: a part of that.
     wd_array tails, links, chain; ///< See tails.c.
     uint32_t goal;                ///< The one that it leads to.

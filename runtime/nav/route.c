@@ -14,7 +14,7 @@ static void free_nav(wend_grid *grid)
     wd_free_tails(grid);
     wd_aligned_free(&grid->heap, &nav->sweep);
     WD_FREE_ARRAYS(&grid->heap, &nav->seeds, &nav->visits, &nav->open, &nav->slots, &nav->used_slots, &nav->turns,
-                   &nav->nodes);
+                   &nav->spare_turns, &nav->nodes);
     wd_free(&grid->heap, nav, sizeof *nav);
     grid->caches = NULL;
 }

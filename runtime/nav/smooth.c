@@ -21,6 +21,12 @@ static double room_at(const smoother *all, vec end)
 static double try_chord(const smoother *all, vec from, vec to, double room, double most)
 {
     const wd_cells *cells = all->trip->cells;
+    if (all->trip->flows) {
+        double cost = wd_is_clear(cells, from, to, room)
+                          ? wd_line_cost(cells, from, to) + wd_line_surcharge(all->trip, from, to)
+                          : INFINITY;
+        return cost <= most * SAME ? cost : -1;
+    }
     if (cells->routes.unusual == 0) return wd_is_clear(cells, from, to, room) ? vec_distance(from, to) : -1;
     double cost = wd_line_cost(cells, from, to);
     return cost <= most * SAME && wd_is_clear(cells, from, to, room) ? cost : -1;
@@ -121,6 +127,12 @@ void wd_smooth_nodes(const wd_trip *trip)
 {
     smoother all = begin_smoothing(trip, true);
     drop_turns(&all, all.room, all.room);
+}
+
+void wd_smooth_detour(const wd_trip *trip)
+{
+    smoother all = begin_smoothing(trip, true);
+    drop_turns(&all, room_at(&all, all.turns[0].point), room_at(&all, all.turns[all.list->count - 1].point));
 }
 
 void wd_finish_route(wd_trip *trip, wd_finish_kind kind)

@@ -20,6 +20,8 @@ typedef struct wd_seed {
     vec end;
 } wd_seed;
 
+typedef struct wd_flows wd_flows;
+
 typedef struct wd_trip {
     wend_grid *grid;
     const wd_cells *cells;
@@ -31,6 +33,8 @@ typedef struct wd_trip {
     double within;
     wd_box area;     ///< Of cells. If it is empty, each goal's own cell.
     bool is_partial; ///< With no route, the nearest spot that can be reached will do.
+
+    const wd_flows *flows; ///< Set while a route is being fitted to traffic.
 
     // What wd_find_ends finds.
     wd_lattice *lattice; ///< NULL if the route is a straight line,
@@ -85,6 +89,9 @@ static inline bool wd_uses_portals(const wd_trip *trip)
 {
     return trip->ending != WD_BEYOND_GOAL && trip->lattice->arcs.count > 0;
 }
+
+/// flow.c: what the trip's flows add to the cost of a line.
+double wd_line_surcharge(const wd_trip *trip, vec a, vec b);
 
 /// What the search counts for a line between nodes, in world units. Those of an even size lie on the corners of cells,
 /// and each stands for the cell that starts there.

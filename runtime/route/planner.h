@@ -2,6 +2,7 @@
 #pragma once
 
 #include "motion/body.h"
+#include "nav/flow.h"
 #include "nav/nav.h"
 
 /// Requests wait by how long they are likely to take, and the queues share the budget.
@@ -62,6 +63,10 @@ typedef struct wd_planner {
     uint64_t spent;
     wd_purse purse;
 
+    wd_flows flows;
+    wd_array stamps, spare_stamps; ///< See stamps.c.
+    bool has_flows;                ///< They are up to date in this tick, but for the agent that was
+    uint32_t last_served;          ///< served last, in this slot.
     wd_array scratch;
     uint64_t searches; ///< For the statistics.
 } wd_planner;
@@ -122,7 +127,7 @@ wend_status wd_plan_routes(wd_store *store, wd_planner *planner, wd_sweep_kernel
 /// replan.c: moves agents out of new walls, and wakes or reroutes those that the grid's edits affect.
 wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_messenger messenger);
 /// For another grid, or none.
-void wd_forget_searches(wd_planner *planner);
+void wd_forget_searches(wd_heap *heap, wd_planner *planner);
 
 // portals.c
 /// After this, that many wd_wait_at_portal cannot fail.

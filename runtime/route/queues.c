@@ -121,6 +121,7 @@ static wend_status serve_first(wd_store *store, wd_planner *planner, wd_queue_ki
     drop_first(store, planner, kind);
     if (outcome < WD_QUEUES) join(store, planner, (wd_queue_kind)outcome, slot);
     if (slot == WD_NO_SLOT || outcome < WD_QUEUES) return WEND_OK;
+    planner->has_flows &= outcome == WD_HAS_ROUTE;
     return messenger.tell(messenger.context, slot, outcome == WD_HAS_ROUTE ? WD_ROUTED : WD_NO_ROUTE);
 }
 
@@ -176,6 +177,7 @@ static void pack(wd_queue *queue)
 wend_status wd_plan_routes(wd_store *store, wd_planner *planner, wd_sweep_kernel *kernel, wd_messenger messenger)
 {
     if (store->grid) WD_TRY(wd_nav_open(store->grid, kernel));
+    planner->has_flows = false;
     for (; planner->turn < 2 * WD_QUEUES; planner->turn++)
         if (planner->requests.count + planner->queues[planner->turn % WD_QUEUES].agents.count > 0)
             WD_TRY(take_turn(store, planner, messenger));

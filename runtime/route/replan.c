@@ -126,15 +126,16 @@ static void notice(wd_store *store, wd_planner *planner, wd_messenger messenger,
     if (is_near(body.cells, effects->all, piece->origin, end, *body.radius + bulge)) wd_reschedule(store, slot);
 }
 
-void wd_forget_searches(wd_planner *planner)
+void wd_forget_searches(wd_heap *heap, wd_planner *planner)
 {
+    wd_forget_flows(heap, planner);
     for (int kind = 0; kind < WD_QUEUES; kind++) wd_end_search(&planner->queues[kind]);
     planner->accounts.count = planner->paid.count = 0;
 }
 
 static void notice_new_shape(wd_store *store, wd_planner *planner, wd_messenger messenger)
 {
-    wd_forget_searches(planner);
+    wd_forget_searches(&store->heap, planner);
     for (uint32_t slot = 0; slot < store->count; slot++) {
         if (store->drive[slot].despawned) continue;
         wd_rouse(store, slot);

@@ -53,6 +53,17 @@ static void make_standing_room(const wd_trip *trip, wd_turn *last)
     last->point = vec_add_scaled(last->point, inwards, 4 * wd_radius_in_cells(trip->cells, 0));
 }
 
+static wend_status fit_to_traffic(request *one, bool *is_priced)
+{
+    wd_planner *planner = one->planner;
+    WD_TRY(planner->has_flows ? wd_update_flow_of(one->store, planner, planner->last_served, true)
+                              : wd_update_flows(one->store, planner));
+    planner->has_flows = true;
+    planner->last_served = one->slot;
+    WD_TRY(wd_update_flow_of(one->store, planner, one->slot, false));
+    return wd_go_round_traffic(&one->store->heap, &one->trip, &planner->flows, is_priced);
+}
+
 static wend_status take_route(request *one)
 {
     wd_trip *trip = &one->trip;
@@ -68,14 +79,26 @@ static wend_status take_route(request *one)
         return WEND_OK;
     }
     wend_path *path;
-    size_t first = list->count > 1 && !turns[1].portal; // The first point is where it stands.
+    bool avoids = wd_avoids(one->store, one->slot), is_priced = false;
+    if (avoids) WD_TRY(fit_to_traffic(one, &is_priced));
+    // The first point is where it stands. An avoider may have to find its way back to the leg from there.
+    bool skips_first = list->count > 1 && !WD_ITEMS(wd_turn, *list)[1].portal;
+    size_t first = skips_first && !avoids;
     WD_TRY(wd_make_route_path(trip->grid, first, &one->store->heap.allocator, &path));
     // The route keeps all the room that the lattice promises, and the agent may use what it does not need to cut
     // corners.
     double spare = trip->lattice ? 0.5 * trip->lattice->size * trip->cells->cell - trip->radius : 0;
     double length = wend_path_length(path) + vec_distance(trip->from, path->points[0]);
     one->route->rate = (float)lesser(cost / greater(length, trip->cells->cell), FLT_MAX);
+    double before = wd_remaining(body.course, trip->from);
+    bool had_route = wd_has_path(body.course);
     take_path(one, path, 0, greater(spare, LEAST_CORNER * trip->cells->cell));
+    body.course->cursor = skips_first && avoids;
+    one->route->is_priced = is_priced;
+    // A longer or shorter way is neither a setback nor progress.
+    wd_progress *progress = &one->store->progress[one->slot];
+    if (had_route && progress->has_mark) progress->mark += wd_remaining(body.course, trip->from) - before;
+    if (one->store->walker) one->store->walker[one->slot].best = 0;
     return WEND_OK;
 }
 

@@ -1,6 +1,7 @@
 // The tick is a table of phases. One loop skips the ticks in which none is due, times them, and after a lack of memory
 // resumes at the one that failed.
 #include "sim/world.h"
+#include "traffic/turns.h"
 
 // What a phase may give in place of the tick at which it is next due.
 #define NOW 0
@@ -17,6 +18,10 @@ static uint64_t tasks_due(const wd_state *state) { return now_if(state->thinkers
 static uint64_t routes_due(const wd_state *state) { return now_if(wd_has_requests(&state->planner)); }
 static uint64_t portals_due(const wd_state *state) { return now_if(state->planner.waiters.count > 0); }
 static uint64_t crowd_due(const wd_state *state) { return now_if(wd_crowd_is_active(&state->store, state->crowd)); }
+static uint64_t turns_due(const wd_state *state)
+{
+    return state->store.grid || state->store.walker ? crowd_due(state) : NEVER;
+}
 static uint64_t clock_due(const wd_state *state) { return state->tracks.list.count > 0 ? NOW : WITH_OTHERS; }
 static uint64_t move_due(const wd_state *state) { return state->store.earliest_wake; }
 static uint64_t answers_due(const wd_state *state)
@@ -59,6 +64,10 @@ static wend_status plan_routes(wend_world *world)
 #define CROWD_OF(world)                                                                                                \
     (&(wd_crowd_run){&(world)->state.store, (world)->state.crowd, &(world)->kernels->crowd, &(world)->workers})
 static wend_status find_neighbours(wend_world *world) { return wd_repack(CROWD_OF(world)); }
+static wend_status take_turns(wend_world *world)
+{
+    return wd_take_turns(&world->state.store, world->state.crowd, &world->state.planner);
+}
 static wend_status move_crowd(wend_world *world) { return wd_move_crowd(CROWD_OF(world)); }
 static wend_status pack_ahead(wend_world *world) { return wd_pack_ahead(CROWD_OF(world)); }
 
@@ -113,19 +122,13 @@ typedef struct phase {
 
 #define IN(total) offsetof(wend_stats, total##_seconds)
 static const phase PHASES[] = {
-    {"changes", changes_due, wd_apply_changes, 0},
-    {"think", tasks_due, think, 0},
-    {"edits", edits_due, notice_edits, IN(plan)},
-    {"routes", routes_due, plan_routes, IN(plan)},
-    {"neighbours", crowd_due, find_neighbours, IN(crowd)},
-    {"clock", clock_due, advance_clock, IN(move)},
-    {"move", move_due, wd_move_agents, IN(move)},
-    {"crowd", crowd_due, move_crowd, IN(crowd)},
-    {"pack", crowd_due, pack_ahead, IN(crowd)},
-    {"portals", portals_due, pass_portals, IN(settle)},
-    {"judge", tasks_due, judge_tasks, IN(settle)},
-    {"zones", zones_due, watch_zones, IN(settle)},
-    {"answer", answers_due, answer, IN(settle)},
+    {"changes", changes_due, wd_apply_changes, 0},         {"think", tasks_due, think, 0},
+    {"edits", edits_due, notice_edits, IN(plan)},          {"routes", routes_due, plan_routes, IN(plan)},
+    {"neighbours", crowd_due, find_neighbours, IN(crowd)}, {"turns", turns_due, take_turns, IN(crowd)},
+    {"clock", clock_due, advance_clock, IN(move)},         {"move", move_due, wd_move_agents, IN(move)},
+    {"crowd", crowd_due, move_crowd, IN(crowd)},           {"pack", crowd_due, pack_ahead, IN(crowd)},
+    {"portals", portals_due, pass_portals, IN(settle)},    {"judge", tasks_due, judge_tasks, IN(settle)},
+    {"zones", zones_due, watch_zones, IN(settle)},         {"answer", answers_due, answer, IN(settle)},
     {"groups", groups_due, answer_groups, IN(settle)},
 };
 enum { PHASE_COUNT = sizeof PHASES / sizeof *PHASES };

@@ -1,0 +1,101 @@
+// Where a confined avoider wants to go. On a route it makes for a point a little further along that, so one that has
+// been pushed aside steers back on to it.
+#include "base/wide_scalar.h"
+#include "base/wide_vec.h"
+#include "motion/footing.h"
+#include "traffic/turns.h"
+
+#define LOOK_AHEAD 1.3 // Squares of its lattice.
+#define SIGHT 0.9      // The share of its radius that must fit. It slides past what the rest meets.
+
+// As the kernel does it.
+static vec stick_to_point(const wd_turn_taker *one, const wd_vertex *vertex)
+{
+    const wd_body *body = &one->body;
+    vec way = vec_sub(vertex->point, one->position), direction = wd_direction_at(body, wd_age(body));
+    double cost = body->cost ? lesser(*body->cost, 1) : 1, distance = vec_length(way);
+    double scale = lesser(cost / (body->drive->speed * body->dt), WD_FAR / distance);
+    if (distance <= vertex->within) return (vec){0, 0};
+    if (!vertex->is_end) return vec_div(way, distance);
+    wide_vec stick = stick_towards(
+        (wide_vec){(float)(way.x * scale), (float)(way.y * scale)}, (wide_vec){(float)direction.x, (float)direction.y},
+        (float)clamp(body->drive->accel * body->dt, 1e-6, 4), 0, (float)lesser(0.99 * vertex->within * scale, WD_FAR));
+    return (vec){stick.x, stick.y};
+}
+
+static vec nearest_on(vec a, vec b, vec point)
+{
+    vec leg = vec_sub(b, a);
+    return vec_is_zero(leg) ? a
+                            : vec_add_scaled(a, leg, clamp(vec_dot(vec_sub(point, a), leg) / vec_dot(leg, leg), 0, 1));
+}
+
+static bool sees(const wd_turn_taker *one, vec point)
+{
+    return wd_is_clear(one->body.cells, one->position, point, SIGHT * *one->body.radius);
+}
+
+// It is on the next leg once it is as near to that, and has a way there.
+static vec join_route(wd_store *store, const wd_turn_taker *one)
+{
+    wd_course *course = one->body.course;
+    const vec *points = course->to.path->points;
+    vec here = nearest_on(points[course->cursor - 1], points[course->cursor], one->position);
+    while (course->cursor < course->to.last) {
+        vec there = nearest_on(points[course->cursor], points[course->cursor + 1], one->position);
+        if (vec_distance(there, one->position) > vec_distance(here, one->position) || !sees(one, there)) break;
+        here = there;
+        if (++course->cursor == course->to.last) wd_rouse(store, one->body.slot); // Its checkups see to the landing.
+    }
+    return here;
+}
+
+// The point that far along the route, or false if that is its end.
+static bool look_ahead(const wd_course *course, vec *point, double distance)
+{
+    for (uint32_t at = course->cursor; at <= course->to.last; at++) {
+        vec leg = vec_sub(course->to.path->points[at], *point);
+        if (vec_length(leg) > distance) {
+            *point = vec_add_scaled(*point, leg, distance / vec_length(leg));
+            return true;
+        }
+        distance -= vec_length(leg);
+        *point = course->to.path->points[at];
+    }
+    return false;
+}
+
+static bool follow_route(wd_store *store, const wd_turn_taker *one, vec *stick)
+{
+    const wd_body *body = &one->body;
+    vec here = join_route(store, one);
+    double braking = body->speed * (0.5 / body->drive->accel + body->dt);
+    double ahead = greater(LOOK_AHEAD * greater(body->cells->cell, 2 * *body->radius), 2 * braking);
+    for (int tries = 0; tries < 4; tries++, ahead = tries < 3 ? ahead / 2 : 0) {
+        wd_vertex carrot = {.point = here};
+        carrot.is_end = !look_ahead(body->course, &carrot.point, ahead);
+        if (!sees(one, carrot.point)) continue;
+        if (carrot.is_end && body->course->cursor < body->course->to.last) {
+            body->course->cursor = body->course->to.last;
+            wd_rouse(store, body->slot);
+        }
+        *stick = stick_to_point(one, &carrot);
+        return true;
+    }
+    *stick = stick_to_point(one, &(wd_vertex){.point = here});
+    return false;
+}
+
+bool wd_wanted_stick(wd_store *store, const wd_turn_taker *one, vec *stick)
+{
+    const wd_body *body = &one->body;
+    const wd_course *course = body->course;
+    *stick = course->mode == WD_STICK ? course->to.point : (vec){0, 0};
+    if (!wd_is_under_way(body) || body->avoider->is_arriving || body->drive->phase == WD_ASLEEP) return true;
+    if (course->is_routed && course->cursor > 0 && course->cursor <= course->to.last && course->within == 0 &&
+        !wd_hop_ahead(course, 0))
+        return follow_route(store, one, stick);
+    wd_vertex vertex = wd_current_vertex(course);
+    *stick = stick_to_point(one, &vertex);
+    return true;
+}

@@ -1,0 +1,188 @@
+#include "traffic/turns.h"
+
+#include "terrain/sweep.h"
+
+// Times are in paces: as long as it takes to walk its own width.
+#define DECISION_PACES 0.5
+#define CORNERED_PACES 2.0 // Of getting nowhere, after which one that cannot get clear goes first,
+#define URGENT_PACES 7.5   // for this long.
+#define DETOUR_PACES 15.0  // Of getting no nearer, after which it asks whether another way is better.
+#define SOMEWHERE 0.4      // Radii: a move that counts.
+#define ELBOW_ROOM 5.0     // Radii, or at least two cells: with no wall that near, steering round will do.
+enum { LONGEST_PERIOD = 8 };
+
+static double pace_of(const wd_body *body)
+{
+    return 2 * greater(*body->radius, 0.1 * body->cells->cell) / body->drive->speed;
+}
+
+static bool is_fixed(const wd_body *body)
+{
+    return wd_is_frozen(body) || wd_is_immobile(body) || body->course->mode == WD_PLACED ||
+           wd_is_shoved(body->store, body->slot);
+}
+
+// The lower goes first: the oldest order, then those with no answer to wait for, and last the idle.
+static uint64_t rank_of(const wd_store *store, uint32_t slot)
+{
+    const uint64_t tier = UINT64_C(1) << 56;
+    const wd_walker *walker = &store->walker[slot];
+    if (walker->urgency > 0) return 0;
+    if (store->course[slot].mode <= WD_BRAKE || store->drive[slot].phase == WD_ASLEEP)
+        return (walker->is_yielding ? 3 : 4) * tier + store->id[slot];
+    return store->order_id[slot] ? tier + store->order_id[slot] : 2 * tier + store->id[slot];
+}
+
+static bool goes_first(const wd_body *own, const wd_body *other)
+{
+    const wd_store *store = own->store;
+    if (is_fixed(other) || other->avoider->priority > own->avoider->priority) return true;
+    // Those that have gathered round a goal stay there.
+    if (own->course->mode <= WD_BRAKE && own->avoider->goal && own->avoider->goal == other->avoider->goal) return false;
+    uint64_t ours = rank_of(store, own->slot), theirs = rank_of(store, other->slot);
+    if (ours != theirs) return theirs < ours;
+    float urgency = store->walker[own->slot].urgency, others = store->walker[other->slot].urgency;
+    return urgency != others ? others > urgency : other->slot < own->slot;
+}
+
+static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker *one, bool decides)
+{
+    const wd_store *store = one->body.store;
+    one->count = 0;
+    for (uint32_t i = 0; i < crowd->now.packs[place / WD_PACK].neighbours; i++) {
+        const wd_rank *rank = wd_rank_at(crowd, place / WD_PACK, i);
+        if (rank->share[place % WD_PACK] == 0) continue;
+        uint32_t other = rank->neighbour[place % WD_PACK], slot = crowd->now.lanes[other].slot;
+        if (one->body.avoider->is_soft && store->avoider[slot].is_soft) continue;
+        wd_neighbour *near = &one->neighbours[one->count++];
+        vec position = vec_add(crowd->now.bases[other], vec_widen(crowd->now.offsets[other]));
+        *near = (wd_neighbour){vec_sub(position, one->position), vec_widen(crowd->now.steps[other]),
+                               .reach = rank->reach[place % WD_PACK], .slot = slot};
+        if (!decides) continue;
+        wd_body body = wd_body_at(store, slot);
+        near->intent = store->walker[slot].is_confined
+                           ? vec_scale(vec_widen(store->walker[slot].intent), body.speed * body.dt)
+                           : near->step;
+        // One behind a wall is in nobody's way.
+        near->goes_first = goes_first(&one->body, &body) && wd_is_clear(one->body.cells, one->position, position, 0);
+    }
+}
+
+static bool is_near_walls(const wd_turn_taker *one, double distance)
+{
+    const wd_cells *cells = one->body.cells;
+    vec at = wd_to_cells(cells, one->position);
+    return wd_bits_any_in_box(&cells->walls, wd_box_around(&cells->walls, at, at, distance * cells->per_cell));
+}
+
+// A queue reaches out into the open, so that those at its back do not press on it.
+static bool is_confined(const wd_turn_taker *one)
+{
+    const wd_body *body = &one->body;
+    if (one->count == 0) return false;
+    if (is_near_walls(one, greater(ELBOW_ROOM * *body->radius, 2 * body->cells->cell))) return true;
+    for (const wd_neighbour *other = one->neighbours; other < one->neighbours + one->count; other++) {
+        const wd_walker *walker = &body->store->walker[other->slot];
+        if (walker->is_confined && walker->delay > pace_of(body) && vec_length(other->way) < 2 * other->reach &&
+            rank_of(body->store, other->slot) < rank_of(body->store, body->slot))
+            return true;
+    }
+    return false;
+}
+
+static void watch_progress(wd_store *store, wd_planner *planner, const wd_turn_taker *one, double seconds, bool is_lost)
+{
+    const wd_body *body = &one->body;
+    wd_walker *walker = one->walker;
+    double enough = SOMEWHERE * greater(*body->radius, 0.1 * body->cells->cell), pace = pace_of(body);
+    walker->still += (float)seconds;
+    if (vec_distance(walker->anchor, one->position) > enough) {
+        walker->anchor = one->position;
+        walker->still = 0;
+    }
+    walker->urgency = (float)greater(0, walker->urgency - seconds);
+    if (!wd_is_under_way(body) || body->drive->phase == WD_ASLEEP) {
+        walker->best = walker->delay = 0;
+        return;
+    }
+    double remaining = wd_remaining(body->course, one->position), delay = walker->delay;
+    walker->delay += (float)seconds;
+    if (walker->best > 0 && remaining < walker->best - enough) walker->delay = 0;
+    if (walker->best == 0 || walker->delay == 0) walker->best = (float)remaining;
+    bool is_due = floor(walker->delay / (DETOUR_PACES * pace)) > floor(delay / (DETOUR_PACES * pace));
+    if (body->course->is_routed && (is_lost || is_due) && !store->route[body->slot].is_wanted)
+        wd_ask(store, planner, body->slot);
+}
+
+static void decide(const wd_turn_taker *one, vec wanted)
+{
+    const wd_body *body = &one->body;
+    wd_walker *walker = one->walker;
+    wd_decision decision = wd_give_way(one, wanted);
+    walker->intent = vec_narrow(decision.stick);
+    walker->is_yielding = decision.gives_way_to != NULL;
+    walker->waits_for = decision.gives_way_to ? body->store->id[decision.gives_way_to->slot] : 0;
+    if (!decision.gives_way_to || !decision.is_cornered || walker->urgency > 0 ||
+        walker->still < CORNERED_PACES * pace_of(body) || vec_is_zero(decision.gives_way_to->intent) ||
+        !is_near_walls(one, 1.5 * *body->radius))
+        return;
+    walker->urgency = (float)(URGENT_PACES * pace_of(body));
+    walker->still = 0;
+    vec way = decision.gives_way_to->way;
+    walker->way_out = vec_narrow(vec_div(way, greater(vec_length(way), DBL_MIN)));
+}
+
+static void release(wd_store *store, uint32_t slot)
+{
+    if (!store->walker[slot].is_confined) return;
+    store->walker[slot] = store->blank.walker;
+    if (store->avoider[slot].is_driven) wd_rouse(store, slot); // The crowd needs a fresh aim.
+}
+
+static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planner, uint32_t place)
+{
+    uint32_t slot = crowd->now.lanes[place].slot;
+    wd_turn_taker one;
+    one.body = wd_body_at(store, slot);
+    const wd_body *body = &one.body;
+    wd_walker *walker = one.walker = &store->walker[slot];
+    uint32_t period = (uint32_t)clamp(DECISION_PACES * pace_of(body) / body->dt + 0.5, 1, LONGEST_PERIOD);
+    bool decides = (store->tick + store->id[slot]) % period == 0;
+    if (!decides && !walker->is_confined) return;
+    one.position = wd_position(body);
+    one.full_step = body->speed * body->dt;
+    list_neighbours(crowd, place, &one, decides);
+    if (is_fixed(body) || (decides && !is_confined(&one))) {
+        release(store, slot);
+        return;
+    }
+    if (!walker->is_confined) walker->anchor = one.position;
+    walker->is_confined = true;
+    vec wanted;
+    bool is_lost = !wd_wanted_stick(store, &one, &wanted),
+         is_idle = !wd_is_under_way(body) || body->drive->phase == WD_ASLEEP;
+    if (is_idle && walker->urgency > 0 && vec_is_zero(wanted)) wanted = vec_widen(walker->way_out);
+    if (decides) watch_progress(store, planner, &one, period * body->dt, is_lost);
+    if (decides) decide(&one, wanted);
+    vec stick = walker->is_yielding ? vec_widen(walker->intent) : wanted;
+    walker->stick = vec_narrow(vec_is_zero(stick) ? stick : wd_keep_distance(&one, stick));
+    // One at rest that steps aside is awake until it has stopped again.
+    if (body->drive->phase == WD_ASLEEP && !wd_is_under_way(body) && !vec_is_zero(wd_direction_at(body, wd_age(body))))
+        wd_rouse(store, slot);
+}
+
+wend_status wd_take_turns(wd_store *store, const wd_crowd *crowd, wd_planner *planner)
+{
+    WD_TRY(wd_store_use(store, WD_COLUMN_walker));
+    WD_TRY(wd_reserve_requests(store, planner, 0));
+    for (uint32_t at = 0; at < crowd->now.count; at++) {
+        const wd_pack *pack = &crowd->now.packs[at];
+        for (uint32_t lane = 0, place = at * WD_PACK; lane < pack->count; lane++, place++) {
+            if (store->grid && pack->driven >> lane & 1)
+                take_turn(store, crowd, planner, place);
+            else
+                release(store, crowd->now.lanes[place].slot);
+        }
+    }
+    return WEND_OK;
+}

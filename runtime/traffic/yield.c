@@ -1,0 +1,85 @@
+// Keeping out of the way of those that go first.
+#include "terrain/sweep.h"
+#include "traffic/turns.h"
+
+#define FORESIGHT 2.0 // It looks as far ahead as it takes to walk this many times the two radii.
+#define BERTH 1.25    // The room that it likes to leave, as a share of the two radii.
+// What a stick costs, beside how far it is from the one that it wants:
+#define FOR_CHANGE 0.3     // for how far it is from its last,
+#define FOR_INTRUDING 20.0 // for how deep it gets into the berths, as a share of the two radii,
+#define FOR_LEFT 0.05      // and for turning left, so that two who meet pass right.
+#define TOLERATED 0.01     // An intrusion that does not count.
+#define CLOSING 2.5        // Times its accel: the share of a gap that it may close in a second, and still stop in time.
+
+// How deep into that one's berth a step takes it. One that is in it already may stay as near.
+static double intrusion(const wd_turn_taker *one, const wd_neighbour *other, vec step)
+{
+    vec closing = vec_sub(step, other->intent);
+    double square = vec_dot(closing, closing), towards = vec_dot(other->way, closing);
+    if (towards <= 0 || other->reach == 0) return 0;
+    double ticks =
+        lesser(towards / square, FORESIGHT * other->reach / greater(one->full_step, vec_length(other->intent)));
+    double nearest = vec_length(vec_add_scaled(other->way, closing, -ticks));
+    return greater(0, lesser(BERTH * other->reach, vec_length(other->way)) - nearest) / other->reach;
+}
+
+static double sum_intrusions(const wd_turn_taker *one, vec stick, const wd_neighbour **worst)
+{
+    double sum = 0, deepest = TOLERATED;
+    for (const wd_neighbour *other = one->neighbours; other < one->neighbours + one->count; other++) {
+        double depth = other->goes_first ? intrusion(one, other, vec_scale(stick, one->full_step)) : 0;
+        sum += depth;
+        if (!worst || depth <= deepest) continue;
+        deepest = depth;
+        *worst = other;
+    }
+    return sum;
+}
+
+// What the walls leave of a stick.
+static vec along_walls(const wd_turn_taker *one, vec stick)
+{
+    double distance = 2 * FORESIGHT * *one->body.radius;
+    vec step = vec_scale(stick, distance);
+    return distance > 0 && wd_slide(one->body.cells, one->position, &step, *one->body.radius, NULL)
+               ? vec_div(step, distance)
+               : stick;
+}
+
+wd_decision wd_give_way(const wd_turn_taker *one, vec wanted)
+{
+    static const vec compass[] = {{1, 0}, {0.70710678, 0.70710678}, {0, 1}, {-0.70710678, 0.70710678}};
+    wd_decision best = {wanted, NULL, false};
+    double intruding = sum_intrusions(one, wanted, &best.gives_way_to);
+    if (!best.gives_way_to) return best;
+    vec last = vec_widen(one->walker->intent);
+    double least = FOR_CHANGE * vec_distance(wanted, last) + FOR_INTRUDING * intruding;
+    for (int option = 0; option <= 16; option++) {
+        vec stick =
+            option == 16 ? (vec){0, 0} : vec_scale(compass[option % 4], (option & 4 ? -1 : 1) * (option & 8 ? 0.5 : 1));
+        if (option < 16) stick = along_walls(one, stick);
+        double cost =
+            vec_distance(stick, wanted) + FOR_CHANGE * vec_distance(stick, last) + FOR_LEFT * vec_cross(wanted, stick);
+        double depth = cost < least ? sum_intrusions(one, stick, NULL) : 0;
+        if (cost + FOR_INTRUDING * depth >= least) continue;
+        least = cost + FOR_INTRUDING * depth;
+        intruding = depth;
+        best.stick = stick;
+    }
+    best.is_cornered = intruding > TOLERATED;
+    return best;
+}
+
+vec wd_keep_distance(const wd_turn_taker *one, vec stick)
+{
+    double rate = lesser(CLOSING * one->body.drive->accel * one->body.dt, 0.5);
+    for (const wd_neighbour *other = one->neighbours + one->count; other-- > one->neighbours;) { // The nearest last.
+        double distance = vec_length(other->way);
+        if (distance == 0) continue;
+        vec bearing = vec_div(other->way, distance);
+        double most =
+            (rate * greater(0, distance - other->reach) + greater(0, vec_dot(other->step, bearing))) / one->full_step;
+        stick = vec_add_scaled(stick, bearing, -greater(0, vec_dot(stick, bearing) - most));
+    }
+    return stick;
+}
