@@ -9,7 +9,7 @@ local DECISIONS_A_SECOND = 10
 local function report_flow()
   measure.heading(("crowds: flow, on %d seeds"):format(SEEDS))
   local left_behind, overlap, walls, gathered_speed = 0, 0, 0, 0
-  for _, row in ipairs { { "circle", 100 }, { "door", 85 }, { "pass", 31 }, { "gather" } } do
+  for _, row in ipairs { { "circle", 100 }, { "door", 50 }, { "pass", 31 }, { "gather" } } do
     local name, target, seconds = row[1], row[2], {}
     for seed = 1, SEEDS do
       local crowd = scenes[name] { seed = seed }

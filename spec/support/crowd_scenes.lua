@@ -144,6 +144,14 @@ local function worst_overlap(values, count, cell)
   return worst
 end
 
+---@param world wend.World
+---@param largest number No agent's radius is more.
+---@return fun(): number overlap The deepest among the agents as they are drawn, as a fraction of the two radii summed.
+function scenes.overlap_gauge(world, largest)
+  local values = {}
+  return function() return worst_overlap(values, select(2, world:read(FIELDS, values)), 2 * largest) end
+end
+
 ---Judged from the cells alone, so that it does not lean on the sweeps that it checks.
 ---@param grid wend.Grid
 ---@return fun(x: number, y: number, radius: number): boolean
