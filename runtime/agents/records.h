@@ -107,6 +107,20 @@ WD_RECORD(wd_progress, WD_PROGRESS)
     F(bool, is_watched, 0, WD_FLAG)  /* Its aim is new or near, so cannot wait for the next decision. */
 WD_RECORD(wd_avoider, WD_AVOIDER)
 
+/// A free spot in range of its goal, which an avoider makes for because the one at the end of its course was taken.
+#define WD_POST(F)                                                                                                     \
+    F(vec, spot, 0, WD_WITHIN(WD_FURTHEST))                                                                            \
+    F(vec, via, 0, WD_WITHIN(WD_FURTHEST))  /* Where its course leads for now, on the way round the others. */         \
+    F(vec, goal, 0, WD_WITHIN(WD_FURTHEST)) /* These four are what its course or route was for. */                     \
+    F(float, within, 0, WD_UP_TO(WD_FURTHEST))                                                                         \
+    F(bool, touches, 0, WD_FLAG)                                                                                       \
+    F(bool, is_partial, 0, WD_FLAG)                                                                                    \
+    F(bool, is_set, 0, WD_FLAG)                                                                                        \
+    F(bool, is_wanted, 0, WD_FLAG)  /* Its course is to lead there, and not to the goal. */                            \
+    F(bool, is_news, 0, WD_FLAG)    /* Its course has yet to be told. */                                               \
+    F(uint32_t, refused, 0, WD_ANY) /* Bits: the bearings from the goal at which it could not get to a spot. */
+WD_RECORD(wd_post, WD_POST)
+
 /// What a tick's parallel part leaves for its serial part.
 typedef struct wd_report {
     uint32_t passed; ///< Path points.
