@@ -25,7 +25,8 @@ typedef uint8_t wd_flags[WD_PACK];
     F(uint32_t, progressed, 0, WD_ANY)                                                                                 \
     F(float, next_lightness, 0, WD_UP_TO(1e6)) /* The same three, for the next packing. */                             \
     F(uint32_t, next_goal, 0, WD_ANY)                                                                                  \
-    F(uint32_t, next_progressed, 0, WD_ANY)
+    F(uint32_t, next_progressed, 0, WD_ANY)                                                                            \
+    F(bool, is_soft, 0, WD_FLAG)
 WD_RECORD(wd_lane, WD_LANE)
 
 /// The last decision.
@@ -107,6 +108,7 @@ typedef struct wd_survey {
     vec32 *passes[2]; ///< The offsets between the passes of a tick.
     wd_outline *outlines;
     wd_filter *filters;
+    wd_floats *softness; ///< As the ranks, if any avoider is soft: 1 where both of a pair are.
     // By entry of the index.
     uint64_t *keys;
     uint32_t *places;
@@ -122,6 +124,7 @@ typedef struct wd_survey {
     F(uint32_t, period, 0, WD_UP_TO(WD_LONGEST_PERIOD))    /* Ticks between packings, */                               \
     F(uint32_t, age, 0, WD_ANY)                            /* and since the last. */                                   \
     F(bool, has_filters, 0, WD_FLAG)                                                                                   \
+    F(bool, has_soft, 0, WD_FLAG)                                                                                      \
     F(bool, is_awake, 0, WD_FLAG)                                                                                      \
     F(bool, is_hurried, 0, WD_FLAG) /* The last packing came early. */
 

@@ -79,7 +79,7 @@ static void fill_from_columns(const wd_store *store, const wd_crowd *crowd, uint
     wd_body body = wd_body_at(store, slot);
 
     pack->radius[lane] = (float)*body.radius;
-    wd_lane one = {.slot = slot, .radius = pack->radius[lane]};
+    wd_lane one = {.slot = slot, .radius = pack->radius[lane], .is_soft = store->avoider[slot].is_soft};
     note_for_next_packing(crowd, &body, &one);
     now->lanes[place] = for_new_packing(one);
     if (!store->avoider[slot].is_driven) {

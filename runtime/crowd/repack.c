@@ -21,7 +21,7 @@ static void take_census(wd_store *store, wd_crowd *crowd)
     uint32_t *slots = crowd->sources.items, count = 0;
     double radii = 0, largest = 0;
     crowd->longest_step = 0;
-    crowd->has_filters = false;
+    crowd->has_filters = crowd->has_soft = false;
     for (uint32_t slot = 0; slot < store->count; slot++) {
         const wd_avoider *avoider = &store->avoider[slot];
         if (!avoider->avoids || store->drive[slot].despawned) continue;
@@ -32,6 +32,7 @@ static void take_census(wd_store *store, wd_crowd *crowd)
             store->drive[slot].speed / (store->grid ? lesser(wd_cells_of(store, slot)->speeds.least, 1) : 1);
         crowd->longest_step =
             greater(crowd->longest_step, top_speed * store->tick_seconds * wd_time_scale(store, slot));
+        crowd->has_soft |= avoider->is_soft;
         crowd->has_filters |= avoider->ignores || avoider->priority != store->avoider[slots[0]].priority;
     }
     crowd->count = count;
