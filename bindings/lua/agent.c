@@ -1,6 +1,8 @@
 // Agents' settings and verbs.
 #include "objects.h"
 
+#include <string.h>
+
 wend_world *world_of(lua_State *L, const agent_box *agent)
 {
     wend_world *world = open_world(L, agent->box);
@@ -28,6 +30,17 @@ size_t check_tags(lua_State *L, int index, const char *names[WEND_MAX_TAGS])
         lua_pop(L, 1);
     }
     return count;
+}
+
+int optional_avoid(lua_State *L, int index, int otherwise)
+{
+    if (lua_isnoneornil(L, index)) return otherwise;
+    if (lua_isboolean(L, index)) return lua_toboolean(L, index);
+    size_t length = 0;
+    const char *name = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &length) : "";
+    if (length != strlen("soft") || strcmp(name, "soft") != 0)
+        fail(L, "avoid must be true or false, or \"soft\", got %s", describe(L, index));
+    return WEND_AVOID_SOFT;
 }
 
 static int despawn(lua_State *L)
@@ -156,6 +169,14 @@ static int ignore(lua_State *L)
     return 0;
 }
 
+// (agent) -> id, or 0
+static int waits_for(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    lua_pushinteger(L, (lua_Integer)wend_agent_waits_for(world_of(L, agent), agent->id));
+    return 1;
+}
+
 static int get_class(lua_State *L)
 {
     const agent_box *agent = check_agent_box(L, 1);
@@ -186,7 +207,8 @@ static int hear_waypoints(lua_State *L)
     return 0;
 }
 
-static const char *const setting_names[] = {"speed", "accel", "radius", "time_scale", "heading", "avoid", "priority"};
+static const char *const setting_names[] = {"speed",   "accel", "radius",   "time_scale",
+                                            "heading", "avoid", "priority", "keep_place"};
 
 static int get_setting(lua_State *L)
 {
@@ -194,7 +216,9 @@ static int get_setting(lua_State *L)
     wend_setting setting = (wend_setting)lua_tointeger(L, lua_upvalueindex(1));
     double value;
     check_status(L, wend_agent_get(world_of(L, agent), agent->id, setting, &value));
-    if (setting == WEND_AVOID)
+    if (setting == WEND_AVOID && value == WEND_AVOID_SOFT)
+        lua_pushliteral(L, "soft");
+    else if (setting == WEND_AVOID || setting == WEND_KEEP_PLACE)
         lua_pushboolean(L, value != 0);
     else
         lua_pushnumber(L, value);
@@ -205,8 +229,9 @@ static int set_setting(lua_State *L)
 {
     const agent_box *agent = check_agent_box(L, 1);
     wend_setting setting = (wend_setting)lua_tointeger(L, lua_upvalueindex(1));
-    double value =
-        setting == WEND_AVOID ? optional_boolean(L, 2, "avoid", false) : check_number(L, 2, setting_names[setting]);
+    double value = setting == WEND_AVOID        ? optional_avoid(L, 2, 0)
+                   : setting == WEND_KEEP_PLACE ? optional_boolean(L, 2, "keep_place", false)
+                                                : check_number(L, 2, setting_names[setting]);
     wend_status status = wend_agent_set(world_of(L, agent), agent->id, setting, value);
     if (status != WEND_OK) fail(L, "%s, got %s", wend_status_text(status), describe(L, 2));
     return 0;
@@ -243,6 +268,7 @@ const luaL_Reg agent_functions[] = {
     {"tags", list_tags},
     {"ignored", list_ignored},
     {"ignore", ignore},
+    {"waits_for", waits_for},
     {"agent_class", get_class},
     {"set_agent_class", set_class},
     {"check_tags", check_names},

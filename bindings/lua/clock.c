@@ -58,7 +58,7 @@ static int run_with(lua_State *L, wend_status (*run)(wend_world *, uint64_t, uin
 static int step(lua_State *L) { return run_with(L, wend_world_step); }
 static int advance(lua_State *L) { return run_with(L, wend_world_advance); }
 
-// (world, index) -> kind, order id, detail, agent id
+// (world, index) -> kind, order id, detail, agent id, miss
 static int read_event(lua_State *L)
 {
     size_t count;
@@ -70,7 +70,8 @@ static int read_event(lua_State *L)
     lua_pushinteger(L, (lua_Integer)event->order);
     lua_pushinteger(L, (lua_Integer)event->detail + 1);
     lua_pushinteger(L, (lua_Integer)event->agent);
-    return 4;
+    lua_pushnumber(L, wend_event_miss(event));
+    return 5;
 }
 
 // (world, what, on_error, fn, ...) -> what fn returns. The C frame also stops a handler from yielding out of a tick.

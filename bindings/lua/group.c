@@ -133,6 +133,14 @@ static int members_of(lua_State *L)
     return 1;
 }
 
+// (world, id, index from 1) -> miss, or 0
+static int member_miss(lua_State *L)
+{
+    size_t index = (size_t)check_whole(L, 3, "index") - 1;
+    lua_pushnumber(L, wend_group_member_miss(check_world(L, 1), check_id(L), index));
+    return 1;
+}
+
 // (world, id) -> status, reason, group | nothing once it is answered or its world closed
 static int get(lua_State *L)
 {
@@ -188,6 +196,7 @@ const luaL_Reg group_functions[] = {
     {"group_follow", follow},
     {"adopt_group_order", adopt},
     {"group_order_members", members_of},
+    {"group_member_miss", member_miss},
     {"group_order", get},
     {"cancel_group_order", cancel},
     {"next_group_order", next_order},

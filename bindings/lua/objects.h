@@ -11,11 +11,17 @@
 #define GRID_TYPE "wend.grid"
 #define TRACKS_TYPE "wend.tracks"
 
+/// The options of a spawn that wend_agent_def has no room for.
+typedef struct spawn_extras {
+    short_name class_name;
+    bool is_soft, keeps_place;
+} spawn_extras;
+
 /// Its user value is the state table, which owns all that the world holds in Lua.
 typedef struct world_box {
     wend_world *world;
     wend_agent_def defaults;
-    short_name default_class;
+    spawn_extras default_extras;
     bool has_dressed_defaults; ///< The state table may hold default tags, data or ignores.
     bool running;
     bool shared; ///< A host has the pointer, so agents may come and go unseen.
@@ -79,6 +85,8 @@ static inline bool is_despawned(const agent_box *agent)
 /// Raises if the agent is despawned or its world closed.
 wend_world *world_of(lua_State *L, const agent_box *agent);
 
+/// Reads nil, a boolean or "soft", as a value of WEND_AVOID.
+int optional_avoid(lua_State *L, int index, int otherwise);
 /// Reads nil, a name or a list of names. The names stay alive in the value at `index`.
 size_t check_tags(lua_State *L, int index, const char *names[WEND_MAX_TAGS]);
 

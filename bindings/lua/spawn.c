@@ -27,27 +27,38 @@ static void read_class(lua_State *L, short_name *class_name)
         class_name->text[0] = '\0';
 }
 
-static void read_inherited(lua_State *L, int options, wend_agent_def *def, short_name *class_name)
+// Reads the value on top of the stack.
+static void read_avoid(lua_State *L, wend_agent_def *def, spawn_extras *extras)
+{
+    int avoid = optional_avoid(L, -1, extras->is_soft ? WEND_AVOID_SOFT : def->avoid);
+    def->avoid = avoid != 0;
+    extras->is_soft = avoid == WEND_AVOID_SOFT;
+}
+
+static void read_inherited(lua_State *L, int options, wend_agent_def *def, spawn_extras *extras)
 {
     static const char *const names[] = {"x", "y", "speed", "accel", "radius", "time_scale", "heading", "priority"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         double *number = number_in(def, names[i], strlen(names[i]));
         if (number) *number = number_field(L, options, names[i], *number);
     }
-    def->avoid = boolean_field(L, options, "avoid", def->avoid);
+    extras->keeps_place = boolean_field(L, options, "keep_place", extras->keeps_place);
+    lua_getfield(L, options, "avoid");
+    read_avoid(L, def, extras);
+    lua_pop(L, 1);
     lua_getfield(L, options, "class");
-    read_class(L, class_name);
+    read_class(L, &extras->class_name);
     lua_pop(L, 1);
 }
 
 typedef enum options_kind {
-    PLAIN,   ///< The def and the class are all.
+    PLAIN,   ///< The def and the extras are all.
     DRESSED, ///< There may also be `tags`, `data` or `ignores`.
     UNKNOWN,
 } options_kind;
 
 // Goes through the few options that are given, rather than asking for all there are.
-static options_kind read_def(lua_State *L, int options, wend_agent_def *def, short_name *class_name)
+static options_kind read_def(lua_State *L, int options, wend_agent_def *def, spawn_extras *extras)
 {
     if (!lua_istable(L, options)) return lua_isnoneornil(L, options) ? PLAIN : UNKNOWN;
     options_kind kind = PLAIN;
@@ -58,17 +69,19 @@ static options_kind read_def(lua_State *L, int options, wend_agent_def *def, sho
         if (number)
             *number = check_number(L, -1, name);
         else if (IS("avoid"))
-            def->avoid = optional_boolean(L, -1, name, false);
+            read_avoid(L, def, extras);
+        else if (IS("keep_place"))
+            extras->keeps_place = optional_boolean(L, -1, name, false);
         else if (IS("tags") || IS("data") || IS("ignores"))
             kind = DRESSED;
         else if (IS("class"))
-            read_class(L, class_name);
+            read_class(L, &extras->class_name);
         else
             return UNKNOWN;
     }
     if (!lua_getmetatable(L, options)) return kind;
     lua_pop(L, 1);
-    read_inherited(L, options, def, class_name);
+    read_inherited(L, options, def, extras);
     return DRESSED;
 }
 
@@ -77,14 +90,14 @@ static int set_defaults(lua_State *L)
 {
     world_box *box = check_world_box(L, 1);
     wend_agent_def def = wend_default_agent_def();
-    short_name class_name = {""};
-    options_kind kind = read_def(L, 2, &def, &class_name);
+    spawn_extras extras = {.is_soft = false};
+    options_kind kind = read_def(L, 2, &def, &extras);
     luaL_argcheck(L, kind != UNKNOWN, 2, "unknown option");
     const char *tags[WEND_MAX_TAGS];
     check_tags(L, 3, tags);
     check_status(L, wend_agent_def_check(&def));
     box->defaults = def;
-    box->default_class = class_name;
+    box->default_extras = extras;
     box->has_dressed_defaults = kind == DRESSED;
     return 0;
 }
@@ -135,13 +148,16 @@ static world_box *check_own_world(lua_State *L)
     return box;
 }
 
-static wend_status spawn_ignoring(wend_world *world, const wend_agent_def *def, const char *class_name,
-                                  const char **ignores, size_t count, wend_agent_id *id)
+static wend_status spawn_with(wend_world *world, const wend_agent_def *def, const spawn_extras *extras,
+                              const char **ignores, size_t count, wend_agent_id *id)
 {
+    const char *class_name = name_or_null(&extras->class_name);
     wend_status status =
         class_name ? wend_agent_spawn_as(world, def, class_name, id) : wend_agent_spawn(world, def, id);
-    if (status != WEND_OK || count == 0) return status;
-    status = wend_agent_ignore(world, *id, ignores, count);
+    if (status != WEND_OK) return status;
+    if (count > 0) status = wend_agent_ignore(world, *id, ignores, count);
+    if (status == WEND_OK && extras->is_soft) status = wend_agent_set(world, *id, WEND_AVOID, WEND_AVOID_SOFT);
+    if (status == WEND_OK && extras->keeps_place) status = wend_agent_set(world, *id, WEND_KEEP_PLACE, 1);
     if (status != WEND_OK) wend_agent_despawn(world, *id);
     return status;
 }
@@ -152,8 +168,8 @@ static int spawn(lua_State *L)
     lua_settop(L, OPTIONS);
     world_box *box = check_own_world(L);
     wend_agent_def def = box->defaults;
-    short_name class_name = box->default_class;
-    options_kind kind = read_def(L, OPTIONS, &def, &class_name);
+    spawn_extras extras = box->default_extras;
+    options_kind kind = read_def(L, OPTIONS, &def, &extras);
     lua_settop(L, OPTIONS);
     if (kind == UNKNOWN) {
         lua_pushvalue(L, REFUSE_OPTIONS);
@@ -182,11 +198,11 @@ static int spawn(lua_State *L)
     lua_Integer id = (lua_Integer)wend_world_next_agent_id(world);
     lua_pushvalue(L, agents - 1);
     table_set(L, agents, id);
-    wend_status status = spawn_ignoring(world, &def, name_or_null(&class_name), ignores, ignore_count, &agent->id);
+    wend_status status = spawn_with(world, &def, &extras, ignores, ignore_count, &agent->id);
     if (status != WEND_OK) {
         lua_pushnil(L);
         table_set(L, agents, id);
-        check_class_status(L, status, wend_world_grid(world), class_name.text);
+        check_class_status(L, status, wend_world_grid(world), extras.class_name.text);
     }
     lua_pop(L, 1);
     return 1;

@@ -25,7 +25,8 @@ local tracks = require "wend.tracks"
 ---@field time_scale number 0 freezes it.
 ---@field heading number Radians. It follows motion, and stays put at rest.
 ---@field class string? One of the grid's, which decides its walls, speed and routes.
----@field avoid boolean Whether it steers round other avoiders and takes up room.
+---@field avoid boolean|"soft" Whether it steers round other avoiders and takes up room. Soft ones may squeeze past.
+---@field keep_place boolean Pushed off the spot where it came to rest, it walks back once that is free.
 ---@field priority number An avoider gives no way to those with a lower one.
 ---@field ignores string|string[] It passes through avoiders with these tags. Reads as a list.
 ---@field data any The script's own; an empty table unless set.
@@ -72,6 +73,12 @@ function Agent:path()
   local points, has_hop = core.points_ahead(self)
   if has_hop then portals.name_hops(points, assert(foreign.grid(core.record(self).state))) end
   return points
+end
+
+---@return wend.Agent? other The one that it is giving way to, where walls leave no room to steer round.
+function Agent:waits_for()
+  local id = core.waits_for(self)
+  return id ~= 0 and foreign.agent(core.record(self).state, id) or nil
 end
 
 local TELEPORT = check.set "vx vy keep_order"

@@ -40,7 +40,7 @@ end
 local function mark_answers(state)
   local delivery = state.delivery
   for index = 1, delivery.events do
-    local kind, id, detail, agent_id = core.event(state.world, index)
+    local kind, id, detail, agent_id, miss = core.event(state.world, index)
     local event = EVENTS[kind]
     if event == "portal" then
       local grid = foreign.grid(state) -- It can have left only if this ran out of memory at the first attempt.
@@ -53,7 +53,7 @@ local function mark_answers(state)
       foreign.order(state, id, agent_id)
     else
       local order = state.orders[id] or foreign.order(state, id, agent_id)
-      order._answer, order._reason = event, event == "fail" and REASONS[detail]
+      order._answer, order._reason, order._miss = event, event == "fail" and REASONS[detail], miss > 0 and miss
       if order._waiters then behaviours.wake_waiters(state, order) end
     end
   end

@@ -10,6 +10,7 @@ local group_orders = {}
 ---@class wend.GroupOrder
 ---@field status "active"|"arrived"|"failed"|"cancelled" Read-only.
 ---@field reason string? Why the first member to fail, by id, did so; or "cancelled". Read-only.
+---@field miss number? The largest of its members' so far. Read-only.
 ---@field group wend.Group Read-only.
 ---@field _group wend.Group
 ---@field _id integer
@@ -62,12 +63,21 @@ function GroupOrder:orders()
   return copy
 end
 
+---@param order wend.GroupOrder
+---@return number?
+local function largest_miss(order)
+  local largest = 0
+  for _, part in ipairs(order._parts) do largest = math.max(largest, part._miss or 0) end
+  return largest > 0 and largest or nil
+end
+
 local metatable = class {
   name = "group_order",
   methods = GroupOrder,
   get = {
     status = function(order) return (status_of(order)) end,
     reason = function(order) return (select(2, status_of(order))) end,
+    miss = largest_miss,
     group = function(order) return order._group end,
   },
   tostring = function(order) return ("order of %d agents (%s)"):format(#order._parts, (status_of(order))) end,

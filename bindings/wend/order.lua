@@ -26,12 +26,14 @@ local orders = {}
 ---@class wend.Order
 ---@field status "active"|"arrived"|"failed"|"cancelled" Read-only.
 ---@field reason string? Why it failed, or "cancelled". Read-only.
+---@field miss number? By how far others kept it from its goal, if they did. Read-only.
 ---@field agent wend.Agent Read-only.
 ---@field _agent wend.Agent
 ---@field _id integer
 ---@field _answer string|false The event that ended it, once a tick has raised it.
 ---@field _waiters wend.Behaviour[]|false
 ---@field _reason string|false
+---@field _miss number|false
 ---@field _handlers table<string, function>|false
 local Order = {}
 
@@ -66,6 +68,7 @@ local metatable = class {
   get = {
     status = status_of,
     reason = function(order) return status_of(order) == "cancelled" and "cancelled" or order._reason or nil end,
+    miss = function(order) return order._miss or nil end,
     agent = function(order) return order._agent end,
   },
   tostring = function(order) return ("order of %s (%s)"):format(tostring(order._agent), status_of(order)) end,
@@ -104,8 +107,9 @@ end
 ---@param id integer
 ---@return wend.Order
 function orders.stand_for(agent, id)
-  local order = { _agent = agent, _id = id, _answer = false, _reason = false, _handlers = false, _waiters = false }
-  return setmetatable(order, metatable)
+  return setmetatable({
+    _agent = agent, _id = id, _answer = false, _reason = false, _miss = false, _handlers = false, _waiters = false,
+  }, metatable)
 end
 
 ---@param agent wend.Agent

@@ -125,9 +125,12 @@ local function parts_of(state, id, old)
   for at = 1, #members, 4 do
     local agent, order_id, answer = members[at], members[at + 1], group_orders.ANSWERS[members[at + 2]]
     local part = not answer and state.orders[order_id] or old[#parts + 1]
-    if not (part and part._id == order_id and part._agent.id == agent and part._answer == answer) then
+    local distance = core.group_member_miss(state.world, id, #parts + 1)
+    local miss, is_same_order = distance > 0 and distance, part and part._id == order_id and part._agent.id == agent
+    if not (is_same_order and part._answer == answer and part._miss == miss) then
       part = orders.stand_for(state.agents[agent] or departed_agent(state, agent), order_id)
       part._answer, part._reason = answer, answer == "fail" and handlers.REASONS[members[at + 3]]
+      part._miss = miss
     end
     parts[#parts + 1] = part
   end

@@ -64,7 +64,8 @@ require "wend.agent"
 ---@field time_scale? number Default 1.
 ---@field heading? number
 ---@field class? string|false One of the grid's. False is none, whatever the world's default.
----@field avoid? boolean
+---@field avoid? boolean|"soft"
+---@field keep_place? boolean
 ---@field priority? number
 ---@field ignores? string|string[]
 ---@field tags? string|string[]
@@ -107,7 +108,7 @@ local World = {
   stats = core.stats,
 }
 
-local SPAWN = check.set "x y speed accel radius time_scale heading tags data avoid priority ignores class"
+local SPAWN = check.set "x y speed accel radius time_scale heading tags data avoid keep_place priority ignores class"
 local WORLD = check.set "tick_rate time_scale max_dt seed threads search_budget agent data grid"
 local RESTORE = check.set "time_scale max_dt threads agent data"
 local WEAK_VALUES = { __mode = "v" }

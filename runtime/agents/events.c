@@ -2,9 +2,18 @@
 
 #include "base/sort.h"
 
+#include <string.h>
+
 wend_status wd_events_reserve(wd_events *events, wd_heap *heap, size_t more)
 {
     return wd_array_reserve(heap, &events->waiting, sizeof(wend_event), more);
+}
+
+double wend_event_miss(const wend_event *event)
+{
+    float miss = 0;
+    if (event && event->kind == WEND_EVENT_ARRIVE) memcpy(&miss, &event->detail, sizeof miss);
+    return miss;
 }
 
 void wd_events_raise(wd_events *events, wend_event event) { WD_PUSH(wend_event, events->waiting) = event; }

@@ -4,6 +4,7 @@
 
 #include "agents/events.h"
 #include "agents/lanes.h"
+#include "agents/station.h"
 #include "agents/tags.h"
 #include "agents/task.h"
 #include "agents/walker.h"
@@ -38,6 +39,8 @@ typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
     R(wd_hold, hold, WD_ON_USE)                                                                                        \
     R(wd_avoider, avoider, WD_ON_USE)                                                                                  \
     R(wd_walker, walker, WD_ON_USE)                                                                                    \
+    R(wd_post, post, WD_ON_USE)                                                                                        \
+    R(wd_station, station, WD_ON_USE)                                                                                  \
     V(uint32_t, change, WD_INDEX, 0, WD_ANY)      /* Into `changes`, from 1. */                                        \
     V(uint32_t, class_index, WD_INDEX, 0, WD_ANY) /* Into `classes`, from 1. */                                        \
     V(uint32_t, first_queued, WD_INDEX, 0, WD_ANY)                                                                     \
@@ -50,9 +53,11 @@ typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
     F(wend_agent_id, next_id, 1, WD_RANGE(1, 0x1p52))                                                                  \
     F(wend_order_id, next_order_id, 1, WD_RANGE(1, 0x1p52))                                                            \
     F(uint32_t, count, 0, WD_UP_TO(2 * WEND_MAX_AGENTS), WD_UNHASHED) /* Slots, gaps included. */                      \
-    F(bool, zones_are_stale, 0, WD_FLAG)  /* A change between ticks may have changed who is in a zone. */              \
-    F(bool, crowd_is_stale, 0, WD_FLAG)   /* A change has outdated its packs. */                                       \
-    F(bool, crowd_is_stirred, 0, WD_FLAG) /* An avoider has something new to do. */
+    F(bool, zones_are_stale, 0, WD_FLAG)       /* A change between ticks may have changed who is in a zone. */         \
+    F(bool, crowd_is_stale, 0, WD_FLAG)        /* A change has outdated its packs. */                                  \
+    F(bool, crowd_is_stirred, 0, WD_FLAG)      /* An avoider has something new to do. */                               \
+    F(bool, stations_have_news, 0, WD_FLAG)    /* Since the last look at them, the grid or a setting has changed. */   \
+    F(uint64_t, stations_next_look, 0, WD_ANY) /* A tick; 0 while all is quiet. */
 
 #define WD_COLUMN_INDEX(type, name, ...) WD_COLUMN_##name,
 #define WD_COLUMN_POINTER(type, name, ...) type *name;
@@ -170,6 +175,10 @@ static inline bool wd_avoids(const wd_store *store, uint32_t slot)
 static inline bool wd_is_driven(const wd_store *store, uint32_t slot)
 {
     return store->avoider && store->avoider[slot].is_driven;
+}
+static inline bool wd_keeps_place(const wd_store *store, uint32_t slot)
+{
+    return store->station && store->station[slot].is_kept;
 }
 static inline bool wd_is_shoved(const wd_store *store, uint32_t slot)
 {

@@ -115,7 +115,7 @@ wend_status wend_agent_teleport(wend_world *world, wend_agent_id id, wend_point 
     if (!isfinite(velocity.x) || !isfinite(velocity.y)) return WEND_BAD_VELOCITY;
     WD_TRY(wd_events_reserve(&store->events, &store->heap, keep_order ? 0 : wd_answers_due(store, slot)));
     wd_apply_change(world, slot);
-    if (!keep_order) WD_TRY(halt(&world->orders, slot));
+    if (!keep_order || wd_is_walking_back(store, slot)) WD_TRY(halt(&world->orders, slot));
 
     wd_rouse(store, slot);
     wd_drop_shove(store, slot);
@@ -129,6 +129,7 @@ wend_status wend_agent_teleport(wend_world *world, wend_agent_id id, wend_point 
     wd_record_tick(&body, direction, direction, (vec){0, 0});
     if (body.course->mode == WD_REST) wd_finish(&world->orders, slot); // With a velocity, it now has to brake.
     wd_leave_walls(store, slot);
+    wd_take_station(store, slot);
     return wd_tell(&world->orders, slot, WD_DISPLACED);
 }
 
@@ -139,7 +140,10 @@ wend_status wend_agent_shove(wend_world *world, wend_agent_id id, double dx, dou
     wend_status status = check_point((vec){dx, dy});
     if (status != WEND_OK) return status == WEND_BAD_X ? WEND_BAD_DX : WEND_BAD_DY;
     if (!(seconds >= 0 && isfinite(seconds))) return WEND_BAD_SECONDS;
-    return wd_add_shove(&world->state.store, slot, (vec){dx, dy}, seconds);
+    wd_store *store = &world->state.store;
+    WD_TRY(wd_add_shove(store, slot, (vec){dx, dy}, seconds));
+    if (wd_keeps_place(store, slot)) store->station[slot] = (wd_station){store->station[slot].spot, .is_kept = true};
+    return WEND_OK;
 }
 
 wend_status wend_agent_tag(wend_world *world, wend_agent_id id, const char *tag, bool on)

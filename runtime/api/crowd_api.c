@@ -27,3 +27,11 @@ size_t wend_agent_ignored(const wend_world *world, wend_agent_id id, const char 
     return slot != WD_NO_SLOT && store->avoider ? wd_tags_names(&store->tag_names, store->avoider[slot].ignores, out)
                                                 : 0;
 }
+
+wend_agent_id wend_agent_waits_for(const wend_world *world, wend_agent_id id)
+{
+    const wd_store *store = &world->state.store;
+    uint32_t slot = wd_store_find(store, id);
+    if (slot == WD_NO_SLOT || !store->walker || !wd_is_driven(store, slot)) return 0;
+    return wend_agent_alive(world, store->walker[slot].waits_for) ? store->walker[slot].waits_for : 0;
+}

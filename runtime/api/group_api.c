@@ -143,3 +143,10 @@ wend_group_order_id wend_world_next_group_order(const wend_world *world, wend_gr
 }
 
 wend_group_order_id wend_world_next_group_order_id(const wend_world *world) { return world->state.groups.next_id; }
+
+double wend_group_member_miss(const wend_world *world, wend_group_order_id id, size_t index)
+{
+    const wd_groups *groups = &world->state.groups;
+    const wd_group_order *order = wd_seek_group_order(groups, id);
+    return order && order->id == id && index < order->count ? WD_ITEMS(float, groups->misses)[order->first + index] : 0;
+}

@@ -98,7 +98,7 @@ bool wend_world_busy(const wend_world *world)
         return true;
     for (size_t i = 0; i < store->changes.count && state->zones.list.count > 0; i++)
         if (WD_ITEMS(wd_change, store->changes)[i].tag_flips) return true;
-    return state->zones.list.count > 0 && store->zones_are_stale;
+    return (state->zones.list.count > 0 && store->zones_are_stale) || wd_has_strays(store);
 }
 
 double wend_world_random(wend_world *world) { return wd_random_unit(&world->state.store.random); }

@@ -15,7 +15,8 @@ WD_SCHEMA(wend_group_member, MEMBER)
 wend_group_member *wd_reserve_group_order(wd_heap *heap, wd_groups *groups, size_t count)
 {
     bool has_room = wd_array_reserve(heap, &groups->orders, sizeof(wd_group_order), 1) == WEND_OK &&
-                    wd_array_reserve(heap, &groups->members, sizeof(wend_group_member), count + 1) == WEND_OK;
+                    wd_array_reserve(heap, &groups->members, sizeof(wend_group_member), count + 1) == WEND_OK &&
+                    wd_array_reserve(heap, &groups->misses, sizeof(float), count + 1) == WEND_OK;
     return has_room ? WD_ITEMS(wend_group_member, groups->members) + groups->members.count : NULL;
 }
 
@@ -37,6 +38,7 @@ wend_group_order_id wd_add_group_order(wd_groups *groups, size_t count, const we
                               .has_facing = faces};
     count_unanswered(groups, order, groups->members.count);
     groups->members.count += count;
+    while (groups->misses.count < groups->members.count) WD_PUSH(float, groups->misses) = 0;
     return id;
 }
 
@@ -83,7 +85,8 @@ static bool note_answer(wd_store *store, wd_groups *groups, const wend_event *ev
     member->status = event->kind == WEND_EVENT_ARRIVE ? WEND_ARRIVED
                      : event->kind == WEND_EVENT_FAIL ? WEND_FAILED
                                                       : WEND_CANCELLED;
-    member->reason = (wend_fail_reason)event->detail;
+    if (member->status == WEND_FAILED) member->reason = (wend_fail_reason)event->detail;
+    WD_ITEMS(float, groups->misses)[at] = (float)wend_event_miss(event);
     wd_group_order *order = WD_ITEMS(wd_group_order, groups->orders);
     for (size_t count = groups->orders.count, half; (half = count / 2) > 0; count -= half)
         order += order[half].first <= at ? half : 0;
@@ -101,6 +104,7 @@ wend_status wd_answer_groups(wd_store *store, wd_groups *groups)
     if (!any_is_done) return WEND_OK;
 
     wd_group_order *orders = groups->orders.items;
+    float *misses = groups->misses.items;
     size_t kept = 0, members = 0;
     for (size_t i = 0; i < groups->orders.count; i++) {
         wd_group_order order = orders[i];
@@ -110,13 +114,15 @@ wend_status wd_answer_groups(wd_store *store, wd_groups *groups)
         }
         orders[kept] = order;
         orders[kept].first = members;
-        if (members < order.first)
+        if (members < order.first) {
             memmove(wd_members_of(groups, &orders[kept]), wd_members_of(groups, &order),
                     order.count * sizeof(wend_group_member));
+            memmove(misses + members, misses + order.first, order.count * sizeof *misses);
+        }
         members += orders[kept++].count;
     }
     groups->orders.count = kept;
-    groups->members.count = members;
+    groups->members.count = groups->misses.count = members;
     groups->has_empty_order = false;
     return WEND_OK;
 }
@@ -143,10 +149,15 @@ void wd_walk_groups(wd_walk *walk, wd_groups *groups, const wd_store *store)
     wd_walk_struct(walk, "groups", wd_groups_schema(), groups);
     wd_walk_array(walk, "group.order", wd_group_order_schema(), &groups->orders);
     wd_walk_array(walk, "group.member", wend_group_member_schema(), &groups->members);
+    if (wd_has_read(walk) &&
+        wd_walk_on(walk, wd_array_reserve(walk->heap, &groups->misses, sizeof(float), groups->members.count)))
+        groups->misses.count = groups->members.count;
+    wd_walk_table(walk, "group.miss", WD_VALUES(float, miss, 0, WD_FINITE_SIZE), groups->misses.items,
+                  groups->misses.count);
     if (wd_has_read(walk)) wd_walk_on(walk, check_groups(groups, store));
 }
 
 void wd_groups_free(wd_heap *heap, wd_groups *groups)
 {
-    WD_FREE_ARRAYS(heap, &groups->orders, &groups->members, &groups->answers);
+    WD_FREE_ARRAYS(heap, &groups->orders, &groups->members, &groups->misses, &groups->answers);
 }

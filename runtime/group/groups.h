@@ -26,6 +26,7 @@ typedef struct wd_groups {
     WD_GROUPS(WD_MEMBER)
     wd_array orders;  ///< Of wd_group_order, by id.
     wd_array members; ///< Of wend_group_member: those of each order in turn, which is also by their orders' ids.
+    wd_array misses;  ///< Of float, one for each member.
     wd_array answers; ///< Of wend_group_order_info: the last tick's.
     bool has_empty_order;
 } wd_groups;

@@ -11,7 +11,8 @@ wend_status wd_check_setting(wend_setting setting, double value)
     case WEND_RADIUS: return in_range(value, 0, WEND_MAX_COORDINATE) ? WEND_OK : WEND_BAD_RADIUS;
     case WEND_TIME_SCALE: return in_range(value, 0, WEND_MAX_TIME_SCALE) ? WEND_OK : WEND_BAD_TIME_SCALE;
     case WEND_HEADING: return isfinite(value) ? WEND_OK : WEND_BAD_HEADING;
-    case WEND_AVOID: return value == 0 || value == 1 ? WEND_OK : WEND_BAD_ARGUMENT;
+    case WEND_AVOID: return value == 0 || value == 1 || value == WEND_AVOID_SOFT ? WEND_OK : WEND_BAD_ARGUMENT;
+    case WEND_KEEP_PLACE: return value == 0 || value == 1 ? WEND_OK : WEND_BAD_ARGUMENT;
     case WEND_PRIORITY: return isfinite(value) ? WEND_OK : WEND_BAD_PRIORITY;
     }
     return WEND_BAD_ARGUMENT;
@@ -26,7 +27,8 @@ double wd_setting_in_force(const wd_store *store, uint32_t slot, wend_setting se
     case WEND_RADIUS: return *body.radius;
     case WEND_TIME_SCALE: return wd_time_scale(store, slot);
     case WEND_HEADING: return wd_heading(&body);
-    case WEND_AVOID: return wd_avoids(store, slot);
+    case WEND_AVOID: return body.avoider && body.avoider->is_soft ? WEND_AVOID_SOFT : wd_avoids(store, slot);
+    case WEND_KEEP_PLACE: return wd_keeps_place(store, slot);
     default: return body.avoider ? body.avoider->priority : 0;
     }
 }
@@ -46,6 +48,7 @@ wend_status wd_set(wend_world *world, uint32_t slot, wend_setting setting, doubl
     double in_force = wd_setting_in_force(store, slot, setting);
     if (value == wd_as_set(store, slot, setting, in_force)) return WEND_OK;
     if (setting == WEND_TIME_SCALE) WD_TRY(wd_store_use(store, WD_COLUMN_time_scale));
+    if (setting == WEND_KEEP_PLACE) WD_TRY(wd_store_use(store, WD_COLUMN_station));
     if (setting == WEND_AVOID || setting == WEND_PRIORITY) WD_TRY(wd_use_crowd(store, &world->state.crowd));
     WD_TRY(wd_reserve_change(store));
     wd_change *change = wd_open_change(store, slot);
@@ -56,13 +59,15 @@ wend_status wd_set(wend_world *world, uint32_t slot, wend_setting setting, doubl
     return WEND_OK;
 }
 
-static void set_avoidance(wd_store *store, uint32_t slot, bool avoids)
+static void set_avoidance(wd_store *store, uint32_t slot, double value)
 {
+    bool avoids = value != 0;
     wd_avoider fresh = store->blank.avoider;
     fresh.ignores = store->avoider[slot].ignores;
     fresh.priority = store->avoider[slot].priority;
     fresh.goal = avoids ? wd_goal_digest(store, slot) : 0;
     fresh.avoids = avoids;
+    fresh.is_soft = value == WEND_AVOID_SOFT;
     store->avoider[slot] = fresh;
     wd_disturb_crowd(store, slot);
     wd_rouse(store, slot);
@@ -77,6 +82,7 @@ static void fit_in(wend_world *world, uint32_t slot, const wd_cells *before)
         wd_recall(&past, store->grid, before->class_name);
         wd_leave_to_side(store, slot, &past);
     }
+    store->stations_have_news |= wd_keeps_place(store, slot);
     wd_plan_again(store, &world->state.planner, slot);
 }
 
@@ -105,7 +111,8 @@ static void apply(wend_world *world, uint32_t slot, wend_setting setting, double
 {
     wd_store *store = &world->state.store;
     wd_body body = wd_body_at(store, slot);
-    if (setting != WEND_HEADING) wd_disturb_crowd(store, slot);
+    if (setting != WEND_HEADING && setting != WEND_KEEP_PLACE) wd_disturb_crowd(store, slot);
+    if (wd_keeps_place(store, slot) && store->station[slot].is_barred) store->stations_have_news = true;
     if (setting == WEND_SPEED || setting == WEND_ACCEL) wd_rouse(store, slot); // Its rail was planned for the old ones.
     wd_catch_up(&body);
     switch (setting) {
@@ -123,7 +130,8 @@ static void apply(wend_world *world, uint32_t slot, wend_setting setting, double
         wd_note_jump(store);
         if (wd_is_frozen(&body)) wd_tell(&world->orders, slot, WD_DISPLACED); // `body` has the old scale.
         break;
-    case WEND_AVOID: set_avoidance(store, slot, value != 0); break;
+    case WEND_AVOID: set_avoidance(store, slot, value); break;
+    case WEND_KEEP_PLACE: wd_keep_place(&world->orders, slot, value != 0); break;
     case WEND_HEADING: wd_pose(&body, value); break;
     }
     wd_reschedule(store, slot);

@@ -35,6 +35,16 @@ static uint64_t edits_due(const wd_state *state)
     return now_if(grid && (grid->is_reshaped || grid->has_old_rules || grid->journal.count > 0));
 }
 
+static wd_stir stir_of(const wd_state *state) { return (wd_stir){crowd_due(state) == NOW, edits_due(state) == NOW}; }
+static uint64_t stations_due(const wd_state *state)
+{
+    return state->store.station ? wd_stations_due(&state->store, stir_of(state)) : NEVER;
+}
+static wend_status watch_stations(wend_world *world)
+{
+    return wd_watch_stations(&world->orders, &world->state.finder, stir_of(&world->state));
+}
+
 // An agent that moves between its decisions has a course.
 static uint64_t zones_due(const wd_state *state)
 {
@@ -122,13 +132,21 @@ typedef struct phase {
 
 #define IN(total) offsetof(wend_stats, total##_seconds)
 static const phase PHASES[] = {
-    {"changes", changes_due, wd_apply_changes, 0},         {"think", tasks_due, think, 0},
-    {"edits", edits_due, notice_edits, IN(plan)},          {"routes", routes_due, plan_routes, IN(plan)},
-    {"neighbours", crowd_due, find_neighbours, IN(crowd)}, {"turns", turns_due, take_turns, IN(crowd)},
-    {"clock", clock_due, advance_clock, IN(move)},         {"move", move_due, wd_move_agents, IN(move)},
-    {"crowd", crowd_due, move_crowd, IN(crowd)},           {"pack", crowd_due, pack_ahead, IN(crowd)},
-    {"portals", portals_due, pass_portals, IN(settle)},    {"judge", tasks_due, judge_tasks, IN(settle)},
-    {"zones", zones_due, watch_zones, IN(settle)},         {"answer", answers_due, answer, IN(settle)},
+    {"changes", changes_due, wd_apply_changes, 0},
+    {"stations", stations_due, watch_stations, 0},
+    {"think", tasks_due, think, 0},
+    {"edits", edits_due, notice_edits, IN(plan)},
+    {"routes", routes_due, plan_routes, IN(plan)},
+    {"neighbours", crowd_due, find_neighbours, IN(crowd)},
+    {"turns", turns_due, take_turns, IN(crowd)},
+    {"clock", clock_due, advance_clock, IN(move)},
+    {"move", move_due, wd_move_agents, IN(move)},
+    {"crowd", crowd_due, move_crowd, IN(crowd)},
+    {"pack", crowd_due, pack_ahead, IN(crowd)},
+    {"portals", portals_due, pass_portals, IN(settle)},
+    {"judge", tasks_due, judge_tasks, IN(settle)},
+    {"zones", zones_due, watch_zones, IN(settle)},
+    {"answer", answers_due, answer, IN(settle)},
     {"groups", groups_due, answer_groups, IN(settle)},
 };
 enum { PHASE_COUNT = sizeof PHASES / sizeof *PHASES };

@@ -2,6 +2,7 @@
 
 #include "crowd/avoid.h"
 #include "order/group_order.h"
+#include "order/stations.h"
 #include "sim/clock.h"
 #include "sim/kernels.h"
 #include "spatial/zones.h"

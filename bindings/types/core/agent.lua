@@ -79,6 +79,10 @@ function core.ignored(agent) end
 function core.ignore(agent, tags) end
 
 ---@param agent wend.Agent
+---@return integer id 0 for none.
+function core.waits_for(agent) end
+
+---@param agent wend.Agent
 ---@return string?
 function core.agent_class(agent) end
 

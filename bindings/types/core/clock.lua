@@ -49,6 +49,7 @@ function core.advance(world, most) end
 ---@return integer order
 ---@return integer detail For a waypoint, its index, from 1.
 ---@return integer agent
+---@return number miss For an arrival; 0 for none.
 function core.event(world, index) end
 
 ---Calls `fn(...)`, during which the world can be neither run again nor closed.

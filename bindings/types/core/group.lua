@@ -80,3 +80,9 @@ function core.next_ids(world) end
 ---@return integer reason
 ---@return integer event The index of its last member's, or 0.
 function core.group_answer(world, index) end
+
+---@param world wend.World
+---@param id integer
+---@param index integer Among the order's members, from 1.
+---@return number miss 0 for none.
+function core.group_member_miss(world, id, index) end

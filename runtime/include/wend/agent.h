@@ -17,7 +17,7 @@ typedef struct wend_agent_def {
     double heading;    ///< Radians. Default 0.
     const char *const *tags;
     size_t tag_count;
-    bool avoid;      ///< As WEND_AVOID.
+    bool avoid;      ///< As WEND_AVOID. For WEND_AVOID_SOFT, set that after spawning.
     double priority; ///< As WEND_PRIORITY.
 } wend_agent_def;
 
@@ -35,9 +35,12 @@ typedef enum wend_setting {
     WEND_RADIUS,
     WEND_TIME_SCALE,
     WEND_HEADING,
-    WEND_AVOID,    ///< 1 to steer round other avoiders and take up room; 0, the default, not to.
-    WEND_PRIORITY, ///< An avoider gives no way to those with a lower one. Default 0.
+    WEND_AVOID,      ///< 1 to steer round other avoiders and take up room; 0, the default, not to; or WEND_AVOID_SOFT.
+    WEND_PRIORITY,   ///< An avoider gives no way to those with a lower one. Default 0.
+    WEND_KEEP_PLACE, ///< 1 to walk back, with no event, when pushed off the spot where it came to rest. Default 0.
 } wend_setting;
+
+#define WEND_AVOID_SOFT 2 ///< As WEND_AVOID: like 1, but it squeezes past others of this kind that hold it up.
 
 WEND_API wend_status wend_agent_get(const wend_world *world, wend_agent_id id, wend_setting setting, double *out);
 WEND_API wend_status wend_agent_set(wend_world *world, wend_agent_id id, wend_setting setting, double value);

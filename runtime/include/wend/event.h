@@ -24,8 +24,11 @@ typedef struct wend_event {
     wend_agent_id agent;
     wend_order_id order;
     wend_event_kind kind;
-    uint32_t detail; ///< A waypoint's index, from 0; a wend_fail_reason; or the id of a zone or a portal.
+    uint32_t detail; ///< A waypoint's index, from 0; a wend_fail_reason; a zone's or portal's id; or a miss.
 } wend_event;
+
+/// For WEND_EVENT_ARRIVE: by how far others kept the agent from its goal, or from `within` it. Else 0.
+WEND_API double wend_event_miss(const wend_event *event);
 
 /// The events of the last wend_world_step or wend_world_advance, by agent id. Those raised between ticks come with the
 /// next tick's. The array stays good, whatever else is called, until one of those two is called again.

@@ -60,6 +60,8 @@ typedef struct wend_group_member {
 /// Writes up to `most` of its members, in the order given, and returns how many there are.
 WEND_API size_t wend_group_order_members(const wend_world *world, wend_group_order_id id, wend_group_member *out,
                                          size_t most);
+/// As wend_event_miss, for the member at `index` in that list once it has arrived. Else 0.
+WEND_API double wend_group_member_miss(const wend_world *world, wend_group_order_id id, size_t index);
 /// Makes a group's order of orders that were given one by one. Their ids must rise, from above those of any other
 /// group order. Of `def` it takes the facing and `group`.
 WEND_API wend_status wend_group_order_adopt(wend_world *world, const wend_group_member *members, size_t count,

@@ -52,7 +52,7 @@ typedef struct wend_clock {
 
 WEND_API wend_clock wend_world_clock(const wend_world *world);
 
-/// Whether any agent has an order, a shove or an undelivered event.
+/// Whether any agent has an order, a shove, an undelivered event, or a free place to walk back to.
 WEND_API bool wend_world_busy(const wend_world *world);
 
 /// From the world's seeded generator: a number in [0, 1); a whole number from 0 to `most`.

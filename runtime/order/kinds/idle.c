@@ -1,4 +1,16 @@
-// idle: what an agent at rest has in place of an order.
+// idle: what an agent has in place of an order. It rests, or walks back to the place that it keeps.
 #include "order/kind.h"
+#include "order/stations.h"
 
-const wd_kind wd_idle_kind = {.name = "idle", .modes = WD_MODE(WD_REST)};
+static wd_outcome react(wd_orders *orders, uint32_t slot, wd_news news)
+{
+    bool is_resting = orders->store->course[slot].mode == WD_REST;
+    if (!is_resting && wd_see_course_through(orders, slot, news) != WD_GOES_ON) wd_end_walk_back(orders, slot);
+    return WD_GOES_ON;
+}
+
+const wd_kind wd_idle_kind = {
+    .name = "idle",
+    .modes = WD_MODE(WD_REST) | WD_MODE(WD_BRAKE) | WD_MODE(WD_POINT) | WD_MODE(WD_UNPLANNED) | WD_MODE(WD_ONCE),
+    .react = react,
+};

@@ -1,5 +1,6 @@
 // stop: braking, until it is idle.
 #include "order/kind.h"
+#include "order/stations.h"
 
 wend_status wd_stop(wd_orders *orders, uint32_t slot)
 {
@@ -12,6 +13,7 @@ static void start(wd_orders *orders, uint32_t slot)
     if (!vec_is_zero(wd_direction_at(&body, 0))) return;
     orders->store->task[slot].kind = WEND_ORDER_IDLE;
     body.course->mode = WD_REST;
+    wd_take_station(orders->store, slot);
 }
 
 const wd_kind wd_stop_kind = {

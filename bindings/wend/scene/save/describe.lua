@@ -104,6 +104,7 @@ end
 function KINDS.order(save, record, order)
   put_all(save, record, order._id, order._answer or nil, order._agent, order._reason or nil)
   put_order_handlers(save, record, order._handlers)
+  if order._miss then save:put(record, order._miss) end
 end
 
 function KINDS.group(save, record, group)

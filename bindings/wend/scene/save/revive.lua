@@ -161,6 +161,7 @@ function FILL.order(load, fields, order)
   rawset(order, "_agent", agent)
   order._reason = fields:maybe "string" or false
   order._handlers, load.state.orders_have_scripts = order_handlers(fields), true
+  order._miss = fields:has_more() and fields:take "number"
 end
 
 function MAKE.group(load, fields)

@@ -1,0 +1,11 @@
+// The place that an agent keeps; see order/stations.c.
+#pragma once
+
+#include "agents/records.h"
+
+#define WD_STATION(F)                                                                                                  \
+    F(vec, spot, 0, WD_WITHIN(WD_FURTHEST)) /* Where it last came to rest, other than on its way back. */              \
+    F(bool, is_kept, 0, WD_FLAG)                                                                                       \
+    F(bool, is_barred, 0, WD_FLAG) /* At the last look it could not go back, and time alone would not change that. */  \
+    F(uint8_t, tries, 0, WD_ANY)   /* The walks back since something other than such walks disturbed it. */
+WD_RECORD(wd_station, WD_STATION)
