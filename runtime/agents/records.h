@@ -72,7 +72,8 @@ typedef float wd_corners[4]; ///< Of a box of cells: the first, and the one past
     F(bool, is_listed, 0, WD_FLAG)           /* It is among the new requests, */                                       \
     F(uint8_t, queues, 0, WD_ANY)            /* in the queues with these bits, */                                      \
     F(bool, is_waiter, 0, WD_FLAG)           /* and among those that wait at a portal. */                              \
-    F(float, rate, 1, WD_FINITE_SIZE)        /* Its cost over its length. */                                           \
+    F(bool, is_reconsidered, 0, WD_FLAG)     /* It comes from a second look. */                                        \
+    F(uint8_t, letdowns, 0, WD_ANY)          /* How many of those have been blocked again. */                          \
     F(float, hope, 0, WD_FINITE_SIZE)        /* What ground that has got cheaper since may save. */                    \
     F(double, blocked_at, 0, WD_FINITE_SIZE) /* The distance that remains where it is no longer free; else 0. */       \
     F(double, waited, 0, WD_FINITE_SIZE)     /* Its own seconds, at the portal that is next. */

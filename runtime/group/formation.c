@@ -95,15 +95,23 @@ static vec forward_of(const wend_formation_def *def, vec way)
     return length > 0 ? vec_div(way, length) : (vec){1, 0};
 }
 
+// Members of one class and size that can get to one spot share it.
 static wend_status cluster(wend_grid *grid, const wd_disc *members, size_t count, vec goal, vec *slots)
 {
+    enum { REMEMBERED = 32 };
+    size_t firsts[REMEMBERED], found = 0;
     for (size_t i = 0; i < count; i++) {
         const wd_disc *one = &members[i];
-        bool is_as_before = i > 0 && one->radius == one[-1].radius && one->cells == one[-1].cells;
-        if (is_as_before && !vec_equal(slots[i - 1], goal))
-            WD_TRY(wd_has_route(grid, one->cells, one->position, slots[i - 1], one->radius, &is_as_before));
-        slots[i] = is_as_before ? slots[i - 1] : goal;
-        if (!is_as_before) WD_TRY(make_room(grid, one, one->radius, &slots[i]));
+        bool is_known = !grid || wd_is_clear(one->cells, goal, goal, one->radius);
+        slots[i] = goal;
+        for (size_t at = 0; !is_known && at < found && at < REMEMBERED; at++) {
+            if (one->radius != members[firsts[at]].radius || one->cells != members[firsts[at]].cells) continue;
+            WD_TRY(wd_has_route(grid, one->cells, one->position, slots[firsts[at]], one->radius, &is_known));
+            if (is_known) slots[i] = slots[firsts[at]];
+        }
+        if (is_known) continue;
+        WD_TRY(make_room(grid, one, one->radius, &slots[i]));
+        firsts[found++ % REMEMBERED] = i;
     }
     return WEND_OK;
 }

@@ -77,6 +77,6 @@ bool wd_is_newly_walled(const wd_body *body, const wd_past *past)
         return false;
     for (int y = box.y0; y <= box.y1; y++)
         for (int x = box.x0; x <= box.x1; x++)
-            if (wd_bit(&cells->walls, x, y) && wd_price_before(past, x, y).route < INFINITY) return true;
+            if (wd_bit(&cells->walls, x, y) && !wd_was_wall(past, x, y)) return true;
     return false;
 }

@@ -124,14 +124,6 @@ static uint64_t pay_for(const wd_purse *purse, uint32_t sector)
     return SECTOR_WORK;
 }
 
-// On a small budget, one sector may take more than all of it. That is not held against later ticks.
-static void spend(wd_purse *purse, uint64_t work, uint64_t on_tables)
-{
-    purse->spent += work;
-    uint64_t left = purse->most > purse->spent ? purse->most - purse->spent : 0;
-    purse->spent += on_tables < left ? on_tables : left;
-}
-
 static double least_by(const runner *run, const wd_visit *visit)
 {
     double distance = wd_octile_to_box(wd_node_box(run->trip->start), wd_node_x(visit->node), wd_node_y(visit->node));
@@ -224,7 +216,7 @@ static wend_status close_best(runner *run, uint32_t index)
                 offer(run, wd_slot_of(trip->lattice, arc->from),
                       (wd_visit){visit.cost + arc->cost, arc->from, index + 1, WD_THROUGH_PORTAL, false, false});
     }
-    spend(run->search->purse, work, on_tables);
+    wd_spend(run->search->purse, work, on_tables);
     uint32_t crossing =
         visit.parent && wd_sector_has(run->home, visit.node) ? wd_find_crossing(run->home, visit.node) : UINT32_MAX;
     if (crossing < run->home->count) try_as_first(run, &run->visits[index], crossing);

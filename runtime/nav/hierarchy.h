@@ -22,6 +22,14 @@ typedef struct wd_purse {
     uint64_t *paid; ///< A bit for each; NULL if they are free.
 } wd_purse;
 
+/// On a small budget, one table may take more than all of it. That is not held against later ticks.
+static inline void wd_spend(wd_purse *purse, uint64_t work, uint64_t on_tables)
+{
+    purse->spent += work;
+    uint64_t left = purse->most > purse->spent ? purse->most - purse->spent : 0;
+    purse->spent += on_tables < left ? on_tables : left;
+}
+
 typedef struct wd_long_search {
     wd_heap *heap;
     wd_array *visits;

@@ -1,6 +1,8 @@
 // Which sectors' tables have been paid for.
 #include "route/inside.h"
 
+enum { WORK_A_TILE = 4, TILES_A_WORK = 4 }; // To make a lattice, and to join its regions again.
+
 static size_t words_for(const wd_cells *cells)
 {
     return ((size_t)wd_sectors_along(cells->width) * (size_t)wd_sectors_along(cells->height) + 63) / 64;
@@ -12,11 +14,13 @@ static bool fit_grid(const wd_planner *planner, const wd_cells *cells)
     return planner->paid.count == planner->accounts.count * words_for(cells);
 }
 
-wend_status wd_open_account(wd_store *store, wd_planner *planner, const wd_query *query, uint64_t **paid)
+wend_status wd_open_account(wd_store *store, wd_planner *planner, const wd_query *query)
 {
     if (!fit_grid(planner, &store->grid->cells)) planner->accounts.count = planner->paid.count = 0;
     size_t at = 0, words = words_for(&store->grid->cells);
-    const wd_account *accounts = planner->accounts.items, wanted = {query->class_key, (int)query->size};
+    wd_account wanted = {query->class_key, (int)query->size,
+                         (uint32_t)(WORK_A_TILE * wd_tile_count(&store->grid->cells))};
+    const wd_account *accounts = planner->accounts.items;
     while (at < planner->accounts.count &&
            (accounts[at].class_key != wanted.class_key || accounts[at].size != wanted.size))
         at++;
@@ -26,15 +30,18 @@ wend_status wd_open_account(wd_store *store, wd_planner *planner, const wd_query
         WD_PUSH(wd_account, planner->accounts) = wanted;
         while (planner->paid.count < (at + 1) * words) WD_PUSH(uint64_t, planner->paid) = 0;
     }
-    *paid = WD_ITEMS(uint64_t, planner->paid) + at * words;
+    planner->purse.paid = WD_ITEMS(uint64_t, planner->paid) + at * words;
+    wd_spend(&planner->purse, 0, WD_ITEMS(wd_account, planner->accounts)[at].due);
+    WD_ITEMS(wd_account, planner->accounts)[at].due = 0;
     return WEND_OK;
 }
 
 void wd_void_payments(wd_planner *planner, const wd_cells *cells, uint64_t class_key, wd_box box)
 {
     for (size_t at = 0; at < planner->accounts.count && fit_grid(planner, cells); at++) {
-        const wd_account *account = WD_ITEMS(wd_account, planner->accounts) + at;
+        wd_account *account = WD_ITEMS(wd_account, planner->accounts) + at;
         if (account->class_key != class_key) continue;
+        if (account->due == 0) account->due = (uint32_t)(wd_tile_count(cells) / TILES_A_WORK);
         uint64_t *paid = WD_ITEMS(uint64_t, planner->paid) + at * words_for(cells);
         wd_box near = wd_sectors_near(cells, account->size, box);
         for (int y = near.y0; y <= near.y1; y++) {

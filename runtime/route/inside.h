@@ -31,7 +31,7 @@ double wd_find_block(const wd_body *body, wd_box cells);
 double wd_cost_left(const wd_body *body);
 
 // accounts.c
-/// The bits of that lattice's account.
-wend_status wd_open_account(wd_store *store, wd_planner *planner, const wd_query *query, uint64_t **paid);
+/// Puts that lattice's account in the planner's purse, and pays what is due for the lattice itself.
+wend_status wd_open_account(wd_store *store, wd_planner *planner, const wd_query *query);
 /// The tables near these cells will have to be paid for again.
 void wd_void_payments(wd_planner *planner, const wd_cells *cells, uint64_t class_key, wd_box box);

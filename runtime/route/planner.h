@@ -31,7 +31,8 @@ WD_RECORD(wd_query, WD_QUERY)
     F(wd_corners, starts, 0, WD_UP_TO(WEND_MAX_GRID_SIDE)) /* The nodes of those who share it. */                      \
     F(bool, is_shared, 0, WD_FLAG)                                                                                     \
     F(bool, has_field, 0, WD_FLAG)    /* The exact search round their goal has been paid for. */                       \
-    F(bool, is_disturbed, 0, WD_FLAG) /* The grid has been edited since it began. */
+    F(bool, is_disturbed, 0, WD_FLAG) /* The grid has been edited since it began. */                                   \
+    F(bool, has_restarted, 0, WD_FLAG)
 
 typedef struct wd_queue {
     WD_QUEUE(WD_MEMBER)
@@ -44,7 +45,10 @@ WD_SCHEMA(wd_queue, WD_QUEUE)
 
 /// The sectors of one class and size whose tables have been paid for. It is state, so that the budget is charged the
 /// same whether they are at hand or not.
-#define WD_ACCOUNT(F) F(uint64_t, class_key, 0, WD_ANY) F(int, size, 1, WD_RANGE(1, WEND_MAX_GRID_SIDE))
+#define WD_ACCOUNT(F)                                                                                                  \
+    F(uint64_t, class_key, 0, WD_ANY)                                                                                  \
+    F(int, size, 1, WD_RANGE(1, WEND_MAX_GRID_SIDE))                                                                   \
+        F(uint32_t, due, 0, WD_ANY) /* Work: for making the lattice, or mending it. */
 WD_RECORD(wd_account, WD_ACCOUNT)
 
 #define WD_PLANNER(F) F(uint64_t, budget, 20000, WD_RANGE(1, UINT32_MAX)) /* Work a tick, in search nodes. */

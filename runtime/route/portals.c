@@ -1,6 +1,8 @@
 // Agents that wait at a portal, and come out of it.
 #include "route/inside.h"
 
+#define FURTHEST_WAIT 3.0 // Radii from the entrance.
+
 wend_status wd_reserve_waiters(wd_store *store, wd_planner *planner, size_t more)
 {
     return store->route ? wd_array_reserve(&store->heap, &planner->waiters, sizeof(wend_agent_id), more) : WEND_OK;
@@ -25,6 +27,7 @@ static void come_out(wd_store *store, uint32_t slot)
     course->cursor++;
     wd_find_last(course);
     store->route[slot].waited = 0;
+    if (store->avoider) store->avoider[slot].is_arriving = false;
     store->progress[slot] = store->blank.progress;
 }
 
@@ -39,6 +42,12 @@ static bool goes_on_waiting(wd_store *store, uint32_t slot)
         return true;
     route->waited += body.dt;
     if (route->waited < portal->seconds - WD_TICK_TOLERANCE * body.dt) return true;
+    // One that others have pushed away goes back first.
+    vec entrance = body.course->to.path->points[body.course->cursor - 1];
+    if (vec_distance(wd_position(&body), entrance) > FURTHEST_WAIT * *body.radius) {
+        wd_rouse(store, slot);
+        return true;
+    }
     come_out(store, slot);
     return false;
 }

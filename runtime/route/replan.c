@@ -2,7 +2,9 @@
 #include "route/inside.h"
 #include "route/survey.h"
 
-#define WORTH_A_LOOK 0.125 // The share of its route's cost that openings must be able to save.
+#define WORTH_A_LOOK 0.125  // The share of its route's cost that openings must be able to save,
+#define LONG_WAY 24.0       // or these cells.
+enum { MOST_LETDOWNS = 2 }; // Then it keeps to a way that stays open, and does not pace before a timed gate.
 #define DEARER (1 + 1e-9)
 enum { VISIT_WORK = 4, REVIEW_WORK = 4 }; // The most that a search takes for a visit, and a look at one route.
 
@@ -50,6 +52,11 @@ static bool is_nearer_than_end(const wd_body *body, wd_box box)
     return !wd_box_is_empty(wd_box_overlap(wd_box_widened(area, (int)lesser(distance, INT16_MAX)), box));
 }
 
+static double worth_a_look(const wd_cells *cells, double cost)
+{
+    return lesser(WORTH_A_LOOK * cost, LONG_WAY * cells->cell) + cells->cell * cells->routes.least;
+}
+
 // Small savings add up, as when a road is laid cell by cell.
 static bool may_gain(const wd_body *body, wd_effects *effects)
 {
@@ -57,19 +64,27 @@ static bool may_gain(const wd_body *body, wd_effects *effects)
     wd_route *route = &body->store->route[body->slot];
     vec position = wd_position(body);
     int size = wd_max(wd_lattice_size(cells, *body->radius), 1);
-    double cost = route->rate * wd_remaining(body->course, position), gain = 0, hope = route->hope;
+    double shortcuts[WD_MOST_OPENINGS], at_best = 0, savings = 0;
     for (size_t at = 0; at < effects->opening_count; at++) {
         const wd_opening *opening = &effects->openings[at];
-        double shortcut = wd_shortcut(effects, at, size) * cells->cell;
+        shortcuts[at] = wd_shortcut(effects, at, size) * cells->cell;
         // New room that is nearer to the goal than where the route ends may be a better place to end at.
-        bool is_at_end = shortcut > 0 && is_nearer_than_end(body, wd_box_widened(opening->box, size));
-        if (route->falls_short && (shortcut == INFINITY || is_at_end)) return true;
-        double most = greater(0, cost - least_by(body, position, opening->box));
-        gain += is_at_end ? most : lesser(most, shortcut);
-        hope += lesser(most, opening->saving * cells->cell);
+        if (shortcuts[at] > 0 && is_nearer_than_end(body, wd_box_widened(opening->box, size))) shortcuts[at] = INFINITY;
+        if (route->falls_short && shortcuts[at] == INFINITY) return true;
+        at_best += shortcuts[at];
+        savings += opening->saving * cells->cell;
+    }
+    if (savings == 0 &&
+        at_best + route->hope <= worth_a_look(cells, cells->routes.least * wd_remaining(body->course, position)))
+        return false;
+    double cost = wd_cost_left(body), gain = 0, hope = route->hope;
+    for (size_t at = 0; at < effects->opening_count; at++) {
+        double most = greater(0, cost - least_by(body, position, effects->openings[at].box));
+        gain += lesser(most, shortcuts[at]);
+        hope += lesser(most, effects->openings[at].saving * cells->cell);
     }
     route->hope = (float)lesser(hope, FLT_MAX);
-    return gain + hope > WORTH_A_LOOK * cost + cells->cell * cells->routes.least;
+    return gain + hope > worth_a_look(cells, cost);
 }
 
 static void review_route(wd_store *store, wd_planner *planner, const wd_body *body, wd_effects *effects)
@@ -88,11 +103,13 @@ static void review_route(wd_store *store, wd_planner *planner, const wd_body *bo
                        !route->falls_short && !wd_stands_beside(body, end);
     route->is_provisional |= has_bad_end;
     if (blocked_at > 0 || has_bad_end || has_got_dearer(body, effects)) {
+        route->letdowns = (uint8_t)(route->letdowns + (blocked_at > 0 && route->is_reconsidered));
+        route->is_reconsidered = false;
         route->blocked_at = greater(route->blocked_at, blocked_at);
         store->progress[body->slot].has_mark = false;
         wd_ask(store, planner, body->slot);
     } else if (effects->opening_count > 0 && !route->is_wanted && route->ending != WD_BEYOND_GOAL &&
-               may_gain(body, effects)) {
+               route->letdowns < MOST_LETDOWNS && may_gain(body, effects)) {
         wd_ask(store, planner, body->slot);
         route->is_second_look = true;
     }
@@ -144,11 +161,15 @@ static void notice_new_shape(wd_store *store, wd_planner *planner, wd_messenger 
     }
 }
 
-// A search that one tick can redo starts again. A longer one goes on, so that steady edits cannot starve it.
+// A search that one tick can redo starts again, once. Otherwise it goes on, so that steady edits cannot starve it.
 static void disturb_searches(wd_planner *planner)
 {
     for (wd_queue *queue = planner->queues; queue < planner->queues + WD_QUEUES; queue++) {
-        if (queue->visits.count * VISIT_WORK * WD_QUEUES < planner->budget) queue->visits.count = 0;
+        if (queue->visits.count > 0 && !queue->has_restarted &&
+            queue->visits.count * VISIT_WORK * WD_QUEUES < planner->budget) {
+            queue->visits.count = 0;
+            queue->has_restarted = true;
+        }
         queue->is_disturbed = queue->visits.count > 0;
         for (size_t i = 0; queue->is_shared && i < queue->visits.count; i++)
             WD_ITEMS(wd_visit, queue->visits)[i].is_traced = false;

@@ -73,8 +73,7 @@ static wend_status take_route(request *one)
     // The route keeps all the room that the lattice promises, and the agent may use what it does not need to cut
     // corners.
     double spare = trip->lattice ? 0.5 * trip->lattice->size * trip->cells->cell - trip->radius : 0;
-    double length = wend_path_length(path) + vec_distance(trip->from, path->points[0]);
-    one->route->rate = (float)lesser(cost / greater(length, trip->cells->cell), FLT_MAX);
+    one->route->is_reconsidered = one->route->is_second_look;
     take_path(one, path, 0, greater(spare, LEAST_CORNER * trip->cells->cell));
     return WEND_OK;
 }
@@ -85,7 +84,6 @@ static wend_status search_sectors(request *one, wd_box starts)
     wd_queue *queue = one->queue;
     wd_purse *purse = &one->planner->purse;
     uint32_t found;
-    WD_TRY(wd_open_account(one->store, one->planner, &one->query, &purse->paid));
     WD_TRY(wd_search_sectors(&(wd_long_search){&one->store->heap, &queue->visits, starts, purse}, &one->trip, &found));
     if (found != WD_PAUSED && queue->is_shared) return wd_trace_shared(&one->trip, &queue->visits, found, purse);
     if (found != WD_PAUSED) return wd_trace_visits(&one->trip, &queue->visits, found);
@@ -233,8 +231,12 @@ static wend_status plan(request *one)
                       .within = wd_aim_within(one->query.goal, route->within),
                       .area = wd_box_of_corners(route->area),
                       .is_partial = route->is_partial};
-    WD_TRY(wd_find_ends(trip, true));
-    if (trip->lattice) trip->lattice->serves_world = true;
+    wend_status status = wd_find_ends(trip, true);
+    if (trip->lattice && status != WEND_NO_MEMORY) {
+        trip->lattice->serves_world = true;
+        WD_TRY(wd_open_account(store, one->planner, &one->query));
+    }
+    WD_TRY(status);
     if (trip->lattice && !one->queue->is_shared && !one->queue->asker) gather_sharers(one);
     WD_TRY(!trip->lattice ? wd_trace_straight(trip) : one->queue->is_shared ? search_together(one) : search_alone(one));
     if (one->outcome != WD_HAS_ROUTE) return WEND_OK;
@@ -252,7 +254,10 @@ wend_status wd_serve(wd_store *store, wd_planner *planner, wd_queue_kind kind, u
         one.outcome = WD_HAS_NO_ROUTE;
     else
         WD_TRY(status);
-    if (one.outcome == WD_HAS_NO_ROUTE && one.is_for_old_goal) one.outcome = (int)kind;
+    if (one.outcome == WD_HAS_NO_ROUTE && one.is_for_old_goal) {
+        one.outcome = (int)kind;
+        route->is_alone = true;
+    }
     *outcome = one.outcome;
     if (one.outcome != WD_OUT_OF_BUDGET) planner->purse.spent += one.trip.work;
     if (one.outcome != WD_HAS_ROUTE && one.outcome != WD_HAS_NO_ROUTE) return WEND_OK;

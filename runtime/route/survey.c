@@ -2,6 +2,8 @@
 
 #include "route/inside.h"
 
+enum { MOST_NOTED = 1 << 14 }; // Cells whose price has changed that are looked at one by one.
+
 typedef struct surveyor {
     wd_effects *effects;
     wd_planner *planner;
@@ -39,6 +41,27 @@ static void note_cell(const surveyor *one, int x, int y, wd_price old)
         opening_at(effects, x, y)->saving += WD_DIAGONAL * (old.route - now.route);
 }
 
+// As if each of these terrains were everywhere.
+static void note_all(const surveyor *one, const bool *differs)
+{
+    wd_effects *effects = one->effects;
+    wd_box whole = effects->all = wd_whole_box(&effects->cells->walls);
+    wd_void_payments(one->planner, effects->cells, one->class_key, whole);
+    for (int terrain = 0; terrain <= WEND_MAX_TERRAINS; terrain++) {
+        wd_price old = effects->past.prices[terrain], now = effects->cells->prices[terrain];
+        bool is_unknown = old.route == 0 || now.route == 0;
+        if (!differs[terrain] || effects->past.grid->terrain_counts[terrain] == 0) continue;
+        effects->has_faster_ground |= now.speed < 1;
+        if (now.route == INFINITY || now.route == 0) effects->new_walls = whole;
+        if (is_unknown || now.route > old.route) effects->dearer = whole;
+        if (!is_unknown && now.route >= old.route) continue;
+        wd_opening *opening = opening_at(effects, 0, 0);
+        opening->box = whole;
+        opening->is_unbounded = true;
+        opening->has_new_room |= old.route == INFINITY || old.route == 0;
+    }
+}
+
 // The cells that have kept their terrain, whose price has changed.
 static void note_prices(const surveyor *one, const wend_grid *grid)
 {
@@ -49,7 +72,8 @@ static void note_prices(const surveyor *one, const wend_grid *grid)
         differs[terrain] = !wd_same_price(one->effects->past.prices[terrain], cells->prices[terrain]);
         left += differs[terrain] ? grid->terrain_counts[terrain] : 0;
     }
-    for (size_t at = 0; left > 0; at++, left--) {
+    if (left > MOST_NOTED) note_all(one, differs);
+    for (size_t at = 0; left > 0 && left <= MOST_NOTED; at++, left--) {
         at = wd_next_of_terrains(cells, differs, at);
         int x = (int)(at % width), y = (int)(at / width);
         if (!wd_bit(&grid->touched, x, y)) note_cell(one, x, y, wd_price_before(&one->effects->past, x, y));
@@ -69,7 +93,7 @@ static void note_portals(const surveyor *one, const wd_rules *rules, uint32_t cl
         for (int side = 0; side < 2; side++) {
             int x = side ? portal->i1 : portal->i0, y = side ? portal->j1 : portal->j0;
             wd_void_payments(one->planner, one->effects->cells, one->class_key, (wd_box){x, y, x, y});
-            if (are_new) opening_at(one->effects, x, y)->has_portal = true;
+            if (are_new) opening_at(one->effects, x, y)->is_unbounded = true;
         }
     }
 }
@@ -117,7 +141,7 @@ static double work_out_shortcut(const wd_effects *effects, size_t at, int size)
 {
     const wd_opening *opening = &effects->openings[at];
     const wd_array *portals = &effects->past.grid->rules.lists[WD_PORTALS];
-    if (opening->has_portal || (opening->has_new_room && at + 1 == WD_MOST_OPENINGS)) return INFINITY;
+    if (opening->is_unbounded || (opening->has_new_room && at + 1 == WD_MOST_OPENINGS)) return INFINITY;
     if (!opening->has_new_room) return 0;
     wd_box near = wd_box_widened(opening->box, size);
     for (size_t i = 0; i < portals->count; i++) {

@@ -9,7 +9,7 @@ typedef struct wd_opening {
     size_t tile;
     double saving;     ///< The most that its cheaper ground saves any route, in cells.
     bool has_new_room; ///< A wall has gone.
-    bool has_portal;   ///< One may have opened there.
+    bool is_unbounded; ///< It may save any amount, as a portal may.
 } wd_opening;
 
 enum { WD_MOST_OPENINGS = 32 }; ///< Any more are added to the last.

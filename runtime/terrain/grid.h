@@ -22,6 +22,7 @@ struct wend_grid {
     wd_rules old_rules; ///< What they were, if `has_old_rules`.
     bool has_old_rules;
     bool is_tidy;     ///< None of those edits has been undone, and they are in order.
+    bool was_bare;    ///< Then: none of its cells was a wall or had a terrain.
     bool is_reshaped; ///< All its cells are new to the world, so it needs no journal.
     bool in_world;
 
@@ -78,3 +79,4 @@ typedef struct wd_past {
 
 void wd_recall(wd_past *past, wend_grid *grid, const wd_name class_name);
 wd_price wd_price_before(const wd_past *past, int x, int y);
+bool wd_was_wall(const wd_past *past, int x, int y);

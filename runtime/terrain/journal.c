@@ -22,11 +22,13 @@ static void tidy(wend_grid *grid)
 {
     wd_edit *edits = grid->journal.items;
     size_t kept = 0;
+    grid->was_bare = true;
     for (size_t i = 0; i < grid->journal.count; i++) {
         int x = (int)edits[i].x, y = (int)edits[i].y;
         size_t at = wd_cell_index(&grid->cells, x, y);
         bool stands = grid->cells.costs[at] != edits[i].before || wd_terrain_at(&grid->cells, at) != edits[i].terrain;
         wd_bit_put(&grid->touched, x, y, stands);
+        grid->was_bare &= !stands || (edits[i].before < INFINITY && !edits[i].terrain);
         if (stands) edits[kept++] = edits[i];
     }
     grid->journal.count = kept;
@@ -69,4 +71,10 @@ wd_price wd_price_before(const wd_past *past, int x, int y)
     for (size_t count = grid->journal.count; count > 1; count -= count / 2)
         if (!precedes(&wanted, edits + count / 2)) edits += count / 2;
     return wd_price_of(past->prices, edits->before, edits->terrain);
+}
+
+bool wd_was_wall(const wd_past *past, int x, int y)
+{
+    if (past->grid->was_bare && wd_bit(&past->grid->touched, x, y)) return past->prices[0].route == INFINITY;
+    return wd_price_before(past, x, y).route == INFINITY;
 }

@@ -4,6 +4,7 @@
 // A disc that fits nowhere must not cost a look at every cell of a large grid.
 enum { MOST_WORK = 2000000, MOST_PUSHES = 6 };
 enum { LONGEST_FRONT = 8192 }; // Cells: more than the edge of a flood of that much work.
+enum { NEARBY = 12 };          // Steps.
 #define SQUARE_IN_DISC 0.7071  // Its half side, as a share of the radius.
 #define STEPS_A_CELL 1.4143    // The most that a flood takes for a straight way.
 
@@ -129,25 +130,29 @@ static uint8_t lock_at(const wd_cells *cells, int x, int y)
 }
 
 // It passes what has just been built, but a door that has just been locked only from inside that.
-static void flow(flood *all, int x, int y, uint8_t from_lock)
+static bool can_pass(const flood *all, int x, int y, uint8_t from_lock)
 {
     const wd_cells *cells = all->hunt.cells;
-    if (!wd_is_inside(cells, x, y) || wd_bit(all->visited, x, y) || all->end - all->first == LONGEST_FRONT) return;
-    if (wd_bit(&cells->walls, x, y) && (wd_price_before(all->past, x, y).route == INFINITY ||
-                                        (lock_at(cells, x, y) && lock_at(cells, x, y) != from_lock)))
-        return;
+    if (!wd_is_inside(cells, x, y) || !wd_bit(&cells->walls, x, y)) return wd_is_inside(cells, x, y);
+    return !wd_was_wall(all->past, x, y) && (!lock_at(cells, x, y) || lock_at(cells, x, y) == from_lock);
+}
+
+static void flow(flood *all, int x, int y, uint8_t from_lock)
+{
+    if (wd_bit(all->visited, x, y) || all->end - all->first == LONGEST_FRONT || !can_pass(all, x, y, from_lock)) return;
     wd_bit_flip(all->visited, x, y);
     all->box = wd_box_union(all->box, (wd_box){x, y, x, y});
     all->front[all->end % LONGEST_FRONT].x = (uint16_t)x;
     all->front[all->end++ % LONGEST_FRONT].y = (uint16_t)y;
 }
 
-static void visit(flood *all, int x, int y, int steps)
+static void consider(flood *all, int x, int y, int steps)
 {
     hunt *one = &all->hunt;
     const wd_cells *cells = one->cells;
     vec spot = one->from;
-    double distance = try_cell(one, x, y, &spot);
+    one->work++;
+    double distance = wd_bit(&cells->walls, x, y) ? INFINITY : try_cell(one, x, y, &spot);
     // A push may have put it through a thin wall, and a spot that is near may be a long way round.
     if (distance < one->least && wd_is_clear(cells, wd_cell_centre(cells, x, y), wd_from_cells(cells, spot), 0)) {
         // One that is caught on its way through a door has yet to pass it.
@@ -155,7 +160,24 @@ static void visit(flood *all, int x, int y, int steps)
         keep_nearest(one, greater(distance, (steps - 2) / STEPS_A_CELL) + ahead + (ahead > 0) * 2 * (1 + one->radius),
                      spot);
     }
-    uint8_t lock = lock_at(cells, x, y);
+}
+
+// From deep inside a new lake, straight out will do, which takes far less than to flood it.
+static bool look_along_axes(flood *all, int from_x, int from_y)
+{
+    const wd_cells *cells = all->hunt.cells;
+    for (int way = 0; way < 4; way++) {
+        int dx = way < 2 ? 2 * way - 1 : 0, dy = way < 2 ? 0 : 2 * way - 5, x = from_x, y = from_y;
+        for (int steps = 1; steps - 1 < all->hunt.least && can_pass(all, x + dx, y + dy, lock_at(cells, x, y)); steps++)
+            consider(all, x += dx, y += dy, steps);
+    }
+    return all->hunt.least < INFINITY;
+}
+
+static void visit(flood *all, int x, int y, int steps)
+{
+    consider(all, x, y, steps);
+    uint8_t lock = lock_at(all->hunt.cells, x, y);
     flow(all, x - 1, y, lock);
     flow(all, x + 1, y, lock);
     flow(all, x, y - 1, lock);
@@ -175,10 +197,12 @@ bool wd_find_room_on_side(wend_grid *grid, const wd_cells *cells, const wd_past 
     all.first = all.end = 0;
     wd_bit_flip(all.visited, x, y);
     visit(&all, x, y, 0);
-    for (int steps = 1; all.first < all.end && (steps - 2) / STEPS_A_CELL < all.hunt.least; steps++)
+    for (int steps = 1; all.first < all.end && (steps - 2) / STEPS_A_CELL < all.hunt.least; steps++) {
+        if (steps == NEARBY && all.hunt.least == INFINITY && look_along_axes(&all, x, y)) break;
         for (uint32_t end = all.end; all.first < end; all.first++)
             if (all.hunt.work < MOST_WORK)
                 visit(&all, all.front[all.first % LONGEST_FRONT].x, all.front[all.first % LONGEST_FRONT].y, steps);
+    }
     for (y = all.box.y0; y <= all.box.y1; y++)
         for (int word = all.box.x0 >> 6; word <= all.box.x1 >> 6; word++) wd_bits_row(all.visited, y)[word] = 0;
     return end_hunt(&all.hunt, point);

@@ -98,6 +98,15 @@ static void find_room_by(const wd_body *body, vec *point)
     wd_find_room_near(body->cells, point, *body->radius, wd_box_around(&body->cells->walls, at, at, LONGEST_DASH));
 }
 
+// On ground that is wall to the chaser, which can then only look for a spot in range, as an archer does by a lake.
+static bool is_out_of_bounds(const wd_thinker *thinker, vec quarry)
+{
+    const wd_cells *cells = thinker->body.cells;
+    if (!cells || thinker->goal->distance < 0) return false;
+    vec at = wd_to_cells(cells, quarry);
+    return wd_bit(&cells->walls, wd_cell_within(at.x, cells->width), wd_cell_within(at.y, cells->height));
+}
+
 // Between its turns, it thinks only if it is close behind.
 static void choose_course(wd_orders *orders, const wd_thinker *thinker, bool is_its_turn)
 {
@@ -110,7 +119,10 @@ static void choose_course(wd_orders *orders, const wd_thinker *thinker, bool is_
     double slack = thinker->goal->distance - vec_distance(centre, quarry.position);
     float within = wd_course_length(greater(slack, 0));
 
-    if (!is_way_clear(thinker, quarry.position)) {
+    if (is_out_of_bounds(thinker, centre)) {
+        within = wd_course_length(thinker->goal->distance);
+        if (needs_route(thinker, centre, within)) aim(orders, body->slot, WD_UNPLANNED, centre, within);
+    } else if (!is_way_clear(thinker, quarry.position)) {
         vec goal = lead_point(thinker, quarry);
         if (needs_route(thinker, goal, within)) aim(orders, body->slot, WD_UNPLANNED, goal, within);
     } else if (!vec_is_zero(quarry.velocity)) {
