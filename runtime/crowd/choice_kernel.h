@@ -4,8 +4,7 @@
 // the processor can overlap with the next pack's only if the loop is short.
 #pragma once
 
-#include "base/wide_vec.h"
-#include "crowd/crowd.h"
+#include "crowd/soft_kernel.h"
 
 #define HORIZON_TICKS 60.0f
 #define COMFORT 1.1f       // Avoiders steer as if this much larger.
@@ -149,11 +148,20 @@ static inline void prefetch_rank(const wd_crowd *crowd, uint32_t at, uint32_t ra
     for (size_t line = 0; line < sizeof(wd_rank); line += 64) wd_prefetch(bytes + line);
 }
 
-// Projects the preferred once onto each neighbour's half-plane, the nearest last, instead of solving for all at once.
-static void decide(const wd_crowd *crowd, chooser *all, uint32_t count)
+typedef enum pair_kind { ALL_PAIRS, SOFT_PAIRS, HARD_PAIRS } pair_kind;
+
+static inline wide share_among(const wd_crowd *crowd, const wd_rank *rank, uint32_t lane, pair_kind among)
+{
+    wide share = wide_load(rank->share + lane);
+    if (among == ALL_PAIRS) return share;
+    wide softness = softness_of(&crowd->survey, rank, lane);
+    return wide_mul(share, among == SOFT_PAIRS ? softness : wide_sub(wide_splat(1), softness));
+}
+
+// Projects the choice once onto each neighbour's half-plane, the nearest last, instead of solving for all at once.
+static void steer_round(const wd_crowd *crowd, chooser *all, uint32_t count, pair_kind among)
 {
     const wd_packing now = crowd->now;
-    for (uint32_t i = 0; i < count; i++) begin_decision(&all[i], &now);
     for (uint32_t rank = WD_NEIGHBOURS; rank-- > 0;) {
         const wd_rank *ranks = wd_rank_at(crowd, 0, rank);
         chooser *some[WD_CHOICE_BATCH * WD_PACK / WIDE_LANES];
@@ -168,8 +176,25 @@ static void decide(const wd_crowd *crowd, chooser *all, uint32_t count)
             measure_obstacle(some[i]);
         }
         for (uint32_t i = 0; i < found; i++) find_edge(some[i]);
-        for (uint32_t i = 0; i < found; i++) give_way(some[i], wide_load(ranks[some[i]->at].share + some[i]->lane));
+        for (uint32_t i = 0; i < found; i++)
+            give_way(some[i], share_among(crowd, &ranks[some[i]->at], some[i]->lane, among));
     }
+}
+
+static void steer_round_soft_ones(const wd_crowd *crowd, chooser *all, uint32_t count)
+{
+    wide_vec wanted[WD_CHOICE_BATCH * WD_PACK / WIDE_LANES];
+    for (uint32_t i = 0; i < count; i++) wanted[i] = all[i].chosen;
+    steer_round(crowd, all, count, SOFT_PAIRS);
+    for (uint32_t i = 0; i < count; i++) all[i].chosen = limit_swerve(wanted[i], all[i].chosen);
+}
+
+static void decide(const wd_crowd *crowd, chooser *all, uint32_t count)
+{
+    const wd_packing now = crowd->now;
+    for (uint32_t i = 0; i < count; i++) begin_decision(&all[i], &now);
+    if (crowd->has_soft) steer_round_soft_ones(crowd, all, count);
+    steer_round(crowd, all, count, crowd->has_soft ? HARD_PAIRS : ALL_PAIRS);
     for (uint32_t i = 0; i < count; i++) end_decision(&all[i], &now);
 }
 

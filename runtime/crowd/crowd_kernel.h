@@ -1,8 +1,7 @@
 // Moving the packs and pushing them apart; see crowd.h. Needs a wide type.
 #pragma once
 
-#include "base/wide_vec.h"
-#include "crowd/crowd.h"
+#include "crowd/soft_kernel.h"
 
 #define SLOP 0.004f // Overlap that is left alone, as a share of the two radii, so that pushing comes to an end.
 
@@ -39,6 +38,14 @@ static inline wide_vec way_to(const contacts *near, const wd_rank *rank, size_t 
     return wide_vec_add(wide_vec_load(rank->apart_x + i, rank->apart_y + i), moved);
 }
 
+static inline wide_vec push_from(const wd_rank *rank, size_t i, wide_vec way)
+{
+    const wide zero = wide_splat(0), distance = wide_max(wide_vec_length(way), wide_splat(WD_TINY));
+    wide reach = wide_mul(wide_load(rank->reach + i), wide_splat(1 - SLOP));
+    wide owed = wide_mul(wide_max(wide_sub(reach, distance), zero), wide_load(rank->share + i));
+    return wide_vec_scale(way, wide_div(wide_sub(zero, owed), distance));
+}
+
 // The sum of the pushes on some lanes. Returns false, having skipped the slow operations, if none of them overlaps.
 static inline bool sum_overlaps(const contacts *near, size_t i, wide_vec own, wide_vec *push)
 {
@@ -54,13 +61,8 @@ static inline bool sum_overlaps(const contacts *near, size_t i, wide_vec own, wi
     wide_mask overlaps = wide_greater(deepest, zero);
     if (!wide_any(overlaps)) return false;
     wide_vec sum = {zero, zero};
-    for (size_t at = 0; at < near->count; at++) {
-        const wd_rank *rank = near->ranks + at * near->stride;
-        wide distance = wide_max(wide_vec_length(ways[at]), wide_splat(WD_TINY));
-        wide reach = wide_mul(wide_load(rank->reach + i), wide_splat(1 - SLOP));
-        wide owed = wide_mul(wide_max(wide_sub(reach, distance), zero), wide_load(rank->share + i));
-        sum = wide_vec_sub(sum, wide_vec_scale(ways[at], wide_div(owed, distance)));
-    }
+    for (size_t at = 0; at < near->count; at++)
+        sum = wide_vec_add(sum, push_from(near->ranks + at * near->stride, i, ways[at]));
     *push = wide_vec_select(overlaps, sum, (wide_vec){zero, zero}); // Or a lane would depend on those beside it.
     return true;
 }
@@ -83,6 +85,35 @@ static bool apply_push(const wd_pack *pack, wd_gait *gait, size_t i, wide_vec pu
     return wide_any(matters);
 }
 
+// The first pass, in a crowd that has soft avoiders. Returns whether it moved any lane.
+static bool push_and_squeeze(const wd_crowd *crowd, const contacts *near, size_t at, size_t i, wide_vec *own)
+{
+    const wide zero = wide_splat(0);
+    const wide_vec step = wide_vec_load_pairs(crowd->now.steps + at * WD_PACK + i);
+    pressure on = {{zero, zero}, {zero, zero}, wide_vec_dot(step, step), zero};
+    for (size_t nth = 0; nth < near->count; nth++) {
+        const wd_rank *rank = near->ranks + nth * near->stride;
+        add_pressure(&on, push_from(rank, i, way_to(near, rank, i, *own)), softness_of(&crowd->survey, rank, i),
+                     wide_vec_gather(crowd->now.steps, rank->neighbour + i));
+    }
+    wide_vec squeeze = squeeze_of(&on);
+    *own = wide_vec_add(*own, squeeze);
+    bool is_pushed = apply_push(&crowd->now.packs[at], &crowd->now.gaits[at], i, on.push, own);
+    return is_pushed || wide_any(wide_greater(wide_vec_extent(squeeze), zero));
+}
+
+// For the second, which leaves soft pairs out, because the steps that tell who moves are being written.
+static wide_vec sum_hard_overlaps(const wd_survey *survey, const contacts *near, size_t i, wide_vec own)
+{
+    wide_vec sum = {wide_splat(0), wide_splat(0)};
+    for (size_t nth = 0; nth < near->count; nth++) {
+        const wd_rank *rank = near->ranks + nth * near->stride;
+        wide hardness = wide_sub(wide_splat(1), softness_of(survey, rank, i));
+        sum = wide_vec_add(sum, wide_vec_scale(push_from(rank, i, way_to(near, rank, i, own)), hardness));
+    }
+    return sum;
+}
+
 // One Jacobi pass over the overlaps, from the first pass into the second. Returns how many packs it pushed.
 static uint32_t separate_packs(const wd_crowd *crowd, uint32_t begin, uint32_t end)
 {
@@ -95,7 +126,10 @@ static uint32_t separate_packs(const wd_crowd *crowd, uint32_t begin, uint32_t e
         bool was_pushed = false;
         for (size_t i = 0, place = at * WD_PACK; i < WD_PACK; i += WIDE_LANES, place += WIDE_LANES) {
             wide_vec own = wide_vec_load_pairs(near.from + place), push;
-            if (sum_overlaps(&near, i, own, &push)) was_pushed |= apply_push(pack, &now.gaits[at], i, push, &own);
+            if (crowd->has_soft)
+                was_pushed |= push_and_squeeze(crowd, &near, at, i, &own);
+            else if (sum_overlaps(&near, i, own, &push))
+                was_pushed |= apply_push(pack, &now.gaits[at], i, push, &own);
             wide_vec_store_pairs(survey.passes[1] + place, own);
         }
         pack->was_pushed = was_pushed;
@@ -130,7 +164,10 @@ static void finish_packs(const wd_crowd *crowd, uint32_t begin, uint32_t end)
             wide_vec own = wide_vec_load_pairs(near.from + place), before = wide_vec_load_pairs(now.offsets + place),
                      push;
             if (pack->was_pushed) {
-                if (sum_overlaps(&near, i, own, &push)) apply_push(pack, gait, i, push, &own);
+                if (crowd->has_soft)
+                    apply_push(pack, gait, i, sum_hard_overlaps(&survey, &near, i, own), &own);
+                else if (sum_overlaps(&near, i, own, &push))
+                    apply_push(pack, gait, i, push, &own);
                 own = without_tremor(pack, gait, i, before, own);
             }
             wide_vec step = wide_vec_sub(own, before);

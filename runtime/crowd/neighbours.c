@@ -254,6 +254,17 @@ static void rank_lane(pack_search *search, uint32_t lane)
         set_lane(wd_rank_at(crowd, search->at, rank), lane, place, (vec){crowd->range, 0}, 0, 0);
 }
 
+static void mark_soft_pairs(const wd_crowd *crowd, uint32_t at)
+{
+    const wd_lane *lanes = crowd->now.lanes;
+    for (uint32_t nth = 0; nth < WD_NEIGHBOURS; nth++) {
+        const wd_rank *rank = wd_rank_at(crowd, at, nth);
+        float *softness = crowd->survey.softness[rank - crowd->survey.ranks];
+        for (uint32_t lane = 0; lane < WD_PACK; lane++)
+            softness[lane] = lanes[at * WD_PACK + lane].is_soft && lanes[rank->neighbour[lane]].is_soft ? 1.0f : 0.0f;
+    }
+}
+
 uint64_t wd_crowd_find_neighbours(const wd_crowd *crowd, const wd_crowd_kernels *kernels, uint32_t begin, uint32_t end)
 {
     pack_search search = {.crowd = crowd};
@@ -268,5 +279,6 @@ uint64_t wd_crowd_find_neighbours(const wd_crowd *crowd, const wd_crowd_kernels 
         pack->neighbours = pack->near = pack->crowded = 0;
         for (uint32_t lane = 0; lane < WD_PACK; lane++) rank_lane(&search, lane);
     }
+    for (uint32_t at = begin; crowd->has_soft && at < end; at++) mark_soft_pairs(crowd, at);
     return candidates;
 }
