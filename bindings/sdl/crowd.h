@@ -18,7 +18,7 @@ typedef struct figure {
     SDL_Color color;
 } figure;
 
-/// The agents in view with the lowest ids, by id: those that get trails, paths and goals.
+/// The agents in view with the lowest ids, by id: those that get trails, paths, goals and marks for waiting.
 typedef struct traced {
     double time;
     int count;

@@ -1,8 +1,9 @@
-// Where the gathered agents have been, and where they are going.
+// Where the gathered agents have been, where they are going, and whom they wait for.
 #include "screen.h"
 #include "shapes.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const double SAMPLE_SECONDS = 0.06;
 enum { POINTS_AHEAD = 64 };
@@ -114,10 +115,49 @@ static int draw_goals(lua_State *L)
     return 0;
 }
 
+static int compare_ids(const void *id, const void *other)
+{
+    wend_agent_id wanted = *(const wend_agent_id *)id, found = ((const figure *)other)->id;
+    return (wanted > found) - (wanted < found);
+}
+
+// One that is not traced is taken where it was at the last tick.
+static bool place_of(const screen *self, const wend_world *world, wend_agent_id id, wend_point *out)
+{
+    const traced *now = &self->crowd.now;
+    const figure *found = bsearch(&id, now->figures, (size_t)now->count, sizeof(figure), compare_ids);
+    if (!found) return wend_agent_position(world, id, out) == WEND_OK;
+    *out = found->position;
+    return true;
+}
+
+// (world, color): a ring round each agent that waits, and a line from it to a dot on the one that it waits for.
+static int draw_waits(lua_State *L)
+{
+    screen *self = check_screen(L);
+    const wend_world *world = check_world(L, 2);
+    SDL_Color color = check_color(L, 3);
+    double width = 2 * self->density;
+    for (int i = 0; i < self->crowd.now.count; i++) {
+        const figure *agent = &self->crowd.now.figures[i];
+        if (agent->radius < 1.5 * width) continue; // The mark would hide it.
+        wend_agent_id other = wend_agent_waits_for(world, agent->id);
+        wend_point place;
+        if (!other || !place_of(self, world, other, &place)) continue;
+        wend_point from = to_pixels(self, agent->position), to = to_pixels(self, place);
+        double distance = hypot(to.x - from.x, to.y - from.y);
+        draw_circle(&self->mesh, color, from, agent->radius, width);
+        if (distance <= agent->radius) continue;
+        double inside = agent->radius / distance;
+        wend_point rim = {from.x + (to.x - from.x) * inside, from.y + (to.y - from.y) * inside};
+        draw_line(&self->mesh, color, rim, to, width);
+        draw_circle(&self->mesh, color, to, 1.5 * width, 0);
+    }
+    return 0;
+}
+
 const luaL_Reg trace_methods[] = {
-    {"trails", draw_trails},
-    {"forget_trails", forget_trails},
-    {"paths", draw_paths},
-    {"goals", draw_goals},
-    {NULL, NULL},
+    {"trails", draw_trails}, {"forget_trails", forget_trails},
+    {"paths", draw_paths},   {"goals", draw_goals},
+    {"waits", draw_waits},   {NULL, NULL},
 };

@@ -171,6 +171,11 @@ function Screen:paths(world) end
 ---@param world wend.World
 function Screen:goals(world) end
 
+---Marks the agents that give way, and those that they give way to.
+---@param world wend.World
+---@param color number
+function Screen:waits(world, color) end
+
 function Screen:forget_trails() end
 
 ---Of the agents and the points ahead of them; nothing for an empty world.

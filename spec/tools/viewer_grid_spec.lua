@@ -1,7 +1,7 @@
 local new_desktop = require "spec.support.desktop"
 
 -- At --size 400x330, a unit is 10 pixels and the world's origin is the top left.
-local SIZE, GROUND, WALL, PORTAL = " --size 400x330", "#000020", "#4a566c", "#4fdcd0"
+local SIZE, GROUND, WALL, PORTAL, WAITING = " --size 400x330", "#000020", "#4a566c", "#4fdcd0", "#ff4f5e"
 local TEMPLATE = [[
 local wend = require "wend"
 local scenario = { view = { area = { width = 40, height = 30 }, background = "#000020", grid = false } }
@@ -59,6 +59,20 @@ describe("a grid in --screenshot", function()
       seen[color] = true
     end
     assert.is_true(count(picture, 200, 280, 200, 15) > 2900, "the key is missing")
+  end)
+
+  it("rings an agent that gives way and points to the other, unless that is switched off", function()
+    local meeting = [[fill(0, 0, 40, 30, wend.WALL) fill(0, 12, 40, 3, 1)
+      world:spawn { x = 18, y = 13.5, radius = 1.4, speed = 3, avoid = true }:go_to(38, 13.5)
+      world:spawn { x = 22, y = 13.5, radius = 1.4, speed = 3, avoid = true }:go_to(2, 13.5) ]]
+    local function is_mark(color) return color == WAITING end
+    local picture, marks = picture_of(meeting), {}
+    for x = 0, 399 do
+      if count(picture, x, 120, 1, 30, is_mark) > 0 then marks[#marks + 1] = x end
+    end
+    assert.is_true(marks[1] > 190, "the one with the older order is ringed")
+    assert.is_true(marks[#marks] - marks[1] > 40, "the mark does not reach from one agent to the other")
+    assert.equal(0, count(picture_of(meeting .. "scenario.view.waits = false"), 0, 120, 400, 30, is_mark))
   end)
 
   it("keeps a terrain's colour when others are defined before it, and takes a chosen one", function()

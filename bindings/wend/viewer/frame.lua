@@ -84,6 +84,7 @@ local function draw_world(view, screen)
     if show.goals then screen:goals(world) end
     if show.trails then screen:trails(world) else screen:forget_trails() end
     screen:agents()
+    if show.waits then screen:waits(world, colors.waiting) end
   end
 
   if show.grid then draw_ruling(view.camera, screen) end

@@ -65,7 +65,7 @@ function inspector.rows(agent)
   local vx, vy = agent:velocity()
   local order, tags, data = agent:state(), agent:tags(), agent.data
   if agent.order then order = ("%s, %.2f to go"):format(order, agent:remaining()) end
-  local rows, eta = {}, agent:eta()
+  local rows, eta, other = {}, agent:eta(), agent:waits_for()
   local function add(name, value) rows[#rows + 1] = value and { name, value } or nil end
   add("position", ("%.2f, %.2f"):format(agent:position()))
   add("speed", ("%.2f of %.4g"):format(math.sqrt(vx * vx + vy * vy), agent.speed))
@@ -73,6 +73,7 @@ function inspector.rows(agent)
   add("ground", ground_under(agent))
   add("order", order)
   add("eta", eta and (eta == math.huge and "never" or ("%.1f s"):format(eta)))
+  add("waits for", other and "agent " .. other.id)
   add("behaviour", (agent:behaviour() or "none"):gsub(" at .*[/\\]", " at "))
   add("tags", tags[1] and table.concat(tags, ", "))
   if type(data) ~= "table" then

@@ -94,6 +94,7 @@ keys.BINDINGS = {
   bind("T", "t", "Trails", toggle "trails"),
   bind("P", "p", "Paths", toggle "paths"),
   bind("G", "g", "Goals", toggle "goals"),
+  bind("Y", "y", "Who gives way, and to whom", toggle "waits"),
   bind("C", "c", "Colour by tag, or by state", toggle "states"),
   bind("F12", "f12", "Save a screenshot", function(view) view.wants_picture = true end),
   bind("H", "h f1 ? /", "This help", toggle "help"),

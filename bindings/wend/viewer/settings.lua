@@ -12,6 +12,7 @@ local core = require "wend.core"
 ---@field trails? boolean
 ---@field paths? boolean
 ---@field goals? boolean
+---@field waits? boolean Default true.
 
 ---@class wend.ViewSettings
 ---@field area? number[] Left, top, right, bottom.
@@ -20,9 +21,9 @@ local core = require "wend.core"
 ---@field background number
 ---@field show table<string, boolean>
 
-local OPTIONS = check.set "area colors terrains background grid trails paths goals"
+local OPTIONS = check.set "area colors terrains background grid trails paths goals waits"
 local AREA = check.set "x y width height"
-local SHOWN = { grid = true, trails = false, paths = false, goals = false }
+local SHOWN = { grid = true, trails = false, paths = false, goals = false, waits = true }
 local MOST_TAGS, MOST_TERRAINS, LARGEST = 64, 255, 1e10
 
 ---@param area any

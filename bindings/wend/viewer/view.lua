@@ -12,7 +12,7 @@ local NOTICE_SECONDS, STILL_LIMIT = 2.5, 8
 ---@field camera wend.Camera
 ---@field meter wend.Meter
 ---@field settings wend.ViewSettings
----@field show table<string, boolean> "grid", "trails", "paths", "goals", "states", "class" and "help".
+---@field show table<string, boolean> "grid", "trails", "paths", "goals", "waits", "states", "class" and "help".
 ---@field fit "wanted"|"kept"|false Whether to fit the view anew, to keep it fitted through resizes, or neither.
 ---@field fitted number[] Left, top, right, bottom.
 ---@field broken table<string, boolean> Hooks that have failed, and rest until the next good save.
@@ -120,7 +120,8 @@ end
 ---@return wend.View
 return function(session)
   return setmetatable({
-    session = session, camera = new_camera(), meter = new_meter(), settings = read_settings(), show = { grid = true },
+    session = session, camera = new_camera(), meter = new_meter(), settings = read_settings(),
+    show = { grid = true, waits = true },
     fit = "wanted", fitted = { 0, 0, 0, 0 }, broken = {}, reloads = session.reloads, notice_ends = 0,
     next_draw_check = 0, gestures = {},
   }, View)
