@@ -1,6 +1,6 @@
 -- Haulers carry wood and stone along roads to the nearest stockpile, build walls, and break off to eat and to sleep.
--- The doors are locked to the boars, and the birds fly over the walls.
---   wend view scripts/colony.lua --set haulers=300
+-- They take turns at the doors, which are locked to the boars. The birds fly over the walls, and over everyone.
+--   wend view scripts/colony.lua --set haulers=240 --set avoid=soft
 -- Click or drag with the right button to plan walls, and with Shift to pull them down.
 -- Each behaviour waits first and changes things last, so a reload may start it again at any point and do no harm.
 local wend = require "wend"
@@ -27,6 +27,7 @@ local PLACES = {
   bunks = { x = 4, y = 24, width = 11, height = 7, color = "#c39bff", doors = { { 15, 26 } } },
   cellar = { x = 53, y = 25, width = 9, height = 6, color = "#e4e9f2" },
 }
+local LAND = { x = 0, y = 0, width = 51, height = 33 } -- All that lies west of the cellar's rock.
 local STOCKPILES = { "shed", "store", "cellar" }
 local GROUND = {
   mud = { { 13, 6, 5, 8 }, { 36, 11, 9, 4 }, { 22, 22, 7, 3 } },
@@ -170,17 +171,23 @@ function scenario.setup(world, params)
   for i = 47, 37, -1 do plan_wall(world, i, 21) end
 
   local function spawn(place, options)
-    options.x, options.y = spot_in(world, PLACES[place])
+    repeat
+      options.x, options.y = spot_in(world, place)
+    until world.grid:get(world.grid:to_cell(options.x, options.y)) ~= wend.WALL
     return world:spawn(options)
   end
+  local avoid = params.avoid == nil or params.avoid
   for _ = 1, params.haulers or 90 do
     local needs = { hunger = world:random(), fatigue = world:random() }
     local speed = 2.5 + 1.5 * world:random()
-    spawn("bunks", { class = "colonist", tags = "hauler", speed = speed, data = needs }):behave(scenario.decide)
+    local hauler = spawn(LAND, { class = "colonist", tags = "hauler", speed = speed, avoid = avoid, data = needs })
+    hauler:behave(scenario.decide)
   end
   for _ = 1, 6 do
-    spawn("forest", { class = "wild", tags = "boar", speed = 2.5, radius = 0.48 }):behave(scenario.raid)
-    spawn("forest", { class = "bird", tags = "bird", speed = 6, radius = 0.3 }):behave(scenario.raid)
+    local boar = spawn(PLACES.forest, { class = "wild", tags = "boar", speed = 2.5, radius = 0.48, avoid = avoid })
+    local bird = spawn(PLACES.forest, { class = "bird", tags = "bird", speed = 6, radius = 0.3 })
+    boar:behave(scenario.raid)
+    bird:behave(scenario.raid)
   end
 end
 

@@ -1,2 +1,5 @@
 -- The scenarios in scripts/.
-return { "boids", "colony", "evacuation", "fast_forward", "guards", "keyboard", "patrol", "rts", "smoothing", "towers" }
+return {
+  "boids", "colony", "evacuation", "fast_forward", "guards", "keyboard", "patrol", "rts", "smoothing", "towers",
+  "warehouse",
+}
