@@ -86,8 +86,23 @@ WD_RECORD(wd_route, WD_ROUTE)
     F(float, waited, 0, WD_FINITE_SIZE) /* Since then, as a share of its patience. */                                  \
     F(uint32_t, cursor, 0, WD_ANY)                                                                                     \
     F(bool, has_mark, 0, WD_FLAG)                                                                                      \
-    F(uint8_t, stalls, 0, WD_ANY)
+    F(uint8_t, stalls, 0, WD_ANY)                                                                                      \
+    F(bool, is_short, 0, WD_FLAG) /* The rest are for avoiders. It is arriving, and others keep it from its goal. */   \
+    F(bool, has_best, 0, WD_FLAG)                                                                                      \
+    F(float, delay, 0, WD_FINITE_SIZE) /* Seconds since it was nearer than ever, */                                    \
+    F(double, best, 0, WD_FINITE)      /* which was so near, */                                                        \
+    F(float, still, 0, WD_FINITE_SIZE) /* and since that or a free walk. */
 WD_RECORD(wd_progress, WD_PROGRESS)
+
+/// What an avoider shows its neighbours of its order.
+typedef enum wd_stance {
+    WD_IDLING,
+    WD_WALKING,
+    WD_WAITING,  ///< It is held up, or closing up on others who are.
+    WD_LANDED,   ///< It has arrived on its goal,
+    WD_GATHERED, ///< or in the crowd or the range round that.
+    WD_GAVE_UP,
+} wd_stance;
 
 /// An agent's part in the crowd. Ticks are given by their low bits.
 #define WD_AVOIDER(F)                                                                                                  \
@@ -100,7 +115,12 @@ WD_RECORD(wd_progress, WD_PROGRESS)
     F(uint32_t, place, 0, WD_ANY)      /* In the packs. */                                                             \
     F(uint32_t, goal, 0, WD_ANY)       /* A digest of the point that it goes to or rests round; 0 for none. */         \
     F(uint32_t, checked, 0, WD_ANY)    /* The tick of its last checkup. */                                             \
-    F(uint32_t, progressed, 0, WD_ANY) /* The last in which it, or any that it has news of, got on. */                 \
+    F(uint32_t, progressed, 0, WD_ANY) /* The last in which the head of its queue got on. */                           \
+    F(uint8_t, stance, 0, WD_UP_TO(WD_GAVE_UP))                                                                        \
+    F(uint8_t, heading, 0, WD_UP_TO(7)) /* The way that it waits to go, in eighths of a turn. */                       \
+    F(bool, is_diverted, 0, WD_FLAG)    /* Its course leads to its post, and not to its goal. */                       \
+    F(bool, is_pressing, 0, WD_FLAG)    /* It is on the last of the way there, and may have to push. */                \
+    F(bool, is_at_heel, 0, WD_FLAG)     /* It follows another for good, and so keeps out of the way. */                \
     F(bool, avoids, 0, WD_FLAG)                                                                                        \
     F(bool, is_soft, 0, WD_FLAG)     /* It may squeeze past others that are soft. */                                   \
     F(bool, is_driven, 0, WD_FLAG)   /* It has neighbours, so the crowd moves it. */                                   \
@@ -117,7 +137,6 @@ WD_RECORD(wd_avoider, WD_AVOIDER)
     F(bool, touches, 0, WD_FLAG)                                                                                       \
     F(bool, is_partial, 0, WD_FLAG)                                                                                    \
     F(bool, is_set, 0, WD_FLAG)                                                                                        \
-    F(bool, is_wanted, 0, WD_FLAG)  /* Its course is to lead there, and not to the goal. */                            \
     F(bool, is_news, 0, WD_FLAG)    /* Its course has yet to be told. */                                               \
     F(uint32_t, refused, 0, WD_ANY) /* Bits: the bearings from the goal at which it could not get to a spot. */
 WD_RECORD(wd_post, WD_POST)

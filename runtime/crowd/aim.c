@@ -2,29 +2,45 @@
 #include "base/random.h"
 #include "crowd/avoid.h"
 
-#define PACKING 0.82 // The share of a resting cluster's area that is discs.
 #define NEW_AIM 0.01 // An aim that moves by this share of its distance cannot wait for the next decision.
 
 vec wd_destination(const wd_body *body)
 {
     const wd_course *course = body->course;
-    if (!course->is_routed || course->has_moving_goal) return wd_end_of(course);
+    if (body->avoider->is_diverted) return body->store->post[body->slot].goal;
+    if (!course->is_routed) return wd_end_of(course);
     const wd_route *route = &body->store->route[body->slot];
-    return route->ending || route->falls_short ? wd_end_of(course) : route->goal;
+    return route->falls_short ? wd_end_of(course) : route->goal;
 }
 
 uint32_t wd_goal_digest(const wd_store *store, uint32_t slot)
 {
     wd_body body = wd_body_at(store, slot);
     if (!wd_has_goal(body.course) || body.course->has_moving_goal || wd_repeats(body.course)) return 0;
-    vec goal = wd_destination(&body);
-    return (uint32_t)wd_mix(wd_digest(0, &goal, sizeof goal)) | 1;
+    const wd_route *route = body.course->is_routed ? &store->route[slot] : &store->blank.route;
+    vec goal = body.course->is_routed ? route->goal : wd_end_of(body.course);
+    double within = body.course->is_routed ? route->within : body.course->within;
+    const double parts[] = {goal.x + 0.0, goal.y + 0.0, within, route->ending};
+    return (uint32_t)wd_mix(wd_digest(0, parts, sizeof parts)) | 1;
 }
 
-double wd_outside_cluster(const wd_crowd *crowd, const wd_body *body)
+void wd_set_out(wd_store *store, uint32_t slot, uint32_t goal)
 {
-    double gathered = crowd->gathered[body->avoider->goal / 2 % WD_GOAL_BINS];
-    return vec_distance(body->piece->origin, wd_destination(body)) - *body->radius - sqrt(gathered / PACKING);
+    if (!store->avoider) return;
+    wd_avoider *avoider = &store->avoider[slot];
+    bool has_goal = avoider->avoids && wd_has_goal(&store->course[slot]);
+    avoider->goal = has_goal ? goal : 0;
+    avoider->stance = has_goal ? WD_WALKING : WD_IDLING;
+    avoider->progressed = has_goal ? (uint32_t)store->tick : 0;
+    avoider->is_arriving = avoider->is_diverted = avoider->is_pressing = avoider->is_at_heel = false;
+    store->post[slot] = store->blank.post;
+}
+
+// Whether it cannot come to those who have arrived at its goal in so many ticks.
+static bool is_clear_of_gathering(const wd_crowd *crowd, const wd_body *body, double ticks_away, double ticks)
+{
+    double width = 2 * sqrt(wd_gathering_at(crowd, body->avoider->goal).squares);
+    return (ticks_away - ticks) * body->drive->speed * body->dt > width;
 }
 
 // How much longer than `ticks` from now it is until a tick that neither packs nor picks neighbours.
@@ -42,7 +58,7 @@ static uint32_t ticks_to_checkup(const wd_crowd *crowd, const wd_body *body, dou
     // One that is getting on towards a far point has nothing to reconsider.
     bool is_calm = body->course->mode == WD_POINT && !body->course->has_moving_goal && !avoider->is_watched &&
                    body->store->progress[body->slot].waited == 0 &&
-                   wd_outside_cluster(crowd, body) > 2 * WD_CALM_CHECKUP_TICKS * body->drive->speed * body->dt &&
+                   is_clear_of_gathering(crowd, body, ticks_away, 2 * WD_CALM_CHECKUP_TICKS) &&
                    ticks_away > 2 * WD_CALM_CHECKUP_TICKS + 1 / (body->drive->accel * body->dt);
     uint32_t turn = body->now + (uint32_t)body->store->id[body->slot] / 4;
     uint32_t in_turn =

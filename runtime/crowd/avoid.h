@@ -41,10 +41,35 @@ void wd_take_aim(const wd_crowd *crowd, const wd_body *body, wd_steer_batch *bat
 vec wd_destination(const wd_body *body);
 /// Of that point, if others may gather there; else 0.
 uint32_t wd_goal_digest(const wd_store *store, uint32_t slot);
-/// How far it is outside the disc that those at rest round its goal would fill.
-double wd_outside_cluster(const wd_crowd *crowd, const wd_body *body);
+/// For any agent with a new course. If it avoids, it sets out for the goal with that digest, which may be 0.
+void wd_set_out(wd_store *store, uint32_t slot, uint32_t goal);
+
+static inline bool wd_is_diverted(const wd_store *store, uint32_t slot)
+{
+    return store->avoider && store->avoider[slot].is_diverted;
+}
+
+/// Those who have arrived round one goal.
+typedef struct wd_gathering {
+    double radii, squares; ///< The sums of their radii, and of the squares of those.
+    uint32_t goal;
+} wd_gathering;
+wd_gathering wd_gathering_at(const wd_crowd *crowd, uint32_t goal);
+
+/// The avoider at `place` looks for those that it heeds, and whose discs come within `reach` of a spot.
+typedef struct wd_onlooker {
+    uint32_t place;
+    vec spot;
+    double reach;
+    bool (*see)(void *context, uint32_t place, double distance); ///< Returns true to end the search.
+    void *context;
+} wd_onlooker;
+/// Returns whether `see` ended it.
+bool wd_look_at_spot(const wd_crowd *crowd, const wd_onlooker *look);
 
 // Inside crowd/.
+/// For new packs, in which so many lanes have gathered.
+wend_status wd_count_gatherings(wd_heap *heap, wd_crowd *crowd, size_t gathered);
 /// Puts a driven avoider's aim and direction in its lane.
 void wd_fill_aim(const wd_crowd *crowd, const wd_body *body);
 /// Makes a lane one that the crowd does not move.

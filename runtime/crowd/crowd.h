@@ -9,7 +9,7 @@
 #include "agents/lanes.h"
 #include "spatial/index.h"
 
-enum { WD_NEIGHBOURS = 6, WD_MOST_GIANTS = 64, WD_GOAL_BINS = 509, WD_LONGEST_PERIOD = 6, WD_MOST_CANDIDATES = 256 };
+enum { WD_NEIGHBOURS = 6, WD_MOST_GIANTS = 64, WD_LONGEST_PERIOD = 6, WD_MOST_CANDIDATES = 256 };
 enum { WD_CHOICE_BATCH = 16 }; ///< The most packs that choose their sticks together.
 #define WD_TINY 1e-18f
 #define WD_TREMOR 2.5e-4f ///< One at rest ignores a net push below this share of its radius.
@@ -26,6 +26,10 @@ typedef uint8_t wd_flags[WD_PACK];
     F(float, next_lightness, 0, WD_UP_TO(1e6)) /* The same three, for the next packing. */                             \
     F(uint32_t, next_goal, 0, WD_ANY)                                                                                  \
     F(uint32_t, next_progressed, 0, WD_ANY)                                                                            \
+    F(uint8_t, stance, 0, WD_UP_TO(WD_GAVE_UP)) /* And likewise these. */                                              \
+    F(uint8_t, heading, 0, WD_UP_TO(7))                                                                                \
+    F(uint8_t, next_stance, 0, WD_UP_TO(WD_GAVE_UP))                                                                   \
+    F(uint8_t, next_heading, 0, WD_UP_TO(7))                                                                           \
     F(bool, is_soft, 0, WD_FLAG)
 WD_RECORD(wd_lane, WD_LANE)
 
@@ -138,7 +142,7 @@ typedef struct wd_crowd {
     wd_array firsts;                              ///< The first entry of each new pack, and then the count.
     uint32_t giants[WD_MOST_GIANTS], giant_count; ///< The places of those too large to be found by their centres.
 
-    double gathered[WD_GOAL_BINS]; ///< The squared radii of those at rest round each goal, by its digest.
+    wd_array gatherings; ///< A hash table of wd_gathering, which is part of the survey.
     bool has_giants;
     bool is_surveyed; ///< The survey is of these packs, but for its ranks,
     bool is_ranked;   ///< and those too.
@@ -148,6 +152,11 @@ WD_SCHEMA(wd_crowd, WD_CROWD)
 static inline wd_rank *wd_rank_at(const wd_crowd *crowd, uint32_t pack, uint32_t rank)
 {
     return crowd->survey.ranks + (size_t)rank * crowd->now.count + pack;
+}
+
+static inline vec wd_place_position(const wd_crowd *crowd, uint32_t place)
+{
+    return vec_add(crowd->now.bases[place], vec_widen(crowd->now.offsets[place]));
 }
 
 size_t wd_packing_size(size_t packs);

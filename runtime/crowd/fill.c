@@ -3,14 +3,17 @@
 
 #include <string.h>
 
-#define RESTING_LIGHTNESS 3.0f // One at rest gives way this much more readily.
+#define RESTING_LIGHTNESS 3.0f  // One at rest gives way this much more readily,
+#define HEEL_LIGHTNESS 20.0f    // and so do followers, of whom one agent may have many in its way.
+#define PRESSING_LIGHTNESS 0.2f // With more, one that meets two at rest would stop between them and not part them.
 
 static float lightness_of(const wd_crowd *crowd, const wd_body *body)
 {
     bool is_fixed = wd_is_frozen(body) || wd_is_immobile(body) || body->course->mode == WD_PLACED;
     if (is_fixed || wd_is_shoved(body->store, body->slot)) return 0;
     float size = (float)clamp(*body->radius / greater(crowd->usual_radius, 1e-30), 1e-2, 1e12);
-    return (body->course->mode == WD_REST ? RESTING_LIGHTNESS : 1) / (size * size);
+    float readiness = body->avoider->is_at_heel ? HEEL_LIGHTNESS : body->avoider->is_pressing ? PRESSING_LIGHTNESS : 1;
+    return (body->course->mode == WD_REST ? RESTING_LIGHTNESS : readiness) / (size * size);
 }
 
 static void note_for_next_packing(const wd_crowd *crowd, const wd_body *body, wd_lane *lane)
@@ -18,6 +21,9 @@ static void note_for_next_packing(const wd_crowd *crowd, const wd_body *body, wd
     lane->next_lightness = lightness_of(crowd, body);
     lane->next_goal = body->avoider->goal;
     lane->next_progressed = body->avoider->progressed;
+    lane->next_stance = body->avoider->stance;
+    lane->next_heading = body->avoider->heading;
+    if (!body->avoider->is_driven && lane->next_stance == WD_WALKING) lane->next_progressed = body->now;
 }
 
 static wd_lane for_new_packing(wd_lane lane)
@@ -25,6 +31,8 @@ static wd_lane for_new_packing(wd_lane lane)
     lane.lightness = lane.next_lightness;
     lane.goal = lane.next_goal;
     lane.progressed = lane.next_progressed;
+    lane.stance = lane.next_stance;
+    lane.heading = lane.next_heading;
     return lane;
 }
 

@@ -100,7 +100,8 @@ wd_lane_view wd_view_lanes(const wd_crowd *crowd, uint32_t tick)
 void wd_free_crowd(wd_heap *heap, wd_crowd *crowd)
 {
     if (!crowd) return;
-    WD_FREE_ARRAYS(heap, &crowd->index.entries, &crowd->index.spare, &crowd->points, &crowd->sources, &crowd->firsts);
+    WD_FREE_ARRAYS(heap, &crowd->index.entries, &crowd->index.spare, &crowd->points, &crowd->sources, &crowd->firsts,
+                   &crowd->gatherings);
     wd_aligned_free(heap, &crowd->now.memory);
     wd_aligned_free(heap, &crowd->spare.memory);
     wd_free(heap, crowd, sizeof *crowd);

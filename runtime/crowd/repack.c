@@ -1,8 +1,6 @@
 // When and of whom the packs are made.
 #include "crowd/avoid.h"
 
-#include <string.h>
-
 #define GIANT_RADII 4.0 // Above this many times the mean radius.
 #define WANTED_CANDIDATES 56.0
 #define RANGE_FALL 0.8 // The most that the range changes from one packing to the next, so that it does not swing.
@@ -11,6 +9,7 @@
 wend_status wd_use_crowd(wd_store *store, wd_crowd **crowd)
 {
     WD_TRY(wd_store_use(store, WD_COLUMN_progress));
+    WD_TRY(wd_store_use(store, WD_COLUMN_post));
     if (!*crowd) *crowd = wd_allocate_zeroed(&store->heap, sizeof **crowd);
     return *crowd ? wd_store_use(store, WD_COLUMN_avoider) : WEND_NO_MEMORY;
 }
@@ -64,38 +63,22 @@ static void list_from_columns(const wd_store *store, wd_crowd *crowd, uint32_t i
     WD_ITEMS(uint32_t, crowd->sources)[item] = slot | WD_FROM_COLUMNS;
 }
 
-// Returns how many are not ahead of their columns, and so may be at rest.
 static uint64_t list_from_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
     const wd_crowd *crowd = run->crowd;
     const wd_packing now = crowd->now;
     vec *points = crowd->points.items;
     uint32_t *sources = crowd->sources.items;
-    uint64_t others = 0;
     for (uint32_t at = begin; at < end; at++) {
         uint32_t item = now.packs[at].first;
         for (uint32_t place = at * WD_PACK, stop = place + now.packs[at].count; place < stop; place++, item++) {
             points[item] = vec_add(now.bases[place], vec_widen(now.offsets[place]));
             sources[item] = place;
-            if (now.states[place] == WD_LANE_AHEAD) continue;
-            others++;
-            if (now.states[place] != WD_LANE_RESTING)
+            if (now.states[place] != WD_LANE_AHEAD && now.states[place] != WD_LANE_RESTING)
                 list_from_columns(run->store, run->crowd, item, now.lanes[place].slot);
         }
     }
-    return others;
-}
-
-// In one thread, because the sums depend on their order.
-static void add_up_gathered(const wd_store *store, wd_crowd *crowd)
-{
-    for (uint32_t place = 0; place < crowd->now.count * WD_PACK; place++) {
-        uint8_t state = crowd->now.states[place];
-        const wd_lane *lane = &crowd->now.lanes[place];
-        if (state == WD_LANE_AHEAD || !lane->goal) continue;
-        if (state == WD_LANE_RESTING || store->drive[lane->slot].phase == WD_ASLEEP)
-            crowd->gathered[lane->goal / 2 % WD_GOAL_BINS] += (double)lane->radius * lane->radius;
-    }
+    return 0;
 }
 
 static wend_status pack(const wd_crowd_run *run)
@@ -105,14 +88,13 @@ static wend_status pack(const wd_crowd_run *run)
     size_t most = store->crowd_is_stale ? store->count : crowd->count;
     WD_TRY(wd_array_reserve(&store->heap, &crowd->sources, sizeof(uint32_t), most));
     WD_TRY(wd_array_reserve(&store->heap, &crowd->points, sizeof(vec), most));
-    bool may_rest = true;
     if (store->crowd_is_stale) {
         wd_write_back_all(store);
         take_census(store, run->crowd);
         const uint32_t *slots = crowd->sources.items;
         for (uint32_t item = 0; item < crowd->count; item++) list_from_columns(store, run->crowd, item, slots[item]);
     } else {
-        may_rest = wd_for_packs(run, list_from_packs) > 0;
+        wd_for_packs(run, list_from_packs);
     }
     WD_TRY(wd_crowd_pack(&store->heap, run->workers, crowd, next_range(store, run->crowd)));
     store->lanes = wd_view_lanes(crowd, (uint32_t)store->tick);
@@ -121,26 +103,28 @@ static wend_status pack(const wd_crowd_run *run)
     crowd->period = (uint32_t)clamp(margin / greater(2 * crowd->longest_step, 1e-30), 1, WD_LONGEST_PERIOD);
     crowd->age = 0;
     wd_for_packs(run, wd_fill_packs);
-    memset(crowd->gathered, 0, sizeof crowd->gathered);
-    if (may_rest) add_up_gathered(store, run->crowd);
     store->crowd_is_stale = false;
     crowd->is_awake = true;
     return WEND_OK;
 }
 
+// Returns how many have gathered round a goal.
 static uint64_t survey_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
     const wd_store *store = run->store;
     const wd_crowd *crowd = run->crowd;
+    uint64_t gathered = 0;
     for (uint32_t at = begin; at < end; at++) {
         wd_survey_pack(crowd, at);
+        for (uint32_t place = at * WD_PACK; place < (at + 1) * WD_PACK; place++)
+            gathered += crowd->now.lanes[place].stance == WD_GATHERED;
         for (uint32_t lane = 0; crowd->has_filters && lane < crowd->now.packs[at].count; lane++) {
             uint32_t place = at * WD_PACK + lane, slot = crowd->now.lanes[place].slot;
             crowd->survey.filters[place] =
                 (wd_filter){wd_tags_of(store, slot), store->avoider[slot].ignores, store->avoider[slot].priority};
         }
     }
-    return 0;
+    return gathered;
 }
 
 static void list_giants(wd_crowd *crowd)
@@ -156,7 +140,7 @@ static wend_status survey(const wd_crowd_run *run)
     wd_crowd *crowd = run->crowd;
     if (crowd->is_surveyed) return WEND_OK;
     WD_TRY(wd_survey_make(&run->store->heap, crowd));
-    wd_for_packs(run, survey_packs);
+    WD_TRY(wd_count_gatherings(&run->store->heap, crowd, wd_for_packs(run, survey_packs)));
     list_giants(crowd);
     crowd->is_surveyed = true;
     return WEND_OK;
@@ -183,6 +167,8 @@ static void hand_over(wd_store *store, wd_crowd *crowd, uint32_t place)
     wd_avoider *avoider = &store->avoider[slot];
     avoider->is_driven = !avoider->is_driven;
     avoider->is_arriving = false;
+    if (wd_has_goal(&store->course[slot]) && store->drive[slot].phase != WD_ASLEEP && !store->progress[slot].is_short)
+        avoider->stance = WD_WALKING;
     avoider->goal = avoider->goal ? avoider->goal : wd_goal_digest(store, slot);
     wd_clear_lane(&crowd->now, place);
 }

@@ -66,7 +66,6 @@ static void walk_packs(wd_walk *walk, wd_crowd *crowd)
 {
     const wd_packing *now = &crowd->now;
     size_t places = (size_t)now->count * WD_PACK;
-    wd_walk_table(walk, "crowd.gathered", WD_VALUES(double, area, 0, WD_FINITE_SIZE), crowd->gathered, WD_GOAL_BINS);
     wd_walk_table(walk, "pack", wd_pack_schema(), now->packs, now->count);
     wd_walk_table(walk, "pack.gait", wd_gait_schema(), now->gaits, now->count);
     wd_walk_table(walk, "pack.aims", wd_aims_schema(), now->aims, now->count);

@@ -20,7 +20,16 @@ wd_outcome wd_see_course_through(wd_orders *orders, uint32_t slot, wd_news news)
 static wd_outcome react(wd_orders *orders, uint32_t slot, wd_news news)
 {
     const wd_kind *kind = wd_kind_of(orders->store, slot);
+    if (wd_tell_post(orders->store, orders->planner, slot, news)) return WD_GOES_ON;
     return kind->react ? kind->react(orders, slot, news) : WD_GOES_ON;
+}
+
+static wd_stance stance_after(const wd_store *store, uint32_t slot, wd_outcome outcome)
+{
+    if (outcome != WD_SUCCEEDS) return outcome == WD_FAILS + WEND_FAIL_STUCK ? WD_GAVE_UP : WD_IDLING;
+    if (!store->avoider[slot].goal) return WD_IDLING;
+    wd_body body = wd_body_at(store, slot);
+    return store->avoider[slot].is_arriving || wd_has_range(&body) ? WD_GATHERED : WD_LANDED;
 }
 
 static void answer(wd_orders *orders, uint32_t slot, wd_outcome outcome, void (*send)(wd_events *, wend_event))
@@ -29,9 +38,18 @@ static void answer(wd_orders *orders, uint32_t slot, wd_outcome outcome, void (*
     wend_event event = {store->id[slot], store->order_id[slot], WEND_EVENT_ARRIVE, 0};
     if (outcome >= WD_FAILS)
         event = (wend_event){event.agent, event.order, WEND_EVENT_FAIL, (uint32_t)(outcome - WD_FAILS)};
+    float miss = outcome == WD_SUCCEEDS && send == wd_events_add ? wd_miss(store, slot) : 0;
+    if (miss > 0) memcpy(&event.detail, &miss, sizeof miss);
     if (event.order) send(&store->events, event);
     orders->arrivals += event.order && outcome == WD_SUCCEEDS;
+    wd_avoider ended = store->avoider ? store->avoider[slot] : store->blank.avoider;
+    if (store->course[slot].mode > WD_BRAKE && ended.avoids) ended.stance = stance_after(store, slot, outcome);
     wd_finish(orders, slot);
+    if (!ended.avoids || store->course[slot].mode > WD_BRAKE) return;
+    // Until its next order, its neighbours see how this one ended.
+    store->avoider[slot].stance = ended.stance;
+    store->avoider[slot].goal = ended.stance == WD_LANDED || ended.stance == WD_GATHERED ? ended.goal : 0;
+    store->avoider[slot].progressed = ended.progressed;
 }
 
 wend_status wd_end_order(wd_orders *orders, uint32_t slot, wd_outcome outcome)

@@ -55,10 +55,10 @@ static void start(wd_orders *orders, uint32_t slot, const wd_order *order)
     wd_begin_course(orders, slot);
     if (kind->start) kind->start(orders, slot);
     count_order(orders, slot, 1);
-    if (wd_avoids(store, slot) && course->mode != WD_REST) { // One that has arrived remains part of its cluster.
-        store->avoider[slot].goal = wd_goal_digest(store, slot);
-        store->avoider[slot].is_arriving = false;
-    }
+    // One that has arrived remains part of its crowd.
+    if (store->avoider &&
+        (course->mode != WD_REST || store->avoider[slot].stance <= WD_WAITING || wd_is_diverted(store, slot)))
+        wd_set_out(store, slot, wd_avoids(store, slot) ? wd_goal_digest(store, slot) : 0);
 }
 
 void wd_finish(wd_orders *orders, uint32_t slot)
@@ -115,11 +115,15 @@ wend_status wd_give_again(wd_orders *orders, uint32_t slot, wd_order order, wend
     wd_store *store = orders->store;
     wd_route route = store->route[slot];
     wd_progress progress = store->progress[slot];
+    wd_avoider avoider = store->avoider ? store->avoider[slot] : store->blank.avoider;
+    wd_post post = store->post ? store->post[slot] : store->blank.post;
     order.course = store->course[slot];
     WD_TRY(wd_give(orders, slot, order, false, out));
     route.is_listed = store->route[slot].is_listed;
     store->route[slot] = route;
     store->progress[slot] = progress;
+    if (store->avoider) store->avoider[slot] = avoider;
+    if (store->post) store->post[slot] = post;
     return WEND_OK;
 }
 

@@ -1,62 +1,81 @@
 // What a course does differently in a crowd.
 #include "motion/footing.h"
-#include "traffic/traffic.h"
+#include "traffic/judges.h"
 
-#define TOUCH 1.15   // As a share of the two radii.
 #define LANDING 0.25 // Of the step from which it can stop: so near that nobody sees it put on its goal.
 #define PASSING 3    // Radii: how much further off a point that others press on counts as passed.
 
-static wd_company company_of(const wd_crowd *crowd, const wd_avoider *avoider, uint32_t now)
+static void find_company(wd_checkup *check)
 {
-    const wd_lane *lanes = crowd->now.lanes;
-    const vec32 *offsets = crowd->now.offsets, *steps = crowd->now.steps;
-    uint32_t at = avoider->place / WD_PACK, lane = avoider->place % WD_PACK;
-    wd_company found = {.is_in_jam = wd_rank_at(crowd, at, 2)->share[lane] > 0, .news_age = now - avoider->progressed};
-    for (uint32_t i = 0; i < crowd->now.packs[at].near; i++) {
+    const wd_crowd *crowd = check->crowd;
+    const wd_body *body = check->body;
+    const vec32 *offsets = crowd->now.offsets;
+    uint32_t place = check->avoider->place, at = place / WD_PACK, lane = place % WD_PACK;
+    vec from = body->piece->origin;
+    for (uint32_t i = 0; i < crowd->now.packs[at].neighbours; i++) {
         const wd_rank *rank = wd_rank_at(crowd, at, i);
         if (rank->share[lane] == 0) continue;
         uint32_t other = rank->neighbour[lane];
-        vec moved = vec_sub(vec_widen(offsets[other]), vec_widen(offsets[avoider->place]));
+        vec moved = vec_sub(vec_widen(offsets[other]), vec_widen(offsets[place]));
         vec way = vec_add((vec){rank->apart_x[lane], rank->apart_y[lane]}, moved);
-        double reach = TOUCH * rank->reach[lane];
-        bool touches = vec_dot(way, way) < reach * reach;
-        uint32_t age = now - lanes[other].progressed;
-        found.news_age = age < found.news_age ? age : found.news_age;
-        found.touching += touches;
-        if (!touches || lanes[other].goal != avoider->goal) continue;
-        found.sharing++;
-        found.has_resting_one |= steps[other].x == 0 && steps[other].y == 0;
+        if (body->cells && !wd_is_clear(body->cells, from, vec_add(from, way), 0)) continue;
+        check->near[check->count++] =
+            (wd_companion){&crowd->now.lanes[other], way, vec_length(way), rank->reach[lane], other};
     }
-    return found;
 }
 
-// A point that others are pressing on counts as passed from a little further off, and a route's as soon as the next
-// is in sight.
-static void pass_crowded_point(const wd_body *body, const wd_company *near, wd_report *report)
+// Whether it stands beside one who is on the point, or is near the point and in a press.
+static bool is_kept_from(const wd_checkup *check, vec point)
 {
+    const wd_body *body = check->body;
+    vec way = vec_sub(point, body->piece->origin);
+    bool is_near = vec_length(way) <= body->course->corner + PASSING * *body->radius;
+    for (const wd_companion *other = check->near; other < check->near + check->count; other++)
+        if (wd_is_at_side(other) && (is_near || vec_distance(other->way, way) < other->reach)) return true;
+    return false;
+}
+
+// A route's point also counts as passed once the next is in sight, unless the route has a reason for its bend.
+static void pass_crowded_point(const wd_checkup *check)
+{
+    const wd_body *body = check->body;
     wd_vertex vertex = wd_current_vertex(body->course);
-    if (vertex.is_end) return;
-    vec position = body->piece->origin;
-    bool passes =
-        near->touching > 0 && vec_distance(position, vertex.point) <= body->course->corner + PASSING * *body->radius;
-    if (body->course->is_routed && !body->course->has_moving_goal && body->cells) {
-        vec next = wd_vertex_at(body->course, vertex.next).point;
-        passes =
-            (body->cells->routes.unusual == 0 || passes) && wd_is_clear(body->cells, position, next, *body->radius);
+    if (vertex.is_end || (check->is_confined && body->course->is_routed)) return;
+    bool passes = is_kept_from(check, vertex.point);
+    if (body->course->is_routed && body->cells) {
+        bool may_cut = body->cells->routes.unusual == 0 && !body->course->has_moving_goal &&
+                       !body->store->route[body->slot].is_priced;
+        passes = (may_cut || passes) && wd_is_clear(body->cells, body->piece->origin,
+                                                    wd_vertex_at(body->course, vertex.next).point, *body->radius);
     }
-    if (passes) wd_pass(body->course, &vertex, report);
+    if (passes) wd_pass(body->course, &vertex, check->report);
 }
 
-static void judge(const wd_crowd *crowd, const wd_body *body, wd_avoider *avoider, double seconds, wd_report *report)
+static void judge(const wd_crowd *crowd, const wd_body *body, double seconds, wd_report *report)
 {
-    bool is_getting_on = wd_is_getting_on(body);
-    if (is_getting_on) avoider->progressed = body->now;
-    if (is_getting_on && !wd_has_path(body->course) && wd_outside_cluster(crowd, body) > 0) return;
-    wd_company near = company_of(crowd, avoider, body->now);
-    avoider->progressed = body->now - near.news_age;
-    if (wd_has_path(body->course)) pass_crowded_point(body, &near, report);
-    avoider->is_arriving = wd_judge_arrival(crowd, body, &near);
-    if (!avoider->is_arriving && !is_getting_on) wd_note_waiting(body, &near, seconds, report);
+    const wd_store *store = body->store;
+    wd_checkup check; // Its list of companions is not cleared, as most never need it.
+    check.crowd = crowd;
+    check.body = body;
+    check.avoider = &store->avoider[body->slot];
+    check.progress = &store->progress[body->slot];
+    check.report = report;
+    check.seconds = seconds;
+    check.count = 0;
+    wd_measure_progress(&check);
+    if (wd_is_carefree(&check) && !wd_has_path(body->course) && wd_is_far_from_goal(&check)) {
+        check.avoider->stance = WD_WALKING;
+        return;
+    }
+    check.is_confined = store->walker && store->walker[body->slot].is_confined;
+    find_company(&check);
+    if (wd_has_path(body->course)) pass_crowded_point(&check);
+    check.progress->is_short = false;
+    check.avoider->is_arriving = wd_judge_arrival(&check);
+    if (!check.avoider->is_arriving)
+        wd_judge_waiting(&check);
+    else if (!wd_heads_for_portal(body->course))
+        check.avoider->stance = WD_GATHERED;
 }
 
 bool wd_check_up(const wd_crowd *crowd, const wd_body *body, wd_report *report)
@@ -65,7 +84,10 @@ bool wd_check_up(const wd_crowd *crowd, const wd_body *body, wd_report *report)
     double seconds = lesser(body->now - avoider->checked, WD_CALM_CHECKUP_TICKS) * body->dt;
     avoider->checked = body->now;
     if (body->drive->phase == WD_ASLEEP || !wd_is_under_way(body)) return false;
-    if (!avoider->is_arriving) judge(crowd, body, avoider, seconds, report);
+    // It may be pushed out of range while it brakes.
+    if (avoider->is_arriving && !body->store->progress[body->slot].is_short)
+        avoider->is_arriving = wd_distance_to_range(body, body->piece->origin) == 0;
+    if (!avoider->is_arriving) judge(crowd, body, seconds, report);
     wd_vertex vertex = wd_current_vertex(body->course);
     double stick_step = body->drive->accel * body->dt;
     bool can_rest = wd_can_rest(body);

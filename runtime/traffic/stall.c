@@ -1,71 +1,185 @@
-// Telling an agent that is held up from one that is stuck. Waiting without progress uses up its patience; then it has
-// stalled, and after a few stalls it is stuck. Times are the agent's own.
-#include "traffic/traffic.h"
+// Telling an agent that is held up from one that is stuck. Times are the agent's own.
+//
+// A queue moves if its head does. So one that gets nearer than ever with no queue ahead of it has news, and everyone
+// else has that of those it waits for. Closing up is no news, and so all of a jam run out of patience together.
+#include "terrain/sweep.h"
+#include "traffic/judges.h"
 
-#define WALL_PATIENCE 1.0     // Seconds: against a wall,
-#define CROWD_PATIENCE 1.25   // among a few avoiders,
-#define JAM_PATIENCE 10.0     // and in a jam, which may be moving somewhere else.
+#define WALL_PATIENCE 1.0     // Seconds to a stall, where nothing that holds it up can move,
+#define CROWD_PATIENCE 5.0    // and among those who can.
+#define QUEUE_PATIENCE 25.0   // Seconds without news, after which a queue is a deadlock,
+#define LAST_CHANCE 2.0       // and for which one of its members must itself have stood still.
+#define FRESH_NEWS 2.0        // Seconds for which one that is getting on need not ask for more.
 #define SLOWEST_PROGRESS 0.1  // As a share of its speed.
-#define SMALLEST_PROGRESS 0.2 // Radii, among avoiders, where a queue moves in small steps.
+#define SMALLEST_PROGRESS 0.5 // Radii, among avoiders, where a queue moves in small steps.
 #define STARTING_PACE 0.25    // Times its accel: less is asked of one that is slow to start.
-#define SLOW_STICK 0.5        // With less than this, it is waiting and not going round.
-#define DETOUR_WEIGHT 0.2     // Turning round, or going round someone, counts as this share of waiting.
+#define AHEAD 0.35            // The cosine of the angle within which a neighbour is ahead.
 enum { STALLS_TO_FAIL = 3 };
 
 static wd_progress *progress_of(const wd_body *body) { return &body->store->progress[body->slot]; }
-static double patience_in(const wd_company *near) { return near->is_in_jam ? JAM_PATIENCE : CROWD_PATIENCE; }
 
 void wd_forget_progress(wd_store *store, uint32_t slot)
 {
     if (store->progress) store->progress[slot] = store->blank.progress;
 }
 
-// Starts the wait afresh if it has come `enough` nearer, and returns whether it has.
-static bool note_progress(const wd_body *body, double enough)
+static double slowest_pace(const wd_body *body)
+{
+    return body->speed * lesser(SLOWEST_PROGRESS, STARTING_PACE * body->drive->accel);
+}
+
+static bool has_begun_again(const wd_body *body)
+{
+    return wd_repeats(body->course) && progress_of(body)->cursor != body->course->cursor;
+}
+
+static void set_mark(const wd_body *body, double remaining)
 {
     wd_progress *progress = progress_of(body);
-    double remaining = wd_remaining(body->course, body->piece->origin);
-    bool began_again = wd_repeats(body->course) && progress->cursor != body->course->cursor;
-    if (!began_again && progress->has_mark && remaining >= progress->mark - enough) return false;
-    if (progress->has_mark) progress->stalls = 0;
     progress->has_mark = true;
     progress->mark = remaining;
-    progress->waited = 0;
     progress->cursor = body->course->cursor;
-    return true;
 }
 
 static void lose_patience(const wd_body *body, double share, wd_report *report)
 {
     progress_of(body)->waited += (float)share;
-    report->stalled = progress_of(body)->waited >= 1;
+    report->stalled |= progress_of(body)->waited >= 1;
 }
 
 void wd_note_hindrance(const wd_body *body, wd_report *report)
 {
     if (!wd_is_under_way(body)) return;
-    note_progress(body, body->speed * WALL_PATIENCE * lesser(SLOWEST_PROGRESS, STARTING_PACE * body->drive->accel));
+    wd_progress *progress = progress_of(body);
+    double remaining = wd_remaining(body->course, body->piece->origin);
+    if (has_begun_again(body) || !progress->has_mark ||
+        remaining < progress->mark - slowest_pace(body) * WALL_PATIENCE) {
+        if (progress->has_mark) progress->stalls = 0;
+        progress->waited = 0;
+        set_mark(body, remaining);
+    }
     lose_patience(body, body->dt / WALL_PATIENCE, report);
 }
 
-bool wd_is_getting_on(const wd_body *body)
+void wd_measure_progress(wd_checkup *check)
 {
-    return note_progress(body, lesser(SMALLEST_PROGRESS * *body->radius,
-                                      SLOWEST_PROGRESS * body->speed * lesser(1, body->drive->accel)));
+    const wd_body *body = check->body;
+    wd_progress *progress = check->progress;
+    double remaining = wd_remaining(body->course, body->piece->origin), pace = slowest_pace(body);
+    bool is_new = !progress->has_best || has_begun_again(body);
+    check->is_advancing = is_new || (progress->has_mark && remaining < progress->mark - pace * check->seconds);
+    set_mark(body, remaining);
+    // No new route and no post changes what it has to beat, so going to and fro gains nothing.
+    if (check->avoider->is_diverted)
+        remaining += vec_distance(wd_end_of(body->course), body->store->post[body->slot].spot);
+    check->is_gaining = is_new || remaining < progress->best - lesser(SMALLEST_PROGRESS * *body->radius, pace);
+    if (is_new) check->avoider->progressed = body->now;
+    progress->delay += (float)check->seconds;
+    progress->still = (float)lesser(progress->still + check->seconds, WD_LONGEST_STILL);
+    if (!check->is_gaining) return;
+    progress->still = is_new ? 0 : (float)greater(0, progress->still - (progress->best - remaining) / pace);
+    progress->best = remaining;
+    progress->has_best = true;
+    progress->delay = progress->waited = 0;
+    progress->stalls = 0;
 }
 
-// Word of progress spreads from neighbour to neighbour, so that the back of a long queue knows that it is no deadlock.
-void wd_note_waiting(const wd_body *body, const wd_company *near, double seconds, wd_report *report)
+double wd_seconds_without_news(const wd_checkup *check)
 {
-    bool is_slow = vec_length(vec_widen(body->drive->direction)) < SLOW_STICK || near->touching > near->sharing;
-    double weight = (is_slow ? 1 : DETOUR_WEIGHT) * lesser(1, body->drive->accel);
-    lose_patience(body, seconds * weight / patience_in(near), report);
-    if (report->stalled && near->is_in_jam && near->news_age * body->dt < JAM_PATIENCE) progress_of(body)->stalls = 0;
+    return (check->body->now - check->avoider->progressed) * check->body->dt;
 }
 
-double wd_seconds_waited(const wd_body *body, const wd_company *near)
+bool wd_is_carefree(const wd_checkup *check)
 {
-    return (progress_of(body)->stalls + (double)progress_of(body)->waited) * patience_in(near);
+    return check->is_gaining && wd_seconds_without_news(check) < FRESH_NEWS;
+}
+
+/// Whom it has in its way.
+typedef struct outlook {
+    uint32_t news_age; ///< Ticks: the least of theirs, or UINT32_MAX.
+    bool is_queued;    ///< One of them waits to go the same way, or has given up.
+    bool may_clear;    ///< Someone near it can move.
+} outlook;
+
+static uint8_t eighth_of(vec way) { return (uint8_t)((int)(wend_atan2(way.y, way.x) * (4 / WD_PI) + 8.5) % 8); }
+
+static bool goes_same_way(const wd_checkup *check, const wd_lane *lane)
+{
+    int turn = (lane->heading - check->avoider->heading) & 7;
+    return turn <= 2 || turn >= 6;
+}
+
+static void hear(const wd_checkup *check, const wd_lane *lane, outlook *ahead)
+{
+    uint32_t age = check->body->now - lane->progressed;
+    // One that gave up long ago is only an idler.
+    bool has_given_up = lane->stance == WD_GAVE_UP && age * check->body->dt < 2 * QUEUE_PATIENCE;
+    if (lane->lightness == 0 || (lane->stance != WD_WALKING && lane->stance != WD_WAITING && !has_given_up)) return;
+    ahead->news_age = age < ahead->news_age ? age : ahead->news_age;
+    ahead->is_queued |= has_given_up || (lane->stance == WD_WAITING && goes_same_way(check, lane));
+}
+
+static outlook look_ahead(const wd_checkup *check, vec way)
+{
+    const wd_store *store = check->body->store;
+    outlook ahead = {UINT32_MAX, false, false};
+    double length = vec_length(way);
+    for (const wd_companion *other = check->near; other < check->near + check->count; other++) {
+        bool is_ahead = vec_dot(other->way, way) > AHEAD * other->distance * length;
+        ahead.may_clear |= other->lane->lightness > 0 && (is_ahead || wd_is_at_side(other) || check->is_confined);
+        if (is_ahead) hear(check, other->lane, &ahead);
+    }
+    wend_agent_id awaited = store->walker ? store->walker[check->body->slot].waits_for : 0;
+    uint32_t slot = awaited ? wd_store_find(store, awaited) : WD_NO_SLOT;
+    if (slot == WD_NO_SLOT || !wd_avoids(store, slot) || store->avoider[slot].place >= store->lanes.places)
+        return ahead;
+    const wd_lane *lane = &check->crowd->now.lanes[store->avoider[slot].place];
+    if (!goes_same_way(check, lane)) hear(check, lane, &ahead);
+    return ahead;
+}
+
+// Whether it is about to run into what will not move.
+static bool is_at_dead_end(const wd_checkup *check, vec way)
+{
+    const wd_body *body = check->body;
+    double length = vec_length(way), room = lesser(length, 4 * *body->radius);
+    if (length == 0) return false;
+    vec unit = vec_div(way, length);
+    for (const wd_companion *other = check->near; other < check->near + check->count; other++) {
+        double along = vec_dot(other->way, unit);
+        if (other->lane->lightness == 0 && along > 0 && along < room + other->reach &&
+            fabs(vec_cross(other->way, unit)) < other->reach)
+            return true;
+    }
+    return body->cells && !body->course->is_routed &&
+           !wd_is_clear(body->cells, body->piece->origin, vec_add_scaled(body->piece->origin, unit, room), 0);
+}
+
+void wd_judge_waiting(const wd_checkup *check)
+{
+    const wd_body *body = check->body;
+    wd_avoider *avoider = check->avoider;
+    wd_progress *progress = check->progress;
+    vec way = vec_sub(wd_current_vertex(body->course).point, body->piece->origin);
+    avoider->heading = eighth_of(way);
+    outlook ahead = look_ahead(check, way);
+    bool is_free = check->is_advancing && !ahead.is_queued && !is_at_dead_end(check, way);
+    uint32_t age = body->now - avoider->progressed, ticks = (uint32_t)(check->seconds / body->dt + 0.5);
+    // A detour, or the way back after making room, is no news, but neither does it use up any patience.
+    if (is_free) age = check->is_gaining || age < ticks ? 0 : age - ticks;
+    if (ahead.news_age < (is_free ? age : UINT32_MAX)) age = ahead.news_age;
+    avoider->progressed = body->now - age;
+    avoider->stance = is_free ? WD_WALKING : WD_WAITING;
+    if (is_free) progress->still = progress->waited = 0;
+    if (is_free) return;
+
+    double seconds = check->seconds * lesser(1, body->drive->accel);
+    if (ahead.may_clear) progress->stalls = 0;
+    if (!check->is_advancing && !check->is_gaining)
+        lose_patience(body, seconds / (ahead.may_clear ? CROWD_PATIENCE : WALL_PATIENCE), check->report);
+    if (age * body->dt * lesser(1, body->drive->accel) < QUEUE_PATIENCE || progress->still < LAST_CHANCE) return;
+    progress->stalls = STALLS_TO_FAIL;
+    check->report->stalled = true;
 }
 
 bool wd_judge_stall(wd_store *store, wd_planner *planner, uint32_t slot)

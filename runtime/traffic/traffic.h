@@ -4,31 +4,21 @@
 #include "crowd/avoid.h"
 #include "route/planner.h"
 
-/// Whom a driven avoider has round it.
-typedef struct wd_company {
-    uint32_t touching, sharing; ///< Neighbours that it touches, and those of them with its goal.
-    bool has_resting_one;       ///< One of those is at rest.
-    bool is_in_jam;
-    uint32_t news_age; ///< Ticks since the latest progress that it or any neighbour knows of.
-} wd_company;
-
 /// For a driven avoider that is due, before its course is looked at: passes points that the crowd keeps it from
-/// touching, and asks the two judges below. Returns whether that has finished its tick.
+/// touching, and asks the judges of arrival and of stalling. Returns whether that has finished its tick.
 bool wd_check_up(const wd_crowd *crowd, const wd_body *body, wd_report *report);
 
-/// Whether it is as near to its goal as the others let it get.
-bool wd_judge_arrival(const wd_crowd *crowd, const wd_body *body, const wd_company *near);
+/// For an agent that has just arrived: by how far others kept it from its goal, or from the range round that.
+float wd_miss(const wd_store *store, uint32_t slot);
+/// Whether an avoider's goal is a range to come within or an area to touch, and no mere point.
+bool wd_has_range(const wd_body *body);
+/// Returns whether news of its course only concerns its way to a post, and has been dealt with.
+bool wd_tell_post(wd_store *store, wd_planner *planner, uint32_t slot, wd_news news);
 
 /// For a new course, or a new hold.
 void wd_forget_progress(wd_store *store, uint32_t slot);
 /// For a tick in which a wall was in its way.
 void wd_note_hindrance(const wd_body *body, wd_report *report);
-/// For a checkup: whether it has got on since its last progress.
-bool wd_is_getting_on(const wd_body *body);
-/// For a checkup that finds no progress, `seconds` after the last.
-void wd_note_waiting(const wd_body *body, const wd_company *near, double seconds, wd_report *report);
-/// The seconds for which a driven avoider has made no progress.
-double wd_seconds_waited(const wd_body *body, const wd_company *near);
 /// For a course that has stalled: plans again if that may help, or says that it is stuck.
 bool wd_judge_stall(wd_store *store, wd_planner *planner, uint32_t slot);
 

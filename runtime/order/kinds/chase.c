@@ -1,5 +1,6 @@
 // chase. With a clear way, it sets a stick that intercepts a moving quarry, or lands by a resting one. Otherwise it
 // asks for a route, as go_to does.
+#include "base/random.h"
 #include "order/think.h"
 #include "terrain/sweep.h"
 #include "traffic/traffic.h"
@@ -9,6 +10,22 @@
 #define LONGEST_DASH 16.0   // Cells: from further off, a road or a portal may be better than a clear way.
 #define STALE_SHARE 0.25    // A route is stale once the goal has moved by this share of what remains of it,
 #define STALE_HINDRANCE 1.0 // or after being held up for this share of its patience.
+#define HEEL 1.25           // Times the two radii: how near an avoider follows another, which it would otherwise push.
+#define FIDGET 0.5          // Radii: a resting quarry that is nudged by less is still where its pursuers gather.
+#define RETRY_SECONDS 1.0   // One that has found no room in range looks again so often.
+
+// The distance that it keeps, if it has none to arrive at.
+static double heel_of(const wd_thinker *thinker)
+{
+    const wd_store *store = thinker->body.store;
+    uint32_t own = thinker->body.slot;
+    if (thinker->goal->distance >= 0 || !wd_avoids(store, own)) return 0;
+    uint32_t other = wd_store_find(store, thinker->goal->other);
+    if (!wd_avoids(store, other) || (store->avoider[own].ignores & wd_tags_of(store, other)) ||
+        (store->avoider[other].ignores & wd_tags_of(store, own)))
+        return 0;
+    return HEEL * (store->radius[own] + store->radius[other]);
+}
 
 static bool is_way_clear(const wd_thinker *thinker, vec to)
 {
@@ -45,7 +62,8 @@ static vec intercept(const wd_thinker *thinker, wd_glimpse quarry)
     const wd_body *body = &thinker->body;
     vec way = vec_sub(quarry.position, thinker->position), bearing = wd_unit_or(way, (vec){0, 0});
     vec pace = vec_div(quarry.velocity, body->speed), lead = lead_point(thinker, quarry);
-    double along = vec_dot(pace, bearing), across = vec_cross(pace, bearing), seconds = vec_length(way) / body->speed;
+    double along = vec_dot(pace, bearing), across = vec_cross(pace, bearing),
+           seconds = greater(vec_length(way) - heel_of(thinker), 0) / body->speed;
     double most = fabs(across) < 1 ? sqrt(1 - across * across) - along : 0;
     if (!is_way_clear(thinker, lead)) return bearing;
     if (most <= 0) return wd_unit_or(vec_sub(lead, thinker->position), pace); // It is too fast to be cut off.
@@ -107,6 +125,30 @@ static bool is_out_of_bounds(const wd_thinker *thinker, vec quarry)
     return wd_bit(&cells->walls, wd_cell_within(at.x, cells->width), wd_cell_within(at.y, cells->height));
 }
 
+// Avoiders gather round a resting quarry as round any goal. Returns whether this one is to be left to that.
+static bool is_gathering(wd_orders *orders, const wd_thinker *thinker, wd_glimpse quarry)
+{
+    const wd_body *body = &thinker->body;
+    wd_store *store = orders->store;
+    if (!wd_avoids(store, body->slot) || !body->avoider->goal || !wd_has_goal(body->course) ||
+        !vec_is_zero(quarry.velocity) || vec_distance(wd_destination(body), quarry.position) > FIDGET * *body->radius)
+        return false;
+    wd_progress *progress = &store->progress[body->slot];
+    if (body->drive->phase != WD_ASLEEP || wd_hop_ahead(body->course, 0) || wd_awaits_route(body->course))
+        return body->avoider->is_diverted || (!body->course->is_routed && is_way_clear(thinker, quarry.position));
+    if (thinker->goal->distance < 0) return true;
+    progress->still += (float)thinker->interval;
+    return progress->is_short && progress->still < RETRY_SECONDS;
+}
+
+static void set_out(wd_orders *orders, const wd_thinker *thinker, wd_glimpse quarry)
+{
+    const double parts[] = {(double)thinker->goal->other, thinker->goal->distance};
+    uint32_t goal = vec_is_zero(quarry.velocity) ? (uint32_t)wd_mix(wd_digest(0, parts, sizeof parts)) | 1 : 0;
+    wd_set_out(orders->store, thinker->body.slot, goal);
+    if (heel_of(thinker) > 0) orders->store->avoider[thinker->body.slot].is_at_heel = true;
+}
+
 // Between its turns, it thinks only if it is close behind.
 static void choose_course(wd_orders *orders, const wd_thinker *thinker, bool is_its_turn)
 {
@@ -115,22 +157,26 @@ static void choose_course(wd_orders *orders, const wd_thinker *thinker, bool is_
     if (!wd_glimpse_other(thinker, &quarry) || !(is_its_turn || is_close_behind(thinker, quarry))) return;
 
     vec centre = quarry.position; // A small quarry may stand where the chaser does not fit.
-    if (body->cells) find_room_by(body, &quarry.position);
-    double slack = thinker->goal->distance - vec_distance(centre, quarry.position);
+    bool is_offshore = is_out_of_bounds(thinker, centre);
+    if (body->cells && !is_offshore) find_room_by(body, &quarry.position);
+    if (is_gathering(orders, thinker, quarry)) return;
+    double slack = greater(thinker->goal->distance, heel_of(thinker)) - vec_distance(centre, quarry.position);
     float within = wd_course_length(greater(slack, 0));
+    bool is_diverted = wd_is_diverted(body->store, body->slot);
 
-    if (is_out_of_bounds(thinker, centre)) {
-        within = wd_course_length(thinker->goal->distance);
-        if (needs_route(thinker, centre, within)) aim(orders, body->slot, WD_UNPLANNED, centre, within);
-    } else if (!is_way_clear(thinker, quarry.position)) {
-        vec goal = lead_point(thinker, quarry);
-        if (needs_route(thinker, goal, within)) aim(orders, body->slot, WD_UNPLANNED, goal, within);
+    if (is_offshore || !is_way_clear(thinker, quarry.position)) {
+        vec goal = is_offshore ? centre : lead_point(thinker, quarry);
+        if (!is_diverted && !needs_route(thinker, goal, within)) return;
+        aim(orders, body->slot, WD_UNPLANNED, goal, within);
     } else if (!vec_is_zero(quarry.velocity)) {
         wd_set_stick(orders->store, body->slot, intercept(thinker, quarry));
     } else if (body->course->mode != WD_POINT || !vec_equal(body->course->to.point, quarry.position) ||
                has_stopped_short(thinker, quarry.position, within)) {
         aim(orders, body->slot, WD_POINT, quarry.position, within);
+    } else {
+        return;
     }
+    set_out(orders, thinker, quarry);
 }
 
 static wend_status think(wd_orders *orders, const uint32_t *slots, size_t count)
@@ -149,6 +195,11 @@ static wend_status think(wd_orders *orders, const uint32_t *slots, size_t count)
 // To reach the end of a course, or to stall on it, means nothing while the quarry may move.
 static wd_outcome react(wd_orders *orders, uint32_t slot, wd_news news)
 {
+    wd_store *store = orders->store;
+    if (news == WD_REACHED && wd_avoids(store, slot) && store->avoider[slot].goal) {
+        store->avoider[slot].stance = WD_GATHERED;
+        store->progress[slot].still = 0;
+    }
     return news == WD_REACHED || news == WD_STALLED ? WD_GOES_ON : wd_see_course_through(orders, slot, news);
 }
 

@@ -14,6 +14,7 @@ static bool carries_on(const wd_store *store, uint32_t slot, const wd_goal *goal
     const wd_course *course = &store->course[slot];
     if (store->task[slot].kind != WEND_ORDER_GO_TO || !has_same_options(&store->goal[slot], goal)) return false;
     if (vec_equal(store->goal[slot].point, goal->point)) return true;
+    if (wd_is_diverted(store, slot)) return false;
     return wd_has_path(course) &&
            wd_is_nudge(store->goal[slot].point, goal->point, wd_remaining(course, wd_position_at(store, slot)));
 }
@@ -32,14 +33,15 @@ wend_status wd_go_to(wd_orders *orders, uint32_t slot, vec goal, const wend_goal
     if (def->queue || !carries_on(store, slot, &order.goal)) return wd_give(orders, slot, order, def->queue, out);
     WD_TRY(wd_give_again(orders, slot, order, out));
     const wd_route *route = &store->route[slot];
+    if (wd_is_diverted(store, slot)) return WEND_OK;
     if (!vec_equal(route->goal, goal)) {
-        store->progress[slot].has_mark = false;
+        store->progress[slot].has_mark = store->progress[slot].has_best = false;
         wd_redirect(store, orders->planner, slot, goal);
+        if (wd_avoids(store, slot)) wd_set_out(store, slot, wd_goal_digest(store, slot));
     } else if (!route->is_wanted && wd_has_path(&store->course[slot]) &&
                (route->is_dated || wd_is_edited(store->grid))) {
         wd_ask(store, orders->planner, slot);
     }
-    if (wd_avoids(store, slot)) store->avoider[slot].goal = wd_goal_digest(store, slot);
     return WEND_OK;
 }
 
