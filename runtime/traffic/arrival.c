@@ -111,6 +111,17 @@ static bool is_in_flow(const wd_checkup *check, vec spot)
     return way <= rim_of(body, one.squares, FLOWING) && look(&one, *body->radius, holds_spot);
 }
 
+// The share of a disc round a spot that walls leave to a crowd.
+static double open_share(const wd_body *body, vec spot, double radius)
+{
+    static const vec rays[] = {{0.92, 0.38}, {0.38, 0.92}, {-0.38, 0.92}, {-0.92, 0.38}};
+    if (!body->cells) return 1;
+    int open = 0;
+    for (int i = 0; i < 8; i++)
+        open += wd_is_clear(body->cells, spot, vec_add_scaled(spot, rays[i / 2], i % 2 ? radius : -radius), 0);
+    return greater(open, 2) / 8;
+}
+
 static bool stands_in_crowd(const wd_checkup *check, vec spot, bool has_range)
 {
     const wd_body *body = check->body;
@@ -125,8 +136,10 @@ static bool stands_in_crowd(const wd_checkup *check, vec spot, bool has_range)
         bool is_member = is_fellow && has_settled(other->lane) && way <= 2 * WD_BESIDE * (crowd.radii + other->reach);
         if (!is_taker && !is_member) continue;
         double walk = has_range ? vec_distance(body->piece->origin, wd_destination(body)) : way;
-        double excess = is_fellow ? walk / rim_of(body, crowd.squares + radius * radius, PACKING) : 1;
-        // The further out of the round it is, the longer it tries, but walls may leave no room for a disc.
+        double squares = crowd.squares + radius * radius;
+        if (!has_range && crowd.squares > 0) squares /= open_share(body, spot, rim_of(body, squares, PACKING));
+        double excess = is_fellow ? walk / rim_of(body, squares, PACKING) : 1;
+        // The further out of the round it is, the longer it tries.
         if ((is_fellow && excess <= 1) ||
             check->progress->delay >= SETTLING * lesser(excess * excess, LONGEST_SETTLING))
             return true;

@@ -6,7 +6,6 @@
 // Lengths are in radii.
 #define STRIDE 0.5  // Between the spots that it tries,
 #define BERTH 3.0   // and how far outside them it walks round.
-#define LEAD 0.8    // The cosine of the most that it goes round in a straight line.
 #define TRYING 10.0 // Seconds of being held up, after which it takes the gaps that are left to be out of its reach.
 enum { MOST_STRIDES = 64, BEARINGS = 32 }; // Each way round; in all.
 
@@ -175,10 +174,13 @@ static vec way_to(const wd_body *body, const ring *one, vec spot)
     int side = vec_cross(vec_sub(body->piece->origin, centre), vec_sub(last, centre)) >= 0 ? 1 : -1;
     double outside = one->distance + BERTH * *body->radius, near = greater(one->stride, *body->radius);
     if (vec_distance(point_at(at, one->distance), last) <= 2 * near) return spot;
+    // The cosine of the most that it can go round in a straight line, and not run into those who stand in range.
+    double room = vec_distance(body->piece->origin, start.foot) - one->distance - 2 * *body->radius;
+    double lead = 1 - 2 * clamp(room, 0.2 * *body->radius, *body->radius) / outside;
     for (int i = 0; i < 2 * MOST_STRIDES && vec_distance(point_at(at, one->distance), last) > one->stride; i++) {
         at = step_round(one, at, side);
         if (!has_room(body, point_at(at, outside), point_at(at, outside))) return spot;
-        if (i == 0 || vec_dot(at.out, start.out) >= LEAD) via = point_at(at, outside);
+        if (i == 0 || vec_dot(at.out, start.out) >= lead) via = point_at(at, outside);
     }
     return via;
 }

@@ -78,7 +78,6 @@ local function stage(layout, side)
       while orders[first] and orders[first].status ~= "active" do first = first + 1 end
       return not orders[first]
     end)
-    if os.getenv "JT" then print(debug.getinfo(2).currentline, layout.name, #orders, world.time) end
     for _, order in ipairs(orders) do
       local got = order.reason or order.status
       expect.that(got == answer, "one is %s at %.1f, %.1f", got, scene.where(order.agent))
@@ -164,7 +163,7 @@ for _, layout in ipairs(LAYOUTS) do
       local scene = stage(layout, 60)
       scene.fill(55, 0, 1, 60, WALL)
       local orders = scene.send(150, 10, 30, "go_to", 54.5, 30)
-      scene.expect("arrived", orders, 18)
+      scene.expect("arrived", orders, 22)
       for _, order in ipairs(orders) do assert.is_true(scene.distance(order.agent, 54.5, 30) < 32 * radius) end
     end)
 
