@@ -89,9 +89,10 @@ WD_RECORD(wd_route, WD_ROUTE)
     F(uint8_t, stalls, 0, WD_ANY)                                                                                      \
     F(bool, is_short, 0, WD_FLAG) /* The rest are for avoiders. It is arriving, and others keep it from its goal. */   \
     F(bool, has_best, 0, WD_FLAG)                                                                                      \
-    F(float, delay, 0, WD_FINITE_SIZE) /* Seconds since it was nearer than ever, */                                    \
-    F(double, best, 0, WD_FINITE)      /* which was so near, */                                                        \
-    F(float, still, 0, WD_FINITE_SIZE) /* and since that or a free walk. */
+    F(float, delay, 0, WD_FINITE_SIZE)  /* Seconds since it was nearer than ever, */                                   \
+    F(double, best, 0, WD_FINITE)       /* which was so near. */                                                       \
+    F(float, still, 0, WD_FINITE_SIZE)  /* Seconds for which it has lately got nowhere, */                             \
+    F(float, queued, 0, WD_FINITE_SIZE) /* and has had no free way since it last had news of its own. */
 WD_RECORD(wd_progress, WD_PROGRESS)
 
 /// What an avoider shows its neighbours of its order.

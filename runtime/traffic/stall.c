@@ -7,8 +7,8 @@
 
 #define WALL_PATIENCE 1.0     // Seconds to a stall, where nothing that holds it up can move,
 #define CROWD_PATIENCE 5.0    // and among those who can.
-#define QUEUE_PATIENCE 25.0   // Seconds without news, after which a queue is a deadlock,
-#define LAST_CHANCE 2.0       // and for which one of its members must itself have stood still.
+#define QUEUE_PATIENCE 20.0   // Seconds without news, after which a queue is a deadlock,
+#define LAST_CHANCE 2.0       // and for which one that has only just joined it must itself have stood still.
 #define FRESH_NEWS 2.0        // Seconds for which one that is getting on need not ask for more.
 #define SLOWEST_PROGRESS 0.1  // As a share of its speed.
 #define SMALLEST_PROGRESS 0.5 // Radii, among avoiders, where a queue moves in small steps.
@@ -98,6 +98,7 @@ bool wd_is_carefree(const wd_checkup *check)
 typedef struct outlook {
     uint32_t news_age; ///< Ticks: the least of theirs, or UINT32_MAX.
     bool is_queued;    ///< One of them waits to go the same way, or has given up.
+    bool is_flanked;   ///< Such a one is at its side, so it may only be skirting a jam.
     bool may_clear;    ///< Someone near it can move.
 } outlook;
 
@@ -109,24 +110,37 @@ static bool goes_same_way(const wd_checkup *check, const wd_lane *lane)
     return turn <= 2 || turn >= 6;
 }
 
+// One that gave up long ago is only an idler.
+static bool has_just_given_up(const wd_checkup *check, const wd_lane *lane)
+{
+    return lane->stance == WD_GAVE_UP && (check->body->now - lane->progressed) * check->body->dt < 2 * QUEUE_PATIENCE;
+}
+
+static bool is_in_queue(const wd_checkup *check, const wd_lane *lane)
+{
+    return lane->lightness > 0 &&
+           (lane->stance == WD_WAITING ? goes_same_way(check, lane) : has_just_given_up(check, lane));
+}
+
 static void hear(const wd_checkup *check, const wd_lane *lane, outlook *ahead)
 {
+    bool is_under_way = lane->stance == WD_WALKING || lane->stance == WD_WAITING;
+    if (lane->lightness == 0 || !(is_under_way || has_just_given_up(check, lane))) return;
     uint32_t age = check->body->now - lane->progressed;
-    // One that gave up long ago is only an idler.
-    bool has_given_up = lane->stance == WD_GAVE_UP && age * check->body->dt < 2 * QUEUE_PATIENCE;
-    if (lane->lightness == 0 || (lane->stance != WD_WALKING && lane->stance != WD_WAITING && !has_given_up)) return;
     ahead->news_age = age < ahead->news_age ? age : ahead->news_age;
-    ahead->is_queued |= has_given_up || (lane->stance == WD_WAITING && goes_same_way(check, lane));
+    ahead->is_queued |= is_in_queue(check, lane);
 }
 
 static outlook look_ahead(const wd_checkup *check, vec way)
 {
     const wd_store *store = check->body->store;
-    outlook ahead = {UINT32_MAX, false, false};
+    outlook ahead = {.news_age = UINT32_MAX};
     double length = vec_length(way);
     for (const wd_companion *other = check->near; other < check->near + check->count; other++) {
         bool is_ahead = vec_dot(other->way, way) > AHEAD * other->distance * length;
         ahead.may_clear |= other->lane->lightness > 0 && (is_ahead || wd_is_at_side(other) || check->is_confined);
+        ahead.is_flanked |=
+            vec_dot(other->way, way) > -AHEAD * other->distance * length && is_in_queue(check, other->lane);
         if (is_ahead) hear(check, other->lane, &ahead);
     }
     wend_agent_id awaited = store->walker ? store->walker[check->body->slot].waits_for : 0;
@@ -166,7 +180,9 @@ void wd_judge_waiting(const wd_checkup *check)
     bool is_free = check->is_advancing && !ahead.is_queued && !is_at_dead_end(check, way);
     uint32_t age = body->now - avoider->progressed, ticks = (uint32_t)(check->seconds / body->dt + 0.5);
     // A detour, or the way back after making room, is no news, but neither does it use up any patience.
-    if (is_free) age = check->is_gaining || age < ticks ? 0 : age - ticks;
+    if (is_free) age = age < ticks ? 0 : age - ticks;
+    if (is_free && check->is_gaining && !ahead.is_flanked) age = 0;
+    progress->queued = age == 0 ? 0 : progress->queued + (is_free ? 0 : (float)check->seconds);
     if (ahead.news_age < (is_free ? age : UINT32_MAX)) age = ahead.news_age;
     avoider->progressed = body->now - age;
     avoider->stance = is_free ? WD_WALKING : WD_WAITING;
@@ -177,7 +193,8 @@ void wd_judge_waiting(const wd_checkup *check)
     if (ahead.may_clear) progress->stalls = 0;
     if (!check->is_advancing && !check->is_gaining)
         lose_patience(body, seconds / (ahead.may_clear ? CROWD_PATIENCE : WALL_PATIENCE), check->report);
-    if (age * body->dt * lesser(1, body->drive->accel) < QUEUE_PATIENCE || progress->still < LAST_CHANCE) return;
+    bool has_had_its_chance = progress->still >= LAST_CHANCE || progress->queued >= QUEUE_PATIENCE;
+    if (age * body->dt * lesser(1, body->drive->accel) < QUEUE_PATIENCE || !has_had_its_chance) return;
     progress->stalls = STALLS_TO_FAIL;
     check->report->stalled = true;
 }
