@@ -29,6 +29,8 @@ local EDITS = {
   time_scale = setting("time_scale", function(scale) return scale == 1 and 0 or 1 end),
   priority = setting("priority", function(priority) return priority + 1 end),
   avoid = setting("avoid", function(avoids) return not avoids end),
+  softness = setting("avoid", function(avoids) return avoids == "soft" or "soft" end),
+  keep_place = setting("keep_place", function(keeps) return not keeps end),
   ignores = setting("ignores", function() return "blue" end),
   wall = cells(wend.WALL),
   slow_ground = cells(5),

@@ -6,6 +6,7 @@ local everything = {}
 
 local SIDE, MODES = 24, { "once", "loop", "pingpong" }
 local GROUNDS = { wend.WALL, wend.WALL, 3, 1, 1, 1, 1, "road", "water", "door" }
+local AVOIDANCES = { false, true, "soft" }
 local DOOR_COSTS = { 2, wend.WALL, { cost = 1, route_cost = 6 } }
 
 -- Play changes neither of these, so a spec can put them back.
@@ -36,7 +37,8 @@ local function spawn(world)
   local class = any_class(world)
   local tag = world:random(2) == 1 and "red" or "blue"
   local agent = world:spawn { x = x, y = y, tags = tag, radius = 0.3, class = class }
-  agent.speed, agent.avoid = 1 + 5 * world:random(), world:random(3) > 1
+  agent.speed, agent.avoid = 1 + 5 * world:random(), one_of(world, AVOIDANCES)
+  agent.keep_place = world:random(2) == 1
   agent:go_to(12, 12)
 end
 
@@ -80,6 +82,7 @@ local ACTS = {
   function(world, agent) agent.accel = one_of(world, { 0.5, 8, math.huge }) end,
   function(world, agent) agent.heading, agent.radius = 1, world:random(0, 4) / 8 end,
   function(world, agent, on) agent.priority, agent.ignores, agent.avoid = world:random(2), "red", on end,
+  function(world, agent, keeps) agent.avoid, agent.keep_place = one_of(world, AVOIDANCES), keeps end,
   function(_, agent, on) agent:tag("marked", on) end,
   function(world, agent)
     agent:despawn()
