@@ -5,6 +5,8 @@
 
 #define WD_STATION(F)                                                                                                  \
     F(vec, spot, 0, WD_WITHIN(WD_FURTHEST)) /* Where it last came to rest, other than on its way back. */              \
+    F(uint32_t, goal, 0, WD_ANY) /* These two are as in wd_avoider, which has them again after the walk back. */       \
+    F(uint8_t, stance, 0, WD_UP_TO(WD_GAVE_UP))                                                                        \
     F(bool, is_kept, 0, WD_FLAG)                                                                                       \
     F(bool, is_barred, 0, WD_FLAG) /* At the last look it could not go back, and time alone would not change that. */  \
     F(uint8_t, tries, 0, WD_ANY)   /* The walks back since something other than such walks disturbed it. */

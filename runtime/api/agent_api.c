@@ -142,7 +142,9 @@ wend_status wend_agent_shove(wend_world *world, wend_agent_id id, double dx, dou
     if (!(seconds >= 0 && isfinite(seconds))) return WEND_BAD_SECONDS;
     wd_store *store = &world->state.store;
     WD_TRY(wd_add_shove(store, slot, (vec){dx, dy}, seconds));
-    if (wd_keeps_place(store, slot)) store->station[slot] = (wd_station){store->station[slot].spot, .is_kept = true};
+    if (!wd_keeps_place(store, slot)) return WEND_OK;
+    store->station[slot].tries = 0;
+    store->station[slot].is_barred = false;
     return WEND_OK;
 }
 

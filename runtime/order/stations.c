@@ -7,17 +7,20 @@
 #define LOOK_SECONDS 0.25 // About a person's reaction time.
 #define LEEWAY 0.05       // Radii: a push or an overlap that nobody would see.
 #define FORESIGHT 1.0     // Seconds: it lets those pass first who will cross its way within this time.
+#define BERTH 3.0         // Times the two radii: it waits for another that is walking back so near.
 // Two that want to pass each other where there is no room could push each other off their spots for ever.
-enum { MOST_TRIES = 8 };
+enum { MOST_TRIES = 24 };
 
 typedef struct watch {
     wd_orders *orders;
     wd_finder *finder;
-    double reach; ///< No avoider that is further than this from a disc can touch it within the foresight.
+    double reach; ///< No avoider that is further than this from a berth can come into it within the foresight.
 } watch;
 
 typedef struct outlook {
-    bool is_taken, has_traffic;
+    bool is_taken;
+    bool has_traffic;  ///< Someone with an order is about to pass, or to join its crowd.
+    bool has_returner; ///< Two that went at once would push each other aside.
 } outlook;
 
 static bool is_idle_keeper(const wd_store *store, uint32_t slot)
@@ -49,9 +52,13 @@ static void set_idle_course(wd_orders *orders, uint32_t slot, wd_course course)
 
 void wd_end_walk_back(wd_orders *orders, uint32_t slot)
 {
-    wd_body body = wd_body_at(orders->store, slot);
+    wd_store *store = orders->store;
+    wd_body body = wd_body_at(store, slot);
     bool is_still = vec_is_zero(wd_direction_at(&body, wd_age(&body)));
     set_idle_course(orders, slot, (wd_course){.mode = is_still ? WD_REST : WD_BRAKE});
+    if (!wd_avoids(store, slot) || !wd_keeps_place(store, slot)) return;
+    store->avoider[slot].goal = store->station[slot].goal;
+    store->avoider[slot].stance = store->station[slot].stance;
 }
 
 void wd_keep_place(wd_orders *orders, uint32_t slot, bool keeps)
@@ -78,8 +85,7 @@ static double distance_to_line(vec point, vec from, vec way)
 // Two that have been pushed onto each other's spots would otherwise wait for each other.
 static bool will_leave(const wd_store *store, uint32_t other, vec spot, double room)
 {
-    return is_idle_keeper(store, other) && store->station[other].tries < MOST_TRIES &&
-           distance_from_station(store, other) > store->radius[other] &&
+    return is_stray(store, other) && store->station[other].tries < MOST_TRIES &&
            vec_distance(store->station[other].spot, spot) >= room;
 }
 
@@ -89,18 +95,21 @@ static void look_round(const watch *on, uint32_t slot, vec end, outlook *seen)
     wd_store *store = on->orders->store;
     const vec spot = store->station[slot].spot;
     const double radius = store->radius[slot];
-    wd_gather(store, on->finder, &(wd_region){.low = end, .high = end, .radius = radius + on->reach});
+    const uint32_t goal = store->avoider[slot].goal;
+    wd_gather(store, on->finder, &(wd_region){.low = end, .high = end, .radius = BERTH * radius + on->reach});
     for (size_t i = 0; i < on->finder->matches.count; i++) {
         uint32_t other = WD_ITEMS(wd_match, on->finder->matches)[i].slot;
         if (!meet(store, slot, other)) continue;
         wd_body body = wd_body_at(store, other);
         vec position = wd_position(&body), way = vec_scale(wd_last_step(&body), FORESIGHT * store->tick_rate);
         double room = radius + *body.radius - LEEWAY * radius;
-        bool is_passing = store->task[other].kind != WEND_ORDER_IDLE && !vec_is_zero(way);
-        if (is_passing)
-            seen->has_traffic |= distance_to_line(end, position, way) < room;
+        double gap = distance_to_line(end, position, way);
+        if (wd_is_walking_back(store, other))
+            seen->has_returner |= gap < BERTH * room;
+        else if (store->task[other].kind != WEND_ORDER_IDLE && !vec_is_zero(way))
+            seen->has_traffic |= gap < room || (goal && body.avoider->goal == goal);
         else if (vec_distance(position, spot) < room)
-            seen->is_taken |= !wd_is_walking_back(store, other) && !will_leave(store, other, spot, room);
+            seen->is_taken |= !will_leave(store, other, spot, room);
     }
 }
 
@@ -114,9 +123,14 @@ static outlook look_back(const watch *on, const wd_body *body)
     return seen;
 }
 
+// An avoider takes a route even where the way is clear, because that goes round others who keep their places.
 static void set_out(wd_orders *orders, const wd_body *body, wd_station *station)
 {
-    bool needs_route = body->cells && !wd_is_clear(body->cells, wd_position(body), station->spot, *body->radius);
+    bool avoids = wd_avoids(body->store, body->slot);
+    bool needs_route =
+        body->cells && (avoids || !wd_is_clear(body->cells, wd_position(body), station->spot, *body->radius));
+    station->goal = avoids ? body->avoider->goal : 0;
+    station->stance = avoids ? body->avoider->stance : WD_IDLING;
     station->tries++;
     set_idle_course(orders, body->slot,
                     (wd_course){.mode = needs_route ? WD_UNPLANNED : WD_POINT,
@@ -138,7 +152,8 @@ static bool attend(const watch *on, uint32_t slot)
         return true;
     }
     station->is_barred |= station->tries >= MOST_TRIES;
-    if (!station->is_barred && !seen.has_traffic && !wd_is_shoved(store, slot)) set_out(on->orders, &body, station);
+    bool must_wait = seen.has_traffic || seen.has_returner || wd_is_shoved(store, slot);
+    if (!station->is_barred && !must_wait) set_out(on->orders, &body, station);
     return !station->is_barred;
 }
 
@@ -148,7 +163,7 @@ static double reach_of_avoiders(const wd_store *store)
     for (uint32_t slot = 0; store->avoider && slot < store->count; slot++) {
         if (!store->avoider[slot].avoids || store->drive[slot].despawned) continue;
         double speed = wd_pace(store, slot, store->drive[slot].speed) * wd_time_scale(store, slot);
-        reach = greater(reach, store->radius[slot] + FORESIGHT * speed);
+        reach = greater(reach, BERTH * store->radius[slot] + FORESIGHT * speed);
     }
     return reach;
 }
