@@ -124,12 +124,24 @@ static bool filters_matter(const pack_search *search)
     return differ || (all.tags & all.ignores);
 }
 
+// The centre of one that is more than twice as large may be further off than six small ones while it touches.
+static bool sizes_matter(const pack_search *search)
+{
+    const wd_crowd *crowd = search->crowd;
+    float least = FLT_MAX;
+    for (uint32_t lane = 0; lane < search->pack->count; lane++)
+        least = search->pack->radius[lane] < least ? search->pack->radius[lane] : least;
+    for (uint32_t i = 0; crowd->usual_radius > 2 * least && i < search->job.count; i++)
+        if (crowd->survey.outlines[search->job.places[i]].radius > 2 * least) return true;
+    return false;
+}
+
 static double excess_of(const wd_crowd *crowd, uint32_t place)
 {
     return greater(0, crowd->survey.outlines[place].radius - crowd->usual_radius);
 }
 
-// Works out a candidate's distances lane by lane. A giant counts as one of the usual size at the nearest part of it.
+// Works out a candidate's distances lane by lane. A larger one counts as one of its size at its nearest part.
 static bool give_distances(pack_search *search, uint32_t candidate)
 {
     const wd_crowd *crowd = search->crowd;
@@ -141,6 +153,12 @@ static bool give_distances(pack_search *search, uint32_t candidate)
         double square = vec_dot(way, way), excess = others_excess + excess_of(crowd, place);
         if (excess > 0) {
             double distance = greater(0, sqrt(square) - excess * per_range);
+            square = distance * distance;
+        }
+        double larger =
+            lesser(crowd->survey.outlines[other].radius, crowd->usual_radius) - crowd->survey.outlines[place].radius;
+        if (square < 1 && larger > 0) {
+            double distance = greater(0, sqrt(square) - larger * per_range);
             square = distance * distance;
         }
         bool counts = square < 1 && lane < search->pack->count &&
@@ -185,7 +203,7 @@ static uint32_t list_candidates(pack_search *search)
     const wd_crowd *crowd = search->crowd;
     const wd_pack *pack = search->pack;
     wd_nearest_job *job = &search->job;
-    bool are_plain = add_rows(search) && !filters_matter(search);
+    bool are_plain = add_rows(search) && !filters_matter(search) && !sizes_matter(search);
     if (crowd->giant_count > 0) drop_giants(search);
     const uint32_t *spots = crowd->survey.spots + pack->first, count = job->count;
     for (uint32_t lane = 0; lane < WD_PACK; lane++) {
