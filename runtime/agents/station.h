@@ -9,5 +9,8 @@
     F(uint8_t, stance, 0, WD_UP_TO(WD_GAVE_UP))                                                                        \
     F(bool, is_kept, 0, WD_FLAG)                                                                                       \
     F(bool, is_barred, 0, WD_FLAG) /* At the last look it could not go back, and time alone would not change that. */  \
-    F(uint8_t, tries, 0, WD_ANY)   /* The walks back since something other than such walks disturbed it. */
+    F(uint8_t, tries, 0, WD_ANY)   /* The walks back since something other than such walks disturbed it, */            \
+    F(uint8_t, evictions, 0, WD_ANY) /* and those of them from further than its radius. */
 WD_RECORD(wd_station, WD_STATION)
+
+static inline void wd_forget_tries(wd_station *station) { station->tries = station->evictions = 0; }

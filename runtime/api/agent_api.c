@@ -143,7 +143,7 @@ wend_status wend_agent_shove(wend_world *world, wend_agent_id id, double dx, dou
     wd_store *store = &world->state.store;
     WD_TRY(wd_add_shove(store, slot, (vec){dx, dy}, seconds));
     if (!wd_keeps_place(store, slot)) return WEND_OK;
-    store->station[slot].tries = 0;
+    wd_forget_tries(&store->station[slot]);
     store->station[slot].is_barred = false;
     return WEND_OK;
 }

@@ -7,9 +7,11 @@
 #define LOOK_SECONDS 0.25 // About a person's reaction time.
 #define LEEWAY 0.05       // Radii: a push or an overlap that nobody would see.
 #define FORESIGHT 1.0     // Seconds: it lets those pass first who will cross its way within this time.
+#define PATIENCE 5.0      // Seconds of getting no nearer, after which it stands aside and starts afresh.
 #define BERTH 3.0         // Times the two radii: it waits for another that is walking back so near.
 // Two that want to pass each other where there is no room could push each other off their spots for ever.
 enum { MOST_TRIES = 24 };
+enum { MOST_LEGS = 8 }; // Bounds the work on a path of tiny steps.
 
 typedef struct watch {
     wd_orders *orders;
@@ -50,7 +52,8 @@ static void set_idle_course(wd_orders *orders, uint32_t slot, wd_course course)
     wd_give(orders, slot, (wd_order){.task.kind = WEND_ORDER_IDLE, .course = course}, false, NULL);
 }
 
-void wd_end_walk_back(wd_orders *orders, uint32_t slot)
+// It brakes, and keeps its station.
+static void end_walk_back(wd_orders *orders, uint32_t slot)
 {
     wd_store *store = orders->store;
     wd_body body = wd_body_at(store, slot);
@@ -61,10 +64,16 @@ void wd_end_walk_back(wd_orders *orders, uint32_t slot)
     store->avoider[slot].stance = store->station[slot].stance;
 }
 
+void wd_see_walk_back_through(wd_orders *orders, uint32_t slot, wd_news news)
+{
+    if (news == WD_NO_ROUTE && wd_keeps_place(orders->store, slot)) orders->store->station[slot].tries = MOST_TRIES;
+    if (wd_see_course_through(orders, slot, news) != WD_GOES_ON) end_walk_back(orders, slot);
+}
+
 void wd_keep_place(wd_orders *orders, uint32_t slot, bool keeps)
 {
     wd_store *store = orders->store;
-    if (wd_is_walking_back(store, slot)) wd_end_walk_back(orders, slot);
+    if (wd_is_walking_back(store, slot)) end_walk_back(orders, slot);
     store->station[slot] = (wd_station){.is_kept = keeps};
     wd_take_station(store, slot);
 }
@@ -82,7 +91,23 @@ static double distance_to_line(vec point, vec from, vec way)
     return vec_distance(point, vec_add_scaled(from, way, share));
 }
 
-// Two that have been pushed onto each other's spots would otherwise wait for each other.
+// Whether its course leads over a spot within that distance, however it is moving just now.
+static bool is_bound_over(const wd_body *body, vec spot, double room, double distance)
+{
+    if (!wd_is_under_way(body) || wd_is_frozen(body)) return false;
+    vec from = wd_position(body);
+    for (uint32_t ahead = 0; ahead < wd_points_ahead(body->course) && ahead < MOST_LEGS && distance > 0; ahead++) {
+        if (wd_hop_ahead(body->course, ahead)) break;
+        vec leg = vec_sub(wd_point_ahead(body->course, ahead), from);
+        if (distance_to_line(spot, from, leg) < room) return true;
+        from = vec_add(from, leg);
+        distance -= vec_length(leg);
+    }
+    return false;
+}
+
+// Two that have been pushed onto each other's spots would otherwise wait for each other. In a crowd that has gathered
+// round one goal nearly all have been, and one place there is as good as another.
 static bool will_leave(const wd_store *store, uint32_t other, vec spot, double room)
 {
     return is_stray(store, other) && store->station[other].tries < MOST_TRIES &&
@@ -95,7 +120,7 @@ static void look_round(const watch *on, uint32_t slot, vec end, outlook *seen)
     wd_store *store = on->orders->store;
     const vec spot = store->station[slot].spot;
     const double radius = store->radius[slot];
-    const uint32_t goal = store->avoider[slot].goal;
+    const uint32_t goal = wd_is_walking_back(store, slot) ? store->station[slot].goal : store->avoider[slot].goal;
     wd_gather(store, on->finder, &(wd_region){.low = end, .high = end, .radius = BERTH * radius + on->reach});
     for (size_t i = 0; i < on->finder->matches.count; i++) {
         uint32_t other = WD_ITEMS(wd_match, on->finder->matches)[i].slot;
@@ -104,12 +129,15 @@ static void look_round(const watch *on, uint32_t slot, vec end, outlook *seen)
         vec position = wd_position(&body), way = vec_scale(wd_last_step(&body), FORESIGHT * store->tick_rate);
         double room = radius + *body.radius - LEEWAY * radius;
         double gap = distance_to_line(end, position, way);
+        bool is_fellow = goal && body.avoider->goal == goal;
         if (wd_is_walking_back(store, other))
             seen->has_returner |= gap < BERTH * room;
+        else if (is_bound_over(&body, spot, room, on->reach))
+            seen->has_traffic = true;
         else if (store->task[other].kind != WEND_ORDER_IDLE && !vec_is_zero(way))
-            seen->has_traffic |= gap < room || (goal && body.avoider->goal == goal);
+            seen->has_traffic |= gap < room || is_fellow;
         else if (vec_distance(position, spot) < room)
-            seen->is_taken |= !will_leave(store, other, spot, room);
+            seen->is_taken |= is_fellow || !will_leave(store, other, spot, room);
     }
 }
 
@@ -132,6 +160,7 @@ static void set_out(wd_orders *orders, const wd_body *body, wd_station *station)
     station->goal = avoids ? body->avoider->goal : 0;
     station->stance = avoids ? body->avoider->stance : WD_IDLING;
     station->tries++;
+    if (vec_distance(wd_position(body), station->spot) > *body->radius) station->evictions++;
     set_idle_course(orders, body->slot,
                     (wd_course){.mode = needs_route ? WD_UNPLANNED : WD_POINT,
                                 .is_routed = needs_route,
@@ -145,10 +174,11 @@ static bool attend(const watch *on, uint32_t slot)
     wd_station *station = &store->station[slot];
     wd_body body = wd_body_at(store, slot);
     outlook seen = look_back(on, &body);
-    if (seen.has_traffic || store->stations_have_news) station->tries = 0;
+    if (seen.has_traffic || store->stations_have_news) wd_forget_tries(station);
     station->is_barred = seen.is_taken || wd_is_frozen(&body) || wd_is_immobile(&body);
     if (wd_is_walking_back(store, slot)) {
-        if (station->is_barred) wd_end_walk_back(on->orders, slot);
+        bool is_held_up = wd_avoids(store, slot) && store->progress[slot].delay > PATIENCE;
+        if (station->is_barred || is_held_up) end_walk_back(on->orders, slot);
         return true;
     }
     station->is_barred |= station->tries >= MOST_TRIES;
@@ -185,7 +215,7 @@ static bool look_at_all(wd_orders *orders, wd_finder *finder)
         is_unsettled |= attend(&on, slot);
     }
     for (uint32_t slot = 0; !is_unsettled && slot < store->count; slot++)
-        if (!store->station[slot].is_barred) store->station[slot].tries = 0;
+        if (!store->station[slot].is_barred) wd_forget_tries(&store->station[slot]);
     return is_unsettled;
 }
 

@@ -13,8 +13,8 @@ static inline bool wd_is_walking_back(const wd_store *store, uint32_t slot)
 {
     return store->task[slot].kind == WEND_ORDER_IDLE && wd_has_goal(&store->course[slot]);
 }
-/// Makes one that is walking back brake, and keep its station.
-void wd_end_walk_back(wd_orders *orders, uint32_t slot);
+/// For news of an idle agent's course.
+void wd_see_walk_back_through(wd_orders *orders, uint32_t slot, wd_news news);
 
 /// What may have moved agents or freed their spots since the last tick.
 typedef struct wd_stir {

@@ -130,15 +130,16 @@ describe("keep_place", function()
     other:shove(-2, 0)
     world:step(1)
     other.avoid = true
-    run_until_idle(world, 1000)
-    local places = { guard:position(), other:position() }
-    world:run(5)
-    assert.same(places, { guard:position(), other:position() })
+    run_until_idle(world, 120)
+    for _ = 1, 20 do
+      world:run(0.25)
+      assert.is_false(world:busy())
+    end
   end)
 
   it("lets a gathering come to rest", function()
     for i = 1, 60 do world:spawn({ x = i % 8, y = 10 + math.floor(i / 8), keep_place = true }):move_to(20, 5) end
-    run_until_idle(world, 40)
+    run_until_idle(world, 20)
   end)
 
   it("goes on exactly from a snapshot at any tick", function()

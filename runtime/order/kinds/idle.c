@@ -4,8 +4,7 @@
 
 static wd_outcome react(wd_orders *orders, uint32_t slot, wd_news news)
 {
-    bool is_resting = orders->store->course[slot].mode == WD_REST;
-    if (!is_resting && wd_see_course_through(orders, slot, news) != WD_GOES_ON) wd_end_walk_back(orders, slot);
+    if (orders->store->course[slot].mode != WD_REST) wd_see_walk_back_through(orders, slot, news);
     return WD_GOES_ON;
 }
 
