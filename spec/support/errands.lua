@@ -6,6 +6,7 @@ local wend = require "wend"
 local errands = {}
 
 local TRIPS, CELLS_AN_AGENT, LARGE_SHARE, IDLE_SHARE = 2, 12, 0.1, 0.15
+local MEETING_SHARE = 0.25 -- Of the small ones, who all end at one spot.
 
 ---All orders are given at once, so the world needs no Lua to go on.
 ---@param seed integer
@@ -22,6 +23,7 @@ function errands.build(seed, options)
   })
   local world, goals = wend.world { grid = grid, threads = options.threads, agent = { avoid = true } }, {}
   local spots = { floor_plans.spots(dice, grid, 1), floor_plans.spots(dice, grid, 2) }
+  local meeting = table.remove(spots[1])
   for _ = 1, math.floor(#spots[1] / CELLS_AN_AGENT) do
     local size = dice:chance(LARGE_SHARE) and #spots[2] > TRIPS and 2 or 1 -- The large do not fit every passage.
     local start = table.remove(spots[size])
@@ -29,8 +31,8 @@ function errands.build(seed, options)
       x = start[1], y = start[2], speed = dice:between(2.5, 5.5) * grid.cell,
       radius = (size == 2 and dice:between(0.55, 0.8) or dice:between(0.25, 0.48)) * grid.cell,
     }
-    for _ = 1, dice:chance(IDLE_SHARE) and 0 or TRIPS do
-      local goal = table.remove(spots[size])
+    for trip = 1, dice:chance(IDLE_SHARE) and 0 or TRIPS do
+      local goal = trip == TRIPS and size == 1 and dice:chance(MEETING_SHARE) and meeting or table.remove(spots[size])
       goals[agent:go_to(goal[1], goal[2], { queue = true })] = {
         x = goal[1], y = goal[2], can_be_met = grid:reachable(start[1], start[2], goal[1], goal[2], agent.radius),
       }

@@ -49,12 +49,12 @@ end
 
 describe("avoiders of mixed sizes and speeds in random buildings", function()
   it("meet every order that can be met, arrive truly, and enter no wall", function()
-    local arrivals, refusals = 0, 0
+    local arrivals, misses, refusals = 0, 0, 0
     expect.for_seeds(SEEDS, function(_, seed)
       local world, goals = errands.build(seed)
       world:on("arrive", function(agent, order)
         expect_true_arrival(agent, order, goals[order], not agent.order)
-        goals[order], arrivals = nil, arrivals + 1
+        goals[order], arrivals, misses = nil, arrivals + 1, misses + (order.miss and 1 or 0)
       end)
       world:on("fail", function(agent, reason, order)
         expect.that(reason == "unreachable" and not goals[order].can_be_met, "tick %d: agent %d failed as %s at %g, %g",
@@ -70,7 +70,7 @@ describe("avoiders of mixed sizes and speeds in random buildings", function()
       end
       world:close()
     end)
-    assert.is_true(arrivals > 20 * SEEDS and refusals > 0)
+    assert.is_true(arrivals > 20 * SEEDS and misses > 0 and refusals > 0)
   end)
 
   it("go on alike from a snapshot at any tick", function()
