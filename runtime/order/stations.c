@@ -16,11 +16,11 @@ enum { MOST_LEGS = 8 }; // Bounds the work on a path of tiny steps.
 typedef struct watch {
     wd_orders *orders;
     wd_finder *finder;
-    double reach; ///< No avoider that is further than this from a berth can come into it within the foresight.
+    double largest, fastest; ///< Of the avoiders' radii and speeds,
+    bool is_measured;        ///< once they are needed.
 } watch;
 
 typedef struct outlook {
-    bool is_taken;
     bool has_traffic;  ///< Someone with an order is about to pass, or to join its crowd.
     bool has_returner; ///< Two that went at once would push each other aside.
 } outlook;
@@ -114,41 +114,65 @@ static bool will_leave(const wd_store *store, uint32_t other, vec spot, double r
            vec_distance(store->station[other].spot, spot) >= room;
 }
 
+static bool has_same_goal(const wd_store *store, uint32_t slot, uint32_t other)
+{
+    uint32_t goal = wd_is_walking_back(store, slot) ? store->station[slot].goal : store->avoider[slot].goal;
+    return goal && store->avoider[other].goal == goal;
+}
+
+static double room_for(const wd_store *store, uint32_t slot, uint32_t other)
+{
+    return (1 - LEEWAY) * store->radius[slot] + store->radius[other];
+}
+
+static bool is_passing(const wd_body *body)
+{
+    return body->store->task[body->slot].kind != WEND_ORDER_IDLE && !vec_is_zero(wd_last_step(body));
+}
+
+static const wd_array *find_near(const watch *on, vec point, double distance)
+{
+    wd_gather(on->orders->store, on->finder, &(wd_region){.low = point, .high = point, .radius = distance});
+    return &on->finder->matches;
+}
+
+static bool is_taken(const watch *on, const wd_body *own)
+{
+    const wd_store *store = own->store;
+    const vec spot = store->station[own->slot].spot;
+    if (own->cells && !wd_is_clear(own->cells, spot, spot, *own->radius)) return true;
+    if (!wd_avoids(store, own->slot)) return false;
+    const wd_array *near = find_near(on, spot, *own->radius + on->largest);
+    for (size_t i = 0; i < near->count; i++) {
+        uint32_t other = WD_ITEMS(wd_match, *near)[i].slot;
+        wd_body body = wd_body_at(store, other);
+        double room = room_for(store, own->slot, other);
+        if (meet(store, own->slot, other) && vec_distance(wd_position(&body), spot) < room && !is_passing(&body) &&
+            !wd_is_walking_back(store, other) &&
+            (has_same_goal(store, own->slot, other) || !will_leave(store, other, spot, room)))
+            return true;
+    }
+    return false;
+}
+
 // At those who are near one end of its way back.
 static void look_round(const watch *on, uint32_t slot, vec end, outlook *seen)
 {
-    wd_store *store = on->orders->store;
-    const vec spot = store->station[slot].spot;
-    const double radius = store->radius[slot];
-    const uint32_t goal = wd_is_walking_back(store, slot) ? store->station[slot].goal : store->avoider[slot].goal;
-    wd_gather(store, on->finder, &(wd_region){.low = end, .high = end, .radius = BERTH * radius + on->reach});
-    for (size_t i = 0; i < on->finder->matches.count; i++) {
-        uint32_t other = WD_ITEMS(wd_match, on->finder->matches)[i].slot;
-        if (!meet(store, slot, other)) continue;
+    const wd_store *store = on->orders->store;
+    const double sight = BERTH * (store->radius[slot] + on->largest) + FORESIGHT * on->fastest;
+    const wd_array *near = find_near(on, end, sight);
+    for (size_t i = 0; i < near->count; i++) {
+        uint32_t other = WD_ITEMS(wd_match, *near)[i].slot;
+        if (store->course[other].mode == WD_REST || !meet(store, slot, other)) continue;
         wd_body body = wd_body_at(store, other);
-        vec position = wd_position(&body), way = vec_scale(wd_last_step(&body), FORESIGHT * store->tick_rate);
-        double room = radius + *body.radius - LEEWAY * radius;
-        double gap = distance_to_line(end, position, way);
-        bool is_fellow = goal && body.avoider->goal == goal;
+        vec way = vec_scale(wd_last_step(&body), FORESIGHT * store->tick_rate);
+        double room = room_for(store, slot, other), gap = distance_to_line(end, wd_position(&body), way);
         if (wd_is_walking_back(store, other))
             seen->has_returner |= gap < BERTH * room;
-        else if (is_bound_over(&body, spot, room, on->reach))
-            seen->has_traffic = true;
-        else if (store->task[other].kind != WEND_ORDER_IDLE && !vec_is_zero(way))
-            seen->has_traffic |= gap < room || is_fellow;
-        else if (vec_distance(position, spot) < room)
-            seen->is_taken |= is_fellow || !will_leave(store, other, spot, room);
+        else
+            seen->has_traffic |= is_bound_over(&body, store->station[slot].spot, room, sight) ||
+                                 (is_passing(&body) && (gap < room || has_same_goal(store, slot, other)));
     }
-}
-
-static outlook look_back(const watch *on, const wd_body *body)
-{
-    vec spot = body->store->station[body->slot].spot;
-    outlook seen = {.is_taken = body->cells && !wd_is_clear(body->cells, spot, spot, *body->radius)};
-    if (seen.is_taken || !wd_avoids(body->store, body->slot)) return seen;
-    look_round(on, body->slot, spot, &seen);
-    look_round(on, body->slot, wd_position(body), &seen);
-    return seen;
 }
 
 // An avoider takes a route even where the way is clear, because that goes round others who keep their places.
@@ -173,9 +197,13 @@ static bool attend(const watch *on, uint32_t slot)
     wd_store *store = on->orders->store;
     wd_station *station = &store->station[slot];
     wd_body body = wd_body_at(store, slot);
-    outlook seen = look_back(on, &body);
+    station->is_barred = wd_is_frozen(&body) || wd_is_immobile(&body) || is_taken(on, &body);
+    outlook seen = {false, false};
+    if (!station->is_barred && wd_avoids(store, slot)) {
+        look_round(on, slot, station->spot, &seen);
+        look_round(on, slot, wd_position(&body), &seen);
+    }
     if (seen.has_traffic || store->stations_have_news) wd_forget_tries(station);
-    station->is_barred = seen.is_taken || wd_is_frozen(&body) || wd_is_immobile(&body);
     if (wd_is_walking_back(store, slot)) {
         bool is_held_up = wd_avoids(store, slot) && store->progress[slot].delay > PATIENCE;
         if (station->is_barred || is_held_up) end_walk_back(on->orders, slot);
@@ -187,31 +215,28 @@ static bool attend(const watch *on, uint32_t slot)
     return !station->is_barred;
 }
 
-static double reach_of_avoiders(const wd_store *store)
+static void measure_avoiders(watch *on)
 {
-    double reach = 0;
+    const wd_store *store = on->orders->store;
     for (uint32_t slot = 0; store->avoider && slot < store->count; slot++) {
         if (!store->avoider[slot].avoids || store->drive[slot].despawned) continue;
-        double speed = wd_pace(store, slot, store->drive[slot].speed) * wd_time_scale(store, slot);
-        reach = greater(reach, BERTH * store->radius[slot] + FORESIGHT * speed);
+        on->largest = greater(on->largest, store->radius[slot]);
+        on->fastest = greater(on->fastest, wd_pace(store, slot, store->drive[slot].speed) * wd_time_scale(store, slot));
     }
-    return reach;
+    on->is_measured = true;
 }
 
 // Returns whether any is on its way back, or soon will be.
 static bool look_at_all(wd_orders *orders, wd_finder *finder)
 {
     wd_store *store = orders->store;
-    watch on = {orders, finder, -1};
+    watch on = {.orders = orders, .finder = finder};
     bool is_unsettled = false;
     for (uint32_t slot = 0; slot < store->count; slot++) {
         if (!is_idle_keeper(store, slot)) continue;
         store->station[slot].is_barred = false;
-        if (!is_stray(store, slot)) {
-            is_unsettled |= wd_is_walking_back(store, slot);
-            continue;
-        }
-        if (on.reach < 0) on.reach = reach_of_avoiders(store);
+        if (!is_stray(store, slot) && !wd_is_walking_back(store, slot)) continue;
+        if (!on.is_measured) measure_avoiders(&on);
         is_unsettled |= attend(&on, slot);
     }
     for (uint32_t slot = 0; !is_unsettled && slot < store->count; slot++)

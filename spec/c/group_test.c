@@ -118,7 +118,37 @@ static void a_group_order_that_is_refused_changes_nothing(void)
     CHECK(books.bytes == 0);
 }
 
+static void a_member_that_is_kept_from_its_goal_has_a_miss_even_after_a_restore(void)
+{
+    wend_world *world = new_world(NULL), *copy;
+    const wend_agent_id pair[] = {spawn_at(world, 0, 0, 4), spawn_at(world, -900, 0, 4)},
+                        rock = spawn_at(world, 5, 0, 0);
+    OK(wend_agent_set(world, rock, WEND_AVOID, 1));
+    OK(wend_agent_set(world, pair[0], WEND_AVOID, WEND_AVOID_SOFT));
+    OK(wend_agent_set(world, pair[0], WEND_KEEP_PLACE, 1));
+    CHECK_STATUS(WEND_BAD_ARGUMENT, wend_agent_set(world, rock, WEND_AVOID, 3));
+    CHECK_STATUS(WEND_BAD_ARGUMENT, wend_agent_set(world, rock, WEND_KEEP_PLACE, 2));
+    wend_group_order_id id;
+    OK(wend_group_move_to(world, pair, 2, 5, 0, NULL, &id));
+    OK(wend_world_step(world, 1200, NULL));
+    size_t size, count;
+    const wend_event *events = wend_world_events(world, &count);
+    CHECK(count == 1 && events->kind == WEND_EVENT_ARRIVE && wend_agent_waits_for(world, pair[0]) == 0);
+    double miss = wend_event_miss(events);
+    CHECK(miss > 0.75 && miss < 1.2);
+    CHECK(wend_event_miss(&(wend_event){.kind = WEND_EVENT_FAIL, .detail = events->detail}) == 0);
+
+    static char bytes[1 << 16];
+    OK(wend_world_snapshot(world, bytes, sizeof bytes, &size));
+    OK(wend_world_create_from(NULL, bytes, size, &copy));
+    CHECK(wend_group_member_miss(copy, id, 0) == miss && wend_group_member_miss(copy, id, 1) == 0);
+    CHECK(wend_group_member_miss(copy, id, 2) == 0 && wend_group_member_miss(copy, id + 1, 0) == 0);
+    wend_world_destroy(copy);
+    wend_world_destroy(world);
+}
+
 const test group_tests[] = {
+    TEST(a_member_that_is_kept_from_its_goal_has_a_miss_even_after_a_restore),
     TEST(a_group_order_is_answered_with_its_last_member_even_after_a_restore),
     TEST(a_group_order_can_be_cancelled_or_have_no_members),
     TEST(orders_that_were_given_one_by_one_can_be_adopted),

@@ -137,6 +137,16 @@ describe("keep_place", function()
     end
   end)
 
+  it("lets another into a dead end, however often that has to push it out", function()
+    world.grid = wend.grid { width = 12, height = 12 }
+    world.grid:fill(5, 4, 4, 3, wend.WALL)
+    world.grid:fill(5, 5, 3, 1, 1)
+    local order = world:spawn({ x = 1.5, y = 5.5 }):go_to(7.5, 5.5)
+    run_until_idle(world, 30)
+    assert.same({ "arrived" }, { order.status, order.miss })
+    assert.is_true(distance(guard, 5.5, 5.5) < 0.03)
+  end)
+
   it("lets a gathering come to rest", function()
     for i = 1, 60 do world:spawn({ x = i % 8, y = 10 + math.floor(i / 8), keep_place = true }):move_to(20, 5) end
     run_until_idle(world, 20)

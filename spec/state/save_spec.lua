@@ -36,6 +36,25 @@ describe("a save", function()
     assert.equal(-math.huge, 1 / copy.zero)
   end)
 
+  it("keeps an order's miss, and how agents avoid and keep their places", function()
+    local project = new_project ""
+    local world = project.world
+    world:spawn { x = 3, y = 0, speed = 0, avoid = true }
+    local walker = world:spawn { x = 0, y = 0, speed = 4, avoid = "soft", keep_place = true }
+    world.data = { exact = walker:move_to(1, 0), short = walker:move_to(3, 0, { queue = true }) }
+    world:run(10)
+    local x = walker:position()
+    walker:shove(-2, 0)
+    world:step(1)
+    local copy = copy_of(project).world
+    assert.is_true(world.data.short.miss > 0.7)
+    assert.same({ world.data.short.miss }, { copy.data.short.miss, copy.data.exact.miss })
+    copy:run(3)
+    local twin = copy:agent(walker.id)
+    assert.same({ "soft", true }, { twin.avoid, twin.keep_place })
+    assert.near(x, twin:position(), 0.05)
+  end)
+
   it("carries numbers from the other VM exactly, or says that it cannot", function()
     local function from_other_vm(numbers)
       local hex = subprocess.on_other_vm(([[
