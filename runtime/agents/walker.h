@@ -10,6 +10,9 @@
     F(vec32, stick, 0, WD_WITHIN(WD_LONGEST_STICK))   /* The one for this tick. */                                     \
     F(vec32, way_out, 0, WD_WITHIN(WD_LONGEST_STICK)) /* For an idler that has been cornered. */                       \
     F(uint64_t, waits_for, 0, WD_COUNTER)             /* The agent that it gives way to, or 0. */                      \
+    F(uint64_t, order, 0, WD_COUNTER)                 /* The one that it was under at its last decision, */            \
+    F(float, yielded, 0, WD_FINITE_SIZE)              /* and for how long it has given way under that. */              \
+    F(float, followers, 0, WD_FINITE_SIZE)            /* The routes that have lately led its way through its cell. */  \
     F(float, still, 0, WD_FINITE_SIZE)                /* Since it was at its anchor. */                                \
     F(float, urgency, 0, WD_FINITE_SIZE)              /* For this long yet, it goes first. */                          \
     F(float, best, 0, WD_FINITE_SIZE)                 /* The least that has remained of its route; 0 if not known. */  \

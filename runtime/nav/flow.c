@@ -2,12 +2,12 @@
 
 // What a step costs on top of its length, for each route that comes the other way.
 #define IN_SINGLE_FILE 1.0
-#define NEAR_WALLS 0.3
-#define ASLANT 0.7        // A route that is an eighth of a turn off head-on counts as this share.
-#define CROWDING 0.02     // For each route in any direction,
-#define MOST_CROWDING 0.5 // up to this.
-#define WRONG_SIDE 1.0    // Along a wall on the left, where others pass. So streams keep right.
-enum { NEAR = 2 };        // Nodes. Further from walls than this, avoiders just steer round each other.
+#define ABREAST 0.3
+#define ASLANT 0.7     // A route that is an eighth of a turn off head-on counts as this share.
+#define CROWDING 0.005 // For each route in any direction.
+#define WRONG_SIDE 3.0 // Along a wall on the left, where others pass. So streams keep right.
+// Further than NEAR nodes from walls, avoiders just steer round each other, unless MANY routes make a stream there.
+enum { NEAR = 2, MANY = 8 };
 
 static wd_flow_cell *page_at(const wd_flows *flows, const wd_cells *cells, int x, int y)
 {
@@ -88,6 +88,20 @@ void wd_add_toll(wd_flows *flows, const wd_cells *cells, wd_box box, int toll)
             page_at(flows, cells, x, y)[wd_place_in_tile(x, y)].toll += (uint32_t)toll;
 }
 
+wd_streams wd_streams_at(const wd_flows *flows, const wd_cells *cells, vec point, vec direction)
+{
+    vec at = wd_to_cells(cells, point);
+    int x = (int)clamp(at.x, 0, cells->width - 1), y = (int)clamp(at.y, 0, cells->height - 1);
+    const wd_flow_cell *page = flows->pages.count > 0 && !vec_is_zero(direction) ? page_at(flows, cells, x, y) : NULL;
+    wd_streams streams = {0, 0};
+    for (int turn = 7, way = wd_flow_way(direction); page && turn <= 9; turn++) {
+        const uint16_t *ways = page[wd_place_in_tile(x, y)].ways;
+        streams.along += ways[(way + turn) % 8];
+        streams.oncoming += ways[(way + turn + 4) % 8];
+    }
+    return streams;
+}
+
 double wd_flow_surcharge(const wd_trip *trip, int x, int y, int way)
 {
     static const int8_t along_x[8] = {1, 1, 0, -1, -1, -1, 0, 1}, along_y[8] = {0, 1, 1, 1, 0, -1, -1, -1};
@@ -109,7 +123,7 @@ double wd_flow_surcharge(const wd_trip *trip, int x, int y, int way)
     for (int i = 0; i < 8; i++) all += ways[i];
     wd_box near =
         wd_box_overlap(wd_box_widened((wd_box){x, y, x, y}, NEAR), wd_box_widened(wd_whole_box(&lattice->blocked), 1));
-    if (all == 0 || !wd_bits_any_in_box(&lattice->blocked, near)) return toll;
+    if (all == 0 || (all < MANY && !wd_bits_any_in_box(&lattice->blocked, near))) return toll;
 
     double oncoming = ways[(way + 4) % 8] + ASLANT * (ways[(way + 3) % 8] + ways[(way + 5) % 8]);
     bool is_narrow = (!wd_is_open(lattice, x - 1, y) && !wd_is_open(lattice, x + 1, y)) ||
@@ -117,8 +131,7 @@ double wd_flow_surcharge(const wd_trip *trip, int x, int y, int way)
     bool is_single_file = is_narrow && 4 * trip->radius > lattice->size * cells->cell;
     int left_x = along_x[(way + 2) % 8], left_y = along_y[(way + 2) % 8];
     bool is_wrong_side = !wd_is_open(lattice, x + left_x, y + left_y) && wd_is_open(lattice, x - left_x, y - left_y);
-    return toll + (is_single_file ? IN_SINGLE_FILE : NEAR_WALLS) * oncoming + lesser(CROWDING * all, MOST_CROWDING) +
-           WRONG_SIDE * is_wrong_side;
+    return toll + (is_single_file ? IN_SINGLE_FILE : ABREAST) * oncoming + CROWDING * all + WRONG_SIDE * is_wrong_side;
 }
 
 double wd_line_surcharge(const wd_trip *trip, vec a, vec b)

@@ -24,6 +24,13 @@ wend_status wd_reserve_flow_line(wd_heap *heap, wd_flows *flows, const wd_cells 
 void wd_add_flow(wd_flows *flows, const wd_cells *cells, vec a, vec b, uint32_t first, uint32_t end, int sign);
 void wd_add_toll(wd_flows *flows, const wd_cells *cells, wd_box box, int toll);
 
+/// How many routes lead through a cell in about a direction, and how many against it.
+typedef struct wd_streams {
+    double along, oncoming;
+} wd_streams;
+
+wd_streams wd_streams_at(const wd_flows *flows, const wd_cells *cells, vec point, vec direction);
+
 /// What traffic adds to the cost of a cell's length of walking at that node in that direction, as a share of it.
 double wd_flow_surcharge(const wd_trip *trip, int x, int y, int way);
 int wd_flow_way(vec direction);

@@ -30,9 +30,8 @@ double wd_find_block(const wd_body *body, wd_box cells);
 /// What the rest of its route costs.
 double wd_cost_left(const wd_body *body);
 
-// stamps.c. The world must have a grid and avoiders.
-wend_status wd_update_flows(wd_store *store, wd_planner *planner);
-/// After that, for one avoider. Without `counts`, it is left out.
+// stamps.c
+/// After wd_update_flows, for one avoider. Without `counts`, it is left out.
 wend_status wd_update_flow_of(wd_store *store, wd_planner *planner, uint32_t slot, bool counts);
 void wd_forget_flows(wd_heap *heap, wd_planner *planner);
 

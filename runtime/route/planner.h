@@ -49,7 +49,7 @@ WD_SCHEMA(wd_queue, WD_QUEUE)
 #define WD_ACCOUNT(F)                                                                                                  \
     F(uint64_t, class_key, 0, WD_ANY)                                                                                  \
     F(int, size, 1, WD_RANGE(1, WEND_MAX_GRID_SIDE))                                                                   \
-        F(uint32_t, due, 0, WD_ANY) /* Work: for making the lattice, or mending it. */
+    F(uint32_t, due, 0, WD_ANY) /* Work: for making the lattice, or mending it. */
 WD_RECORD(wd_account, WD_ACCOUNT)
 
 #define WD_PLANNER(F) F(uint64_t, budget, 20000, WD_RANGE(1, UINT32_MAX)) /* Work a tick, in search nodes. */
@@ -132,6 +132,9 @@ wend_status wd_plan_routes(wd_store *store, wd_planner *planner, wd_sweep_kernel
 wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_messenger messenger);
 /// For another grid, or none.
 void wd_forget_searches(wd_heap *heap, wd_planner *planner);
+
+/// stamps.c: brings the planner's flows up to date. The world must have a grid and avoiders.
+wend_status wd_update_flows(wd_store *store, wd_planner *planner);
 
 // portals.c
 /// After this, that many wd_wait_at_portal cannot fail.

@@ -4,7 +4,7 @@
 #include "route/inside.h"
 
 // In cells of walking: to pass one that cannot be moved, one that is held up, and one that would have to step aside.
-enum { FIXED_TOLL = 200, JAM_TOLL = 3, IDLE_TOLL = 1 };
+enum { FIXED_TOLL = 200, JAM_TOLL = 1, IDLE_TOLL = 1 };
 #define JAMMED 1.0 // Seconds without getting on.
 
 typedef struct stamp {

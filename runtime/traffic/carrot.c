@@ -7,6 +7,7 @@
 
 #define LOOK_AHEAD 1.3 // Squares of its lattice.
 #define SIGHT 0.9      // The share of its radius that must fit. It slides past what the rest meets.
+#define ON_COURSE 0.01 // Radii from its route, which rounding alone may account for.
 
 // As the kernel does it.
 static vec stick_to_point(const wd_turn_taker *one, const wd_vertex *vertex)
@@ -65,12 +66,38 @@ static bool look_ahead(const wd_course *course, vec *point, double distance)
     return false;
 }
 
+// The share of its route's speed that it has where it stands, or 1 if that is no slower.
+static double share_of_speed(const wd_turn_taker *one, vec on_route)
+{
+    const wd_cells *cells = one->body.cells;
+    double here = wd_cost_at(cells, one->position), there = wd_cost_at(cells, on_route);
+    return there < here && here < WEND_WALL ? there / here : 1;
+}
+
+static bool is_on_a_leg(const wd_course *course)
+{
+    return course->is_routed && course->cursor > 0 && course->cursor <= course->to.last && course->within == 0 &&
+           !wd_hop_ahead(course, 0);
+}
+
+bool wd_is_astray(const wd_turn_taker *one)
+{
+    const wd_body *body = &one->body;
+    if (!wd_is_under_way(body) || !is_on_a_leg(body->course)) return false;
+    const vec *leg = body->course->to.path->points + body->course->cursor - 1;
+    vec here = nearest_on(leg[0], leg[1], one->position);
+    if (vec_distance(here, one->position) < ON_COURSE * *body->radius) return false;
+    // It slides past what only the outer half of its disc meets.
+    return share_of_speed(one, here) < 1 || !wd_is_clear(body->cells, one->position, leg[1], 0.5 * *body->radius);
+}
+
 static bool follow_route(wd_store *store, const wd_turn_taker *one, vec *stick)
 {
     const wd_body *body = &one->body;
     vec here = join_route(store, one);
     double braking = body->speed * (0.5 / body->drive->accel + body->dt);
     double ahead = greater(LOOK_AHEAD * greater(body->cells->cell, 2 * *body->radius), 2 * braking);
+    ahead *= share_of_speed(one, here); // The slower the ground, the straighter the way off it.
     for (int tries = 0; tries < 4; tries++, ahead = tries < 3 ? ahead / 2 : 0) {
         wd_vertex carrot = {.point = here};
         carrot.is_end = !look_ahead(body->course, &carrot.point, ahead);
@@ -92,9 +119,7 @@ bool wd_wanted_stick(wd_store *store, const wd_turn_taker *one, vec *stick)
     const wd_course *course = body->course;
     *stick = course->mode == WD_STICK ? course->to.point : (vec){0, 0};
     if (!wd_is_under_way(body) || body->avoider->is_arriving || body->drive->phase == WD_ASLEEP) return true;
-    if (course->is_routed && course->cursor > 0 && course->cursor <= course->to.last && course->within == 0 &&
-        !wd_hop_ahead(course, 0))
-        return follow_route(store, one, stick);
+    if (is_on_a_leg(course)) return follow_route(store, one, stick);
     wd_vertex vertex = wd_current_vertex(course);
     *stick = stick_to_point(one, &vertex);
     return true;

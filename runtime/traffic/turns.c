@@ -4,11 +4,16 @@
 
 // Times are in paces: as long as it takes to walk its own width.
 #define DECISION_PACES 0.5
-#define CORNERED_PACES 2.0 // Of getting nowhere, after which one that cannot get clear goes first,
-#define URGENT_PACES 7.5   // for this long.
-#define DETOUR_PACES 15.0  // Of getting no nearer, after which it asks whether another way is better.
-#define SOMEWHERE 0.4      // Radii: a move that counts.
-#define ELBOW_ROOM 5.0     // Radii, or at least two cells: with no wall that near, steering round will do.
+#define CORNERED_PACES 2.0   // Of getting nowhere, after which one that cannot get clear goes first,
+#define URGENT_PACES 7.5     // for this long.
+#define DETOUR_PACES 15.0    // Of getting no nearer, after which it asks whether another way is better.
+#define SOMEWHERE 0.4        // Radii: a move that counts.
+#define ELBOW_ROOM 5.0       // Radii, or at least two cells: with no wall that near, steering round will do.
+#define MEMORY_PACES 5.0     // Over which it averages its followers.
+#define PATIENCE_PACES 100.0 // Of giving way, for each of which its claim counts once more.
+#define OWN_CLAIM 5.0        // What it counts for, beside one for each follower.
+#define STRONGER 2.0         // Times another's claim, from which it goes first whichever order is older.
+#define TIER (UINT64_C(1) << 56)
 enum { LONGEST_PERIOD = 8 };
 
 static double pace_of(const wd_body *body)
@@ -25,12 +30,18 @@ static bool is_fixed(const wd_body *body)
 // The lower goes first: the oldest order, then those with no answer to wait for, and last the idle.
 static uint64_t rank_of(const wd_store *store, uint32_t slot)
 {
-    const uint64_t tier = UINT64_C(1) << 56;
     const wd_walker *walker = &store->walker[slot];
     if (walker->urgency > 0) return 0;
     if (store->course[slot].mode <= WD_BRAKE || store->drive[slot].phase == WD_ASLEEP)
-        return (walker->is_yielding ? 3 : 4) * tier + store->id[slot];
-    return store->order_id[slot] ? tier + store->order_id[slot] : 2 * tier + store->id[slot];
+        return (walker->is_yielding ? 3 : 4) * TIER + store->id[slot];
+    return store->order_id[slot] ? TIER + store->order_id[slot] : 2 * TIER + store->id[slot];
+}
+
+// Whoever holds up most others should get on. So a stream that leaves a door parts the crowd that waits for it.
+static double claim_of(const wd_body *body)
+{
+    const wd_walker *walker = &body->store->walker[body->slot];
+    return (OWN_CLAIM + walker->followers) * (1 + walker->yielded / (PATIENCE_PACES * pace_of(body)));
 }
 
 static bool goes_first(const wd_body *own, const wd_body *other)
@@ -40,6 +51,10 @@ static bool goes_first(const wd_body *own, const wd_body *other)
     // Those that have gathered round a goal stay there.
     if (own->course->mode <= WD_BRAKE && own->avoider->goal && own->avoider->goal == other->avoider->goal) return false;
     uint64_t ours = rank_of(store, own->slot), theirs = rank_of(store, other->slot);
+    if (ours / TIER == 1 && theirs / TIER == 1) {
+        double claim = claim_of(own), rival = claim_of(other);
+        if (claim > STRONGER * rival || rival > STRONGER * claim) return rival > claim;
+    }
     if (ours != theirs) return theirs < ours;
     float urgency = store->walker[own->slot].urgency, others = store->walker[other->slot].urgency;
     return urgency != others ? others > urgency : other->slot < own->slot;
@@ -79,6 +94,7 @@ static bool is_near_walls(const wd_turn_taker *one, double distance)
 static bool is_confined(const wd_turn_taker *one)
 {
     const wd_body *body = &one->body;
+    if (wd_is_astray(one)) return true;
     if (one->count == 0) return false;
     if (is_near_walls(one, greater(ELBOW_ROOM * *body->radius, 2 * body->cells->cell))) return true;
     for (const wd_neighbour *other = one->neighbours; other < one->neighbours + one->count; other++) {
@@ -114,6 +130,17 @@ static void watch_progress(wd_store *store, wd_planner *planner, const wd_turn_t
         wd_ask(store, planner, body->slot);
 }
 
+static void renew_claim(const wd_turn_taker *one, vec wanted, double seconds)
+{
+    const wd_body *body = &one->body;
+    wd_walker *walker = one->walker;
+    double followers = wd_streams_at(one->flows, body->cells, one->position, wanted).along;
+    walker->followers += (float)((followers - walker->followers) * lesser(1, seconds / (MEMORY_PACES * pace_of(body))));
+    if (walker->order != body->store->order_id[body->slot]) walker->yielded = 0;
+    walker->order = body->store->order_id[body->slot];
+    if (walker->is_yielding) walker->yielded += (float)seconds;
+}
+
 static void decide(const wd_turn_taker *one, vec wanted)
 {
     const wd_body *body = &one->body;
@@ -139,10 +166,12 @@ static void release(wd_store *store, uint32_t slot)
     if (store->avoider[slot].is_driven) wd_rouse(store, slot); // The crowd needs a fresh aim.
 }
 
-static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planner, uint32_t place)
+static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planner, const wd_flows *flows,
+                      uint32_t place)
 {
     uint32_t slot = crowd->now.lanes[place].slot;
     wd_turn_taker one;
+    one.flows = flows;
     one.body = wd_body_at(store, slot);
     const wd_body *body = &one.body;
     wd_walker *walker = one.walker = &store->walker[slot];
@@ -162,8 +191,11 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     bool is_lost = !wd_wanted_stick(store, &one, &wanted),
          is_idle = !wd_is_under_way(body) || body->drive->phase == WD_ASLEEP;
     if (is_idle && walker->urgency > 0 && vec_is_zero(wanted)) wanted = vec_widen(walker->way_out);
-    if (decides) watch_progress(store, planner, &one, period * body->dt, is_lost);
-    if (decides) decide(&one, wanted);
+    if (decides) {
+        watch_progress(store, planner, &one, period * body->dt, is_lost);
+        renew_claim(&one, wanted, period * body->dt);
+        decide(&one, wanted);
+    }
     vec stick = walker->is_yielding ? vec_widen(walker->intent) : wanted;
     walker->stick = vec_narrow(vec_is_zero(stick) ? stick : wd_keep_distance(&one, stick));
     // One at rest that steps aside is awake until it has stopped again.
@@ -171,15 +203,25 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
         wd_rouse(store, slot);
 }
 
+static bool is_anyone_confined(const wd_store *store)
+{
+    for (uint32_t slot = 0; slot < store->count; slot++)
+        if (store->walker[slot].is_confined && !store->drive[slot].despawned) return true;
+    return false;
+}
+
 wend_status wd_take_turns(wd_store *store, const wd_crowd *crowd, wd_planner *planner)
 {
     WD_TRY(wd_store_use(store, WD_COLUMN_walker));
     WD_TRY(wd_reserve_requests(store, planner, 0));
+    // Flows that are not kept up must not be read.
+    const wd_flows none = {0}, *flows = store->grid && is_anyone_confined(store) ? &planner->flows : &none;
+    if (flows != &none) WD_TRY(wd_update_flows(store, planner));
     for (uint32_t at = 0; at < crowd->now.count; at++) {
         const wd_pack *pack = &crowd->now.packs[at];
         for (uint32_t lane = 0, place = at * WD_PACK; lane < pack->count; lane++, place++) {
             if (store->grid && pack->driven >> lane & 1)
-                take_turn(store, crowd, planner, place);
+                take_turn(store, crowd, planner, flows, place);
             else
                 release(store, crowd->now.lanes[place].slot);
         }

@@ -19,6 +19,7 @@ typedef struct wd_neighbour {
 typedef struct wd_turn_taker {
     wd_body body;
     wd_walker *walker;
+    const wd_flows *flows;
     vec position;
     double full_step;
     wd_neighbour neighbours[WD_NEIGHBOURS];
@@ -27,6 +28,9 @@ typedef struct wd_turn_taker {
 
 /// carrot.c: the stick that its course would give it if it were alone. False if it has lost sight of its route.
 bool wd_wanted_stick(wd_store *store, const wd_turn_taker *one, vec *stick);
+
+/// Whether it has been pushed behind a wall, or on to slower ground than its route's.
+bool wd_is_astray(const wd_turn_taker *one);
 
 // yield.c
 typedef struct wd_decision {

@@ -7,14 +7,19 @@
 // What a stick costs, beside how far it is from the one that it wants:
 #define FOR_CHANGE 0.3     // for how far it is from its last,
 #define FOR_INTRUDING 20.0 // for how deep it gets into the berths, as a share of the two radii,
-#define FOR_LEFT 0.05      // and for turning left, so that two who meet pass right.
+#define FOR_LEFT 0.05      // for turning left, so that two who meet pass right,
+#define FOR_BLOCKING 6.0   // for the share of oncoming routes where it leads, so that queues leave a way out,
+#define FOR_WADING 3.0     // and for the share of its speed that the ground there takes.
+#define STRIDE 3.0         // Radii: how far a stick leads.
+#define FEW_ROUTES 10.0    // Far fewer than these are no stream to keep out of.
+#define IF_HELD_UP 0.2     // What a neighbour's last step counts for, beside its intent: it may not get its way.
 #define TOLERATED 0.01     // An intrusion that does not count.
 #define CLOSING 2.5        // Times its accel: the share of a gap that it may close in a second, and still stop in time.
 
 // How deep into that one's berth a step takes it. One that is in it already may stay as near.
-static double intrusion(const wd_turn_taker *one, const wd_neighbour *other, vec step)
+static double intrusion(const wd_turn_taker *one, const wd_neighbour *other, vec step, vec its_step)
 {
-    vec closing = vec_sub(step, other->intent);
+    vec closing = vec_sub(step, its_step);
     double square = vec_dot(closing, closing), towards = vec_dot(other->way, closing);
     if (towards <= 0 || other->reach == 0) return 0;
     double ticks =
@@ -26,8 +31,11 @@ static double intrusion(const wd_turn_taker *one, const wd_neighbour *other, vec
 static double sum_intrusions(const wd_turn_taker *one, vec stick, const wd_neighbour **worst)
 {
     double sum = 0, deepest = TOLERATED;
+    vec step = vec_scale(stick, one->full_step);
     for (const wd_neighbour *other = one->neighbours; other < one->neighbours + one->count; other++) {
-        double depth = other->goes_first ? intrusion(one, other, vec_scale(stick, one->full_step)) : 0;
+        if (!other->goes_first) continue;
+        double depth =
+            greater(intrusion(one, other, step, other->intent), IF_HELD_UP * intrusion(one, other, step, other->step));
         sum += depth;
         if (!worst || depth <= deepest) continue;
         deepest = depth;
@@ -46,6 +54,16 @@ static vec along_walls(const wd_turn_taker *one, vec stick)
                : stick;
 }
 
+static double cost_of_place(const wd_turn_taker *one, vec wanted, vec stick)
+{
+    const wd_cells *cells = one->body.cells;
+    vec place = vec_add_scaled(one->position, stick, STRIDE * *one->body.radius);
+    wd_streams streams = wd_streams_at(one->flows, cells, place, wanted);
+    double here = wd_cost_at(cells, one->position), there = wd_cost_at(cells, place);
+    return FOR_BLOCKING * streams.oncoming / (streams.oncoming + streams.along + FEW_ROUTES) +
+           (here < there && there < WEND_WALL ? FOR_WADING * (1 - here / there) : 0);
+}
+
 wd_decision wd_give_way(const wd_turn_taker *one, vec wanted)
 {
     static const vec compass[] = {{1, 0}, {0.70710678, 0.70710678}, {0, 1}, {-0.70710678, 0.70710678}};
@@ -53,13 +71,15 @@ wd_decision wd_give_way(const wd_turn_taker *one, vec wanted)
     double intruding = sum_intrusions(one, wanted, &best.gives_way_to);
     if (!best.gives_way_to) return best;
     vec last = vec_widen(one->walker->intent);
-    double least = FOR_CHANGE * vec_distance(wanted, last) + FOR_INTRUDING * intruding;
+    double least =
+        FOR_CHANGE * vec_distance(wanted, last) + FOR_INTRUDING * intruding + cost_of_place(one, wanted, wanted);
     for (int option = 0; option <= 16; option++) {
         vec stick =
             option == 16 ? (vec){0, 0} : vec_scale(compass[option % 4], (option & 4 ? -1 : 1) * (option & 8 ? 0.5 : 1));
         if (option < 16) stick = along_walls(one, stick);
         double cost =
             vec_distance(stick, wanted) + FOR_CHANGE * vec_distance(stick, last) + FOR_LEFT * vec_cross(wanted, stick);
+        if (cost < least) cost += cost_of_place(one, wanted, stick);
         double depth = cost < least ? sum_intrusions(one, stick, NULL) : 0;
         if (cost + FOR_INTRUDING * depth >= least) continue;
         least = cost + FOR_INTRUDING * depth;
