@@ -39,7 +39,7 @@ void wd_set_out(wd_store *store, uint32_t slot, uint32_t goal)
 // Whether it cannot come to those who have arrived at its goal in so many ticks.
 static bool is_clear_of_gathering(const wd_crowd *crowd, const wd_body *body, double ticks_away, double ticks)
 {
-    double width = 2 * sqrt(wd_gathering_at(crowd, body->avoider->goal).squares);
+    double width = 2 * sqrt(wd_gathering_at(crowd, body->avoider->goal));
     return (ticks_away - ticks) * body->drive->speed * body->dt > width;
 }
 

@@ -49,12 +49,8 @@ static inline bool wd_is_diverted(const wd_store *store, uint32_t slot)
     return store->avoider && store->avoider[slot].is_diverted;
 }
 
-/// Those who have arrived round one goal.
-typedef struct wd_gathering {
-    double radii, squares; ///< The sums of their radii, and of the squares of those.
-    uint32_t goal;
-} wd_gathering;
-wd_gathering wd_gathering_at(const wd_crowd *crowd, uint32_t goal);
+/// The sum of the squared radii of those who have arrived round the goal with that digest.
+double wd_gathering_at(const wd_crowd *crowd, uint32_t goal);
 
 /// The avoider at `place` looks for those that it heeds, and whose discs come within `reach` of a spot.
 typedef struct wd_onlooker {

@@ -142,7 +142,7 @@ typedef struct wd_crowd {
     wd_array firsts;                              ///< The first entry of each new pack, and then the count.
     uint32_t giants[WD_MOST_GIANTS], giant_count; ///< The places of those too large to be found by their centres.
 
-    wd_array gatherings; ///< A hash table of wd_gathering, which is part of the survey.
+    wd_array gatherings; ///< A hash table of the crowds at goals, which is part of the survey.
     bool has_giants;
     bool is_surveyed; ///< The survey is of these packs, but for its ranks,
     bool is_ranked;   ///< and those too.

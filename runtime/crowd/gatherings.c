@@ -3,9 +3,14 @@
 
 #include <string.h>
 
-static wd_gathering *entry_for(const wd_crowd *crowd, uint32_t goal)
+typedef struct gathering {
+    double squares;
+    uint32_t goal;
+} gathering;
+
+static gathering *entry_for(const wd_crowd *crowd, uint32_t goal)
 {
-    wd_gathering *table = crowd->gatherings.items;
+    gathering *table = crowd->gatherings.items;
     size_t last = crowd->gatherings.count - 1, at = goal / 2 & last;
     while (table[at].goal && table[at].goal != goal) at = (at + 1) & last;
     return &table[at];
@@ -18,21 +23,20 @@ wend_status wd_count_gatherings(wd_heap *heap, wd_crowd *crowd, size_t gathered)
     if (gathered == 0) return WEND_OK;
     size_t size = 2;
     while (size < 2 * gathered) size *= 2;
-    WD_TRY(wd_array_reserve(heap, &crowd->gatherings, sizeof(wd_gathering), size));
-    memset(crowd->gatherings.items, 0, size * sizeof(wd_gathering));
+    WD_TRY(wd_array_reserve(heap, &crowd->gatherings, sizeof(gathering), size));
+    memset(crowd->gatherings.items, 0, size * sizeof(gathering));
     crowd->gatherings.count = size;
     for (uint32_t place = 0; place < crowd->now.count * WD_PACK; place++) {
         const wd_lane *lane = &crowd->now.lanes[place];
         if (lane->stance != WD_GATHERED || !lane->goal) continue;
-        wd_gathering *entry = entry_for(crowd, lane->goal);
+        gathering *entry = entry_for(crowd, lane->goal);
         entry->goal = lane->goal;
-        entry->radii += lane->radius;
         entry->squares += (double)lane->radius * lane->radius;
     }
     return WEND_OK;
 }
 
-wd_gathering wd_gathering_at(const wd_crowd *crowd, uint32_t goal)
+double wd_gathering_at(const wd_crowd *crowd, uint32_t goal)
 {
-    return crowd->gatherings.count > 0 ? *entry_for(crowd, goal) : (wd_gathering){0};
+    return crowd->gatherings.count > 0 ? entry_for(crowd, goal)->squares : 0;
 }

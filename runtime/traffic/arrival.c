@@ -10,6 +10,8 @@
 #define LONGEST_SETTLING 2.5 // Times that.
 #define PUSHING 2.0          // Seconds in which one that can be pushed off a spot has been,
 #define TAKING_TURNS 10.0    // and where it may first have to come out of a dead end.
+#define LINK 1.7 // Times the two radii: a crowd at rest holds together across gaps that nobody could walk through.
+enum { LONGEST_CHAIN = 48 }; // So many who stand together are their goal's crowd, and no strays.
 
 typedef struct claim {
     const wd_checkup *check;
@@ -84,7 +86,7 @@ bool wd_is_far_from_goal(const wd_checkup *check)
 {
     const wd_body *body = check->body;
     if (!check->avoider->goal) return true;
-    double squares = wd_gathering_at(check->crowd, check->avoider->goal).squares;
+    double squares = wd_gathering_at(check->crowd, check->avoider->goal);
     return way_left(body) > rim_of(body, squares, PACKING) + WIDEST_FLOW * *body->radius + body->speed * check->seconds;
 }
 
@@ -122,27 +124,94 @@ static double open_share(const wd_body *body, vec spot, double radius)
     return greater(open, 2) / 8;
 }
 
-static bool stands_in_crowd(const wd_checkup *check, vec spot, bool has_range)
+/// A search from an avoider, through those who have arrived at its goal, for one who has taken that.
+typedef struct chain {
+    claim goal;
+    bool has_range;
+    vec from;
+    double radius; ///< Of the one that stands there.
+    uint32_t count, places[LONGEST_CHAIN];
+    double distances[LONGEST_CHAIN]; ///< From the goal; infinite once it has been looked from.
+} chain;
+
+static bool has_taken_goal(chain *links, uint32_t place)
+{
+    const wd_checkup *check = links->goal.check;
+    const wd_lane *lane = &check->crowd->now.lanes[place];
+    vec at = wd_place_position(check->crowd, place);
+    double apart = links->has_range ? wd_distance_to_range(check->body, at) : vec_distance(at, links->goal.spot);
+    return apart < lane->radius + *check->body->radius && holds_spot(&links->goal, place, apart);
+}
+
+// Returns true at the end of the search.
+static bool add_link(void *context, uint32_t place, double distance)
+{
+    chain *links = context;
+    const wd_checkup *check = links->goal.check;
+    const wd_lane *lane = &check->crowd->now.lanes[place];
+    vec at = wd_place_position(check->crowd, place);
+    if (distance >= LINK * (links->radius + lane->radius)) return false;
+    for (uint32_t i = 0; i < links->count; i++)
+        if (links->places[i] == place) return false;
+    if (check->body->cells && !wd_is_clear(check->body->cells, links->from, at, 0)) return false;
+    if (has_taken_goal(links, place)) return true;
+    if (lane->goal != check->avoider->goal || !has_settled(lane)) return false;
+    links->places[links->count] = place;
+    links->distances[links->count] = vec_distance(at, links->goal.spot);
+    return ++links->count == LONGEST_CHAIN;
+}
+
+// One that has been pushed away from the rest is no longer part of their crowd.
+static bool leads_to_goal(chain *links, uint32_t place)
+{
+    const wd_checkup *check = links->goal.check;
+    const wd_crowd *crowd = check->crowd;
+    links->count = 1;
+    links->places[0] = place;
+    for (uint32_t next = 0; next < links->count;) {
+        links->from = wd_place_position(crowd, links->places[next]);
+        links->radius = crowd->now.lanes[links->places[next]].radius;
+        links->distances[next] = INFINITY;
+        double reach = LINK * links->radius + (LINK - 1) * crowd->usual_radius;
+        if (wd_look_at_spot(crowd, &(wd_onlooker){check->avoider->place, links->from, reach, add_link, links}))
+            return links->count < LONGEST_CHAIN || links->has_range ||
+                   look(&links->goal, *check->body->radius, holds_spot);
+        next = links->count;
+        double least = INFINITY;
+        for (uint32_t i = 0; i < links->count; i++) {
+            next = links->distances[i] < least ? i : next;
+            least = lesser(least, links->distances[i]);
+        }
+    }
+    return false;
+}
+
+// Whether it is inside the disc that the crowd would fill, or has tried for long enough to get there. The further out
+// it is, the longer it tries.
+static bool has_found_place(const wd_checkup *check, const wd_companion *other, const chain *links)
 {
     const wd_body *body = check->body;
-    wd_gathering crowd = wd_gathering_at(check->crowd, check->avoider->goal);
-    double way = way_left(body);
+    double tried = greater(check->progress->delay, check->progress->still), radius = other->lane->radius;
+    if (other->lane->goal != check->avoider->goal) return check->progress->delay >= SETTLING;
+    double gathered = wd_gathering_at(check->crowd, check->avoider->goal), squares = gathered + radius * radius;
+    if (!links->has_range && gathered > 0)
+        squares /= open_share(body, links->goal.spot, rim_of(body, squares, PACKING));
+    double way = links->has_range ? vec_distance(body->piece->origin, wd_destination(body)) : way_left(body);
+    double excess = way / rim_of(body, squares, PACKING);
+    return excess <= 1 || tried >= SETTLING * lesser(excess * excess, LONGEST_SETTLING);
+}
+
+static bool stands_in_crowd(const wd_checkup *check, vec spot, bool has_range)
+{
+    chain links;
+    links.goal = (claim){check, spot, !has_range, 0};
+    links.has_range = has_range;
     for (const wd_companion *other = check->near; other < check->near + check->count; other++) {
         if (!wd_is_at_side(other)) continue;
-        double radius = other->lane->radius, apart = vec_distance(vec_add(body->piece->origin, other->way), spot);
-        bool is_fellow = other->lane->goal == check->avoider->goal;
-        bool is_taker = apart < other->reach && holds_spot(&(claim){check, spot, !has_range, 0}, other->place, apart);
-        // One that has been pushed further off than the crowd would reach in single file is no longer part of it.
-        bool is_member = is_fellow && has_settled(other->lane) && way <= 2 * WD_BESIDE * (crowd.radii + other->reach);
+        bool is_taker = has_taken_goal(&links, other->place);
+        bool is_member = other->lane->goal == check->avoider->goal && has_settled(other->lane);
         if (!is_taker && !is_member) continue;
-        double walk = has_range ? vec_distance(body->piece->origin, wd_destination(body)) : way;
-        double squares = crowd.squares + radius * radius;
-        if (!has_range && crowd.squares > 0) squares /= open_share(body, spot, rim_of(body, squares, PACKING));
-        double excess = is_fellow ? walk / rim_of(body, squares, PACKING) : 1;
-        // The further out of the round it is, the longer it tries.
-        if ((is_fellow && excess <= 1) ||
-            check->progress->delay >= SETTLING * lesser(excess * excess, LONGEST_SETTLING))
-            return true;
+        if (has_found_place(check, other, &links) && (is_taker || leads_to_goal(&links, other->place))) return true;
     }
     return false;
 }
@@ -169,13 +238,9 @@ bool wd_judge_arrival(const wd_checkup *check)
     if (has_range && wd_distance_to_range(body, body->piece->origin) == 0)
         return !body->store->post[body->slot].is_set || check->progress->delay >= SETTLING;
     if (wd_is_far_from_goal(check) || (has_range && wd_find_post(check))) return false;
-    vec spot = wd_end_of(course);
-    if (has_range && course->within > 0)
-        spot = vec_add_scaled(spot, vec_sub(body->piece->origin, spot),
-                              course->within / vec_distance(body->piece->origin, spot));
-    check->progress->is_short = (!has_range && wd_first_queued(body->store, body->slot) && is_in_flow(check, spot)) ||
-                                (stands_in_crowd(check, spot, has_range) &&
-                                 (has_range || look(&(claim){check, spot, true, 0}, *body->radius, holds_spot)));
+    vec spot = has_range ? wd_destination(body) : wd_end_of(course);
+    bool flows = !has_range && wd_first_queued(body->store, body->slot);
+    check->progress->is_short = (flows && is_in_flow(check, spot)) || stands_in_crowd(check, spot, has_range);
     return check->progress->is_short;
 }
 

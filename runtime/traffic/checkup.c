@@ -72,6 +72,7 @@ static void judge(const wd_crowd *crowd, const wd_body *body, double seconds, wd
     if (wd_has_path(body->course)) pass_crowded_point(&check);
     check.progress->is_short = false;
     check.avoider->is_arriving = wd_judge_arrival(&check);
+    if (check.avoider->is_arriving) check.avoider->progressed = body->now;
     if (!check.avoider->is_arriving)
         wd_judge_waiting(&check);
     else if (!wd_heads_for_portal(body->course))

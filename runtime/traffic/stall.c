@@ -96,10 +96,11 @@ bool wd_is_carefree(const wd_checkup *check)
 
 /// Whom it has in its way.
 typedef struct outlook {
-    uint32_t news_age; ///< Ticks: the least of theirs, or UINT32_MAX.
-    bool is_queued;    ///< One of them waits to go the same way, or has given up.
-    bool is_flanked;   ///< Such a one is at its side, so it may only be skirting a jam.
-    bool may_clear;    ///< Someone near it can move.
+    uint32_t news_age;   ///< Ticks: the least of theirs, or UINT32_MAX.
+    uint32_t rumour_age; ///< The same of those who can only add to what it knows.
+    bool is_queued;      ///< One of them waits to go the same way, or has given up.
+    bool is_flanked;     ///< Such a one is at its side, so it may only be skirting a jam.
+    bool may_clear;      ///< Someone near it can move.
 } outlook;
 
 static uint8_t eighth_of(vec way) { return (uint8_t)((int)(wend_atan2(way.y, way.x) * (4 / WD_PI) + 8.5) % 8); }
@@ -122,25 +123,36 @@ static bool is_in_queue(const wd_checkup *check, const wd_lane *lane)
            (lane->stance == WD_WAITING ? goes_same_way(check, lane) : has_just_given_up(check, lane));
 }
 
+static void take_news(const wd_checkup *check, const wd_lane *lane, uint32_t *least_age)
+{
+    uint32_t age = check->body->now - lane->progressed;
+    *least_age = age < *least_age ? age : *least_age;
+}
+
 static void hear(const wd_checkup *check, const wd_lane *lane, outlook *ahead)
 {
     bool is_under_way = lane->stance == WD_WALKING || lane->stance == WD_WAITING;
+    bool has_arrived = lane->stance == WD_GATHERED && lane->goal == check->avoider->goal;
+    if (has_arrived) take_news(check, lane, &ahead->rumour_age);
     if (lane->lightness == 0 || !(is_under_way || has_just_given_up(check, lane))) return;
-    uint32_t age = check->body->now - lane->progressed;
-    ahead->news_age = age < ahead->news_age ? age : ahead->news_age;
+    take_news(check, lane, &ahead->news_age);
     ahead->is_queued |= is_in_queue(check, lane);
 }
 
 static outlook look_ahead(const wd_checkup *check, vec way)
 {
     const wd_store *store = check->body->store;
-    outlook ahead = {.news_age = UINT32_MAX};
+    outlook ahead = {.news_age = UINT32_MAX, .rumour_age = UINT32_MAX};
     double length = vec_length(way);
+    // Word from ahead can miss a pocket of a large queue.
+    bool is_anxious = wd_seconds_without_news(check) > QUEUE_PATIENCE / 2;
     for (const wd_companion *other = check->near; other < check->near + check->count; other++) {
         bool is_ahead = vec_dot(other->way, way) > AHEAD * other->distance * length;
         ahead.may_clear |= other->lane->lightness > 0 && (is_ahead || wd_is_at_side(other) || check->is_confined);
         ahead.is_flanked |=
             vec_dot(other->way, way) > -AHEAD * other->distance * length && is_in_queue(check, other->lane);
+        bool is_fellow_sufferer = other->lane->stance == WD_WAITING && wd_is_at_side(other);
+        if (is_anxious && is_fellow_sufferer && !is_ahead) take_news(check, other->lane, &ahead.rumour_age);
         if (is_ahead) hear(check, other->lane, &ahead);
     }
     wend_agent_id awaited = store->walker ? store->walker[check->body->slot].waits_for : 0;
@@ -184,6 +196,7 @@ void wd_judge_waiting(const wd_checkup *check)
     if (is_free && check->is_gaining && !ahead.is_flanked) age = 0;
     progress->queued = age == 0 ? 0 : progress->queued + (is_free ? 0 : (float)check->seconds);
     if (ahead.news_age < (is_free ? age : UINT32_MAX)) age = ahead.news_age;
+    if (ahead.rumour_age < age) age = ahead.rumour_age;
     avoider->progressed = body->now - age;
     avoider->stance = is_free ? WD_WALKING : WD_WAITING;
     if (is_free) progress->still = progress->waited = 0;
