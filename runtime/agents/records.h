@@ -92,7 +92,8 @@ WD_RECORD(wd_route, WD_ROUTE)
     F(float, delay, 0, WD_FINITE_SIZE)  /* Seconds since it was nearer than ever, */                                   \
     F(double, best, 0, WD_FINITE)       /* which was so near. */                                                       \
     F(float, still, 0, WD_FINITE_SIZE)  /* Seconds for which it has lately got nowhere, */                             \
-    F(float, queued, 0, WD_FINITE_SIZE) /* and has had no free way since it last had news of its own. */
+    F(float, queued, 0, WD_FINITE_SIZE) /* and has stood in queues, in all. */                                         \
+    F(uint64_t, leader, 0, WD_COUNTER)  /* The agent that it last saw ahead of it in a queue, or 0. */
 WD_RECORD(wd_progress, WD_PROGRESS)
 
 /// What an avoider shows its neighbours of its order.

@@ -8,6 +8,7 @@
 #define WIDEST_FLOW 24.0     // Radii: nobody turns for its next goal from further off.
 #define SETTLING 1.2         // Seconds of getting no nearer, after which it has found its place in a crowd.
 #define LONGEST_SETTLING 2.5 // Times that.
+#define LONG_QUEUE 5.0       // Seconds in a queue, after which it takes the first place that it comes to.
 #define PUSHING 2.0          // Seconds in which one that can be pushed off a spot has been,
 #define TAKING_TURNS 10.0    // and where it may first have to come out of a dead end.
 #define LINK 1.7 // Times the two radii: a crowd at rest holds together across gaps that nobody could walk through.
@@ -198,7 +199,8 @@ static bool has_found_place(const wd_checkup *check, const wd_companion *other, 
         squares /= open_share(body, links->goal.spot, rim_of(body, squares, PACKING));
     double way = links->has_range ? vec_distance(body->piece->origin, wd_destination(body)) : way_left(body);
     double excess = way / rim_of(body, squares, PACKING);
-    return excess <= 1 || tried >= SETTLING * lesser(excess * excess, LONGEST_SETTLING);
+    return excess <= 1 || check->progress->queued >= LONG_QUEUE ||
+           tried >= SETTLING * lesser(excess * excess, LONGEST_SETTLING);
 }
 
 static bool stands_in_crowd(const wd_checkup *check, vec spot, bool has_range)

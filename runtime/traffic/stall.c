@@ -14,6 +14,7 @@
 #define SMALLEST_PROGRESS 0.5 // Radii, among avoiders, where a queue moves in small steps.
 #define STARTING_PACE 0.25    // Times its accel: less is asked of one that is slow to start.
 #define AHEAD 0.35            // The cosine of the angle within which a neighbour is ahead.
+#define SWEPT 0.3             // Of its speed: so fast, it follows a neighbour whether it means to or not.
 enum { STALLS_TO_FAIL = 3 };
 
 static wd_progress *progress_of(const wd_body *body) { return &body->store->progress[body->slot]; }
@@ -139,28 +140,52 @@ static void hear(const wd_checkup *check, const wd_lane *lane, outlook *ahead)
     ahead->is_queued |= is_in_queue(check, lane);
 }
 
+static const wd_lane *lane_of(const wd_checkup *check, wend_agent_id id)
+{
+    const wd_store *store = check->body->store;
+    uint32_t slot = id ? wd_store_find(store, id) : WD_NO_SLOT;
+    if (slot == WD_NO_SLOT || !wd_avoids(store, slot) || store->avoider[slot].place >= store->lanes.places) return NULL;
+    return &check->crowd->now.lanes[store->avoider[slot].place];
+}
+
+// One that gets through a door alone is out of sight before it has news, so whoever stood behind it watches it go.
+static void watch_leader(const wd_checkup *check, const wd_lane *next, outlook *ahead)
+{
+    const wd_lane *leader = lane_of(check, check->progress->leader);
+    if (leader && leader->stance == WD_WALKING) {
+        take_news(check, leader, &ahead->rumour_age);
+        if (ahead->rumour_age * check->body->dt > FRESH_NEWS) return;
+    }
+    check->progress->leader = next ? check->body->store->id[next->slot] : 0;
+}
+
 static outlook look_ahead(const wd_checkup *check, vec way)
 {
     const wd_store *store = check->body->store;
     outlook ahead = {.news_age = UINT32_MAX, .rumour_age = UINT32_MAX};
     double length = vec_length(way);
-    // Word from ahead can miss a pocket of a large queue.
-    bool is_anxious = wd_seconds_without_news(check) > QUEUE_PATIENCE / 2;
+    vec stick = check->is_confined && !check->is_advancing ? vec_widen(check->body->drive->direction) : (vec){0, 0};
+    const wd_lane *awaited = store->walker ? lane_of(check, store->walker[check->body->slot].waits_for) : NULL,
+                  *next = NULL;
     for (const wd_companion *other = check->near; other < check->near + check->count; other++) {
-        bool is_ahead = vec_dot(other->way, way) > AHEAD * other->distance * length;
-        ahead.may_clear |= other->lane->lightness > 0 && (is_ahead || wd_is_at_side(other) || check->is_confined);
-        ahead.is_flanked |=
-            vec_dot(other->way, way) > -AHEAD * other->distance * length && is_in_queue(check, other->lane);
-        bool is_fellow_sufferer = other->lane->stance == WD_WAITING && wd_is_at_side(other);
-        if (is_anxious && is_fellow_sufferer && !is_ahead) take_news(check, other->lane, &ahead.rumour_age);
-        if (is_ahead) hear(check, other->lane, &ahead);
+        const wd_lane *lane = other->lane;
+        double along = vec_dot(other->way, way), bound = AHEAD * other->distance * length;
+        ahead.may_clear |= lane->lightness > 0 && (along > bound || wd_is_at_side(other) || check->is_confined);
+        ahead.is_flanked |= along > -bound && is_in_queue(check, lane);
+        // A stream may sweep it along, away from its route.
+        if (lane->stance == WD_WAITING && vec_dot(other->way, stick) > SWEPT * other->distance)
+            take_news(check, lane, &ahead.rumour_age);
+        if (along <= (lane == awaited ? -bound : bound)) continue;
+        hear(check, lane, &ahead);
+        if (lane->stance == WD_WALKING ? !next || next->stance != WD_WALKING : !next && lane->stance == WD_WAITING)
+            next = lane;
     }
-    wend_agent_id awaited = store->walker ? store->walker[check->body->slot].waits_for : 0;
-    uint32_t slot = awaited ? wd_store_find(store, awaited) : WD_NO_SLOT;
-    if (slot == WD_NO_SLOT || !wd_avoids(store, slot) || store->avoider[slot].place >= store->lanes.places)
-        return ahead;
-    const wd_lane *lane = &check->crowd->now.lanes[store->avoider[slot].place];
-    if (!goes_same_way(check, lane)) hear(check, lane, &ahead);
+    if (awaited && !goes_same_way(check, awaited)) hear(check, awaited, &ahead);
+    // It costs a search by id, so only those watch who have begun to doubt.
+    if (wd_seconds_without_news(check) > FRESH_NEWS)
+        watch_leader(check, next, &ahead);
+    else
+        check->progress->leader = 0;
     return ahead;
 }
 
@@ -194,7 +219,7 @@ void wd_judge_waiting(const wd_checkup *check)
     // A detour, or the way back after making room, is no news, but neither does it use up any patience.
     if (is_free) age = age < ticks ? 0 : age - ticks;
     if (is_free && check->is_gaining && !ahead.is_flanked) age = 0;
-    progress->queued = age == 0 ? 0 : progress->queued + (is_free ? 0 : (float)check->seconds);
+    if (ahead.is_queued) progress->queued += (float)check->seconds;
     if (ahead.news_age < (is_free ? age : UINT32_MAX)) age = ahead.news_age;
     if (ahead.rumour_age < age) age = ahead.rumour_age;
     avoider->progressed = body->now - age;
@@ -203,6 +228,7 @@ void wd_judge_waiting(const wd_checkup *check)
     if (is_free) return;
 
     double seconds = check->seconds * lesser(1, body->drive->accel);
+    ahead.may_clear |= progress->queued > 0; // The last of a queue is as patient as the rest were.
     if (ahead.may_clear) progress->stalls = 0;
     if (!check->is_advancing && !check->is_gaining)
         lose_patience(body, seconds / (ahead.may_clear ? CROWD_PATIENCE : WALL_PATIENCE), check->report);
