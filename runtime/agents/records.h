@@ -121,7 +121,7 @@ typedef enum wd_stance {
     F(uint8_t, stance, 0, WD_UP_TO(WD_GAVE_UP))                                                                        \
     F(uint8_t, heading, 0, WD_UP_TO(7)) /* The way that it waits to go, in eighths of a turn. */                       \
     F(bool, is_diverted, 0, WD_FLAG)    /* Its course leads to its post, and not to its goal. */                       \
-    F(bool, is_pressing, 0, WD_FLAG)    /* It is on the last of the way there, and may have to push. */                \
+    F(bool, is_pressing, 0, WD_FLAG)    /* It has come to those who have arrived, and may have to push. */             \
     F(bool, is_at_heel, 0, WD_FLAG)     /* It follows another for good, and so keeps out of the way. */                \
     F(bool, avoids, 0, WD_FLAG)                                                                                        \
     F(bool, is_soft, 0, WD_FLAG)     /* It may squeeze past others that are soft. */                                   \

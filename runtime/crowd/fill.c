@@ -5,7 +5,7 @@
 
 #define RESTING_LIGHTNESS 3.0f  // One at rest gives way this much more readily,
 #define HEEL_LIGHTNESS 20.0f    // and so do followers, of whom one agent may have many in its way.
-#define PRESSING_LIGHTNESS 0.2f // With more, one that meets two at rest would stop between them and not part them.
+#define PRESSING_LIGHTNESS 0.4f // With much more, one that meets two at rest would stop and not part them.
 
 static float lightness_of(const wd_crowd *crowd, const wd_body *body)
 {

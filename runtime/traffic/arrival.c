@@ -8,7 +8,6 @@
 #define WIDEST_FLOW 24.0     // Radii: nobody turns for its next goal from further off.
 #define SETTLING 1.2         // Seconds of getting no nearer, after which it has found its place in a crowd.
 #define LONGEST_SETTLING 2.5 // Times that.
-#define LONG_QUEUE 5.0       // Seconds in a queue, after which it takes the first place that it comes to.
 #define PUSHING 2.0          // Seconds in which one that can be pushed off a spot has been,
 #define TAKING_TURNS 10.0    // and where it may first have to come out of a dead end.
 #define LINK 1.7 // Times the two radii: a crowd at rest holds together across gaps that nobody could walk through.
@@ -22,6 +21,19 @@ typedef struct claim {
 } claim;
 
 static bool has_settled(const wd_lane *lane) { return lane->stance == WD_LANDED || lane->stance == WD_GATHERED; }
+
+// Whether it has arrived at the same goal.
+static bool is_member(const wd_checkup *check, const wd_lane *lane)
+{
+    return lane->goal == check->avoider->goal && has_settled(lane);
+}
+
+static bool is_beside_member(const wd_checkup *check)
+{
+    for (const wd_companion *other = check->near; other < check->near + check->count; other++)
+        if (wd_is_at_side(other) && is_member(check, other->lane)) return true;
+    return false;
+}
 
 // Of two that make for one spot, it falls to the nearer.
 static bool is_nearer(const claim *one, uint32_t place, double distance)
@@ -37,7 +49,7 @@ static bool holds_spot(void *context, uint32_t place, double distance)
     const wd_checkup *check = one->check;
     const wd_lane *lane = &check->crowd->now.lanes[place];
     double patience = check->is_confined ? TAKING_TURNS : PUSHING;
-    if (lane->goal == check->avoider->goal && has_settled(lane)) return true;
+    if (is_member(check, lane)) return true;
     const wd_body *body = check->body;
     bool is_quarry = body->course->has_moving_goal &&
                      vec_distance(wd_place_position(check->crowd, place), wd_destination(body)) <= lane->radius;
@@ -156,7 +168,7 @@ static bool add_link(void *context, uint32_t place, double distance)
         if (links->places[i] == place) return false;
     if (check->body->cells && !wd_is_clear(check->body->cells, links->from, at, 0)) return false;
     if (has_taken_goal(links, place)) return true;
-    if (lane->goal != check->avoider->goal || !has_settled(lane)) return false;
+    if (!is_member(check, lane)) return false;
     links->places[links->count] = place;
     links->distances[links->count] = vec_distance(at, links->goal.spot);
     return ++links->count == LONGEST_CHAIN;
@@ -176,7 +188,7 @@ static bool leads_to_goal(chain *links, uint32_t place)
         double reach = LINK * links->radius + (LINK - 1) * crowd->usual_radius;
         if (wd_look_at_spot(crowd, &(wd_onlooker){check->avoider->place, links->from, reach, add_link, links}))
             return links->count < LONGEST_CHAIN || links->has_range ||
-                   look(&links->goal, *check->body->radius, holds_spot);
+                   look(&links->goal, WD_BESIDE * *check->body->radius, holds_spot);
         next = links->count;
         double least = INFINITY;
         for (uint32_t i = 0; i < links->count; i++) {
@@ -192,15 +204,15 @@ static bool leads_to_goal(chain *links, uint32_t place)
 static bool has_found_place(const wd_checkup *check, const wd_companion *other, const chain *links)
 {
     const wd_body *body = check->body;
-    double tried = greater(check->progress->delay, check->progress->still), radius = other->lane->radius;
+    double tried = greater(check->progress->delay, check->progress->still);
+    double radius = other->lane->radius;
     if (other->lane->goal != check->avoider->goal) return check->progress->delay >= SETTLING;
     double gathered = wd_gathering_at(check->crowd, check->avoider->goal), squares = gathered + radius * radius;
     if (!links->has_range && gathered > 0)
         squares /= open_share(body, links->goal.spot, rim_of(body, squares, PACKING));
     double way = links->has_range ? vec_distance(body->piece->origin, wd_destination(body)) : way_left(body);
     double excess = way / rim_of(body, squares, PACKING);
-    return excess <= 1 || check->progress->queued >= LONG_QUEUE ||
-           tried >= SETTLING * lesser(excess * excess, LONGEST_SETTLING);
+    return excess <= 1 || tried >= SETTLING * lesser(excess * excess, LONGEST_SETTLING);
 }
 
 static bool stands_in_crowd(const wd_checkup *check, vec spot, bool has_range)
@@ -211,8 +223,7 @@ static bool stands_in_crowd(const wd_checkup *check, vec spot, bool has_range)
     for (const wd_companion *other = check->near; other < check->near + check->count; other++) {
         if (!wd_is_at_side(other)) continue;
         bool is_taker = has_taken_goal(&links, other->place);
-        bool is_member = other->lane->goal == check->avoider->goal && has_settled(other->lane);
-        if (!is_taker && !is_member) continue;
+        if (!is_taker && !is_member(check, other->lane)) continue;
         if (has_found_place(check, other, &links) && (is_taker || leads_to_goal(&links, other->place))) return true;
     }
     return false;
@@ -239,7 +250,9 @@ bool wd_judge_arrival(const wd_checkup *check)
     // One with a post goes on to it while it can, which leaves the edge of the range to those who come later.
     if (has_range && wd_distance_to_range(body, body->piece->origin) == 0)
         return !body->store->post[body->slot].is_set || check->progress->delay >= SETTLING;
-    if (wd_is_far_from_goal(check) || (has_range && wd_find_post(check))) return false;
+    if (!has_range) check->avoider->is_pressing = is_beside_member(check);
+    if (wd_is_far_from_goal(check) && !is_beside_member(check)) return false;
+    if (has_range && wd_find_post(check)) return false;
     vec spot = has_range ? wd_destination(body) : wd_end_of(course);
     bool flows = !has_range && wd_first_queued(body->store, body->slot);
     check->progress->is_short = (flows && is_in_flow(check, spot)) || stands_in_crowd(check, spot, has_range);

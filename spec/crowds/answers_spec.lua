@@ -148,6 +148,13 @@ for _, layout in ipairs(LAYOUTS) do
       scene.expect("arrived", scene.send(40, 6, 15, "go_to", 17.5, 14.5), 40)
     end)
 
+    it("reaches the end of a file that fills a long dead end", function()
+      local scene = stage(layout, 50)
+      scene.fill(15, 0, 35, 50, WALL)
+      scene.fill(15, 25, 34, 1, 1)
+      scene.expect("arrived", scene.send(36, 8, 25, "go_to", 48.5, 25.5), 60)
+    end)
+
     it("takes no notice of a crowd at another goal", function()
       local scene = stage(layout)
       scene.expect("arrived", scene.send(150, 0, 0, "move_to", 0, 0), 15)
@@ -302,6 +309,18 @@ for _, layout in ipairs(LAYOUTS) do
     it("hears it too if its members go to and fro between two blocked doors", function()
       local scene = walled { 35, 44 }
       scene.expect("stuck", scene.send(tonumber(os.getenv "WEND_JAM") or 40, 30, 40, "go_to", 70, 40), 45, true)
+    end)
+
+    it("never hears it at a gate that lets a few through now and then", function()
+      local scene = stage(layout, 40)
+      scene.fill(20, 0, 1, 40, WALL)
+      scene.fill(20, 20, 1, 1, 1)
+      local gate = scene.spawn(20.5, 20.5, 0.5, 0)
+      scene.world:every(10, function()
+        gate.avoid = false
+        scene.world:after(2, function() gate.avoid = true end)
+      end)
+      scene.expect("arrived", scene.send(20, 15, 20, "go_to", 34, 20), 120)
     end)
 
     it("never hears it behind a leader who takes minutes", function()
