@@ -123,6 +123,7 @@ typedef enum wd_stance {
     F(bool, is_diverted, 0, WD_FLAG)    /* Its course leads to its post, and not to its goal. */                       \
     F(bool, is_pressing, 0, WD_FLAG)    /* It has come to those who have arrived, and may have to push. */             \
     F(bool, is_at_heel, 0, WD_FLAG)     /* It follows another for good, and so keeps out of the way. */                \
+    F(uint8_t, depth, 0, WD_ANY) /* Its rank in a queue that begins at a wall or a dead end; 0 in no such queue. */    \
     F(bool, avoids, 0, WD_FLAG)                                                                                        \
     F(bool, is_soft, 0, WD_FLAG)     /* It may squeeze past others that are soft. */                                   \
     F(bool, is_driven, 0, WD_FLAG)   /* It has neighbours, so the crowd moves it. */                                   \

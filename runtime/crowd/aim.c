@@ -31,6 +31,7 @@ void wd_set_out(wd_store *store, uint32_t slot, uint32_t goal)
     bool has_goal = avoider->avoids && wd_has_goal(&store->course[slot]);
     avoider->goal = has_goal ? goal : 0;
     avoider->stance = has_goal ? WD_WALKING : WD_IDLING;
+    avoider->heading = avoider->depth = 0;
     avoider->progressed = has_goal ? (uint32_t)store->tick : 0;
     avoider->is_arriving = avoider->is_diverted = avoider->is_pressing = avoider->is_at_heel = false;
     store->post[slot] = store->blank.post;

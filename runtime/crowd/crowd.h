@@ -28,8 +28,10 @@ typedef uint8_t wd_flags[WD_PACK];
     F(uint32_t, next_progressed, 0, WD_ANY)                                                                            \
     F(uint8_t, stance, 0, WD_UP_TO(WD_GAVE_UP)) /* And likewise these. */                                              \
     F(uint8_t, heading, 0, WD_UP_TO(7))                                                                                \
+    F(uint8_t, depth, 0, WD_ANY)                                                                                       \
     F(uint8_t, next_stance, 0, WD_UP_TO(WD_GAVE_UP))                                                                   \
     F(uint8_t, next_heading, 0, WD_UP_TO(7))                                                                           \
+    F(uint8_t, next_depth, 0, WD_ANY)                                                                                  \
     F(bool, is_soft, 0, WD_FLAG)
 WD_RECORD(wd_lane, WD_LANE)
 

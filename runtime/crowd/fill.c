@@ -22,6 +22,7 @@ static void note_for_next_packing(const wd_crowd *crowd, const wd_body *body, wd
     lane->next_goal = body->avoider->goal;
     lane->next_progressed = body->avoider->progressed;
     lane->next_stance = body->avoider->stance;
+    lane->next_depth = body->avoider->depth;
     lane->next_heading = body->avoider->heading;
     if (!body->avoider->is_driven && lane->next_stance == WD_WALKING) lane->next_progressed = body->now;
 }
@@ -32,6 +33,7 @@ static wd_lane for_new_packing(wd_lane lane)
     lane.goal = lane.next_goal;
     lane.progressed = lane.next_progressed;
     lane.stance = lane.next_stance;
+    lane.depth = lane.next_depth;
     lane.heading = lane.next_heading;
     return lane;
 }

@@ -49,6 +49,7 @@ static void answer(wd_orders *orders, uint32_t slot, wd_outcome outcome, void (*
     // Until its next order, its neighbours see how this one ended.
     store->avoider[slot].stance = ended.stance;
     store->avoider[slot].goal = ended.stance == WD_LANDED || ended.stance == WD_GATHERED ? ended.goal : 0;
+    store->avoider[slot].depth = ended.stance == WD_GAVE_UP ? ended.depth : 0;
     store->avoider[slot].progressed = ended.progressed;
 }
 

@@ -43,6 +43,14 @@ static bool is_nearer(const claim *one, uint32_t place, double distance)
     return distance != own ? distance < own : place < own_place;
 }
 
+// Whether it has only been pushed on to the spot, and keeps a place elsewhere.
+static bool will_go_back(const claim *one, const wd_lane *lane)
+{
+    const wd_body *body = one->check->body;
+    return wd_keeps_place(body->store, lane->slot) &&
+           vec_distance(body->store->station[lane->slot].spot, one->spot) >= lane->radius + *body->radius;
+}
+
 static bool holds_spot(void *context, uint32_t place, double distance)
 {
     claim *one = context;
@@ -55,9 +63,11 @@ static bool holds_spot(void *context, uint32_t place, double distance)
                      vec_distance(wd_place_position(check->crowd, place), wd_destination(body)) <= lane->radius;
     if (is_quarry) return true;
     if (lane->lightness == 0) return vec_is_zero(vec_widen(check->crowd->now.steps[place]));
-    if (lane->stance != WD_WALKING && lane->stance != WD_WAITING) return check->progress->delay >= patience;
-    if (lane->goal != check->avoider->goal)
-        return lane->stance == WD_WAITING && wd_seconds_without_news(check) >= patience;
+    bool is_idle = lane->stance != WD_WALKING && lane->stance != WD_WAITING;
+    if (is_idle && !will_go_back(one, lane)) return check->progress->delay >= patience;
+    // One that is only here for now takes the spot once nothing moves any more.
+    if (lane->goal != check->avoider->goal || is_idle)
+        return lane->stance != WD_WALKING && wd_seconds_without_news(check) >= patience;
     return one->is_shared && is_nearer(one, place, distance) &&
            (distance < WD_BESIDE * lane->radius || check->progress->delay >= SETTLING);
 }
@@ -257,6 +267,20 @@ bool wd_judge_arrival(const wd_checkup *check)
     bool flows = !has_range && wd_first_queued(body->store, body->slot);
     check->progress->is_short = (flows && is_in_flow(check, spot)) || stands_in_crowd(check, spot, has_range);
     return check->progress->is_short;
+}
+
+static bool is_anyone(void *context, uint32_t place, double distance)
+{
+    (void)context, (void)place, (void)distance;
+    return true;
+}
+
+bool wd_is_still_arriving(const wd_crowd *crowd, const wd_body *body)
+{
+    if (!body->store->progress[body->slot].is_short) return wd_distance_to_range(body, body->piece->origin) == 0;
+    if (wd_has_range(body) || wd_heads_for_portal(body->course)) return true;
+    return wd_look_at_spot(crowd, &(wd_onlooker){body->avoider->place, wd_end_of(body->course),
+                                                 WD_BESIDE * *body->radius, is_anyone, NULL});
 }
 
 float wd_miss(const wd_store *store, uint32_t slot)

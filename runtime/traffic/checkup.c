@@ -19,8 +19,8 @@ static void find_company(wd_checkup *check)
         vec moved = vec_sub(vec_widen(offsets[other]), vec_widen(offsets[place]));
         vec way = vec_add((vec){rank->apart_x[lane], rank->apart_y[lane]}, moved);
         if (body->cells && !wd_is_clear(body->cells, from, vec_add(from, way), 0)) continue;
-        check->near[check->count++] =
-            (wd_companion){&crowd->now.lanes[other], way, vec_length(way), rank->reach[lane], other};
+        check->near[check->count++] = (wd_companion){&crowd->now.lanes[other], way,   vec_length(way),
+                                                     rank->reach[lane],        other, rank->share[lane] >= 1};
     }
 }
 
@@ -65,6 +65,7 @@ static void judge(const wd_crowd *crowd, const wd_body *body, double seconds, wd
     wd_measure_progress(&check);
     if (wd_is_carefree(&check) && !wd_has_path(body->course) && wd_is_far_from_goal(&check)) {
         check.avoider->stance = WD_WALKING;
+        if (check.avoider->depth == 0) check.avoider->progressed = body->now;
         return;
     }
     check.is_confined = store->walker && store->walker[body->slot].is_confined;
@@ -85,9 +86,7 @@ bool wd_check_up(const wd_crowd *crowd, const wd_body *body, wd_report *report)
     double seconds = lesser(body->now - avoider->checked, WD_CALM_CHECKUP_TICKS) * body->dt;
     avoider->checked = body->now;
     if (body->drive->phase == WD_ASLEEP || !wd_is_under_way(body)) return false;
-    // It may be pushed out of range while it brakes.
-    if (avoider->is_arriving && !body->store->progress[body->slot].is_short)
-        avoider->is_arriving = wd_distance_to_range(body, body->piece->origin) == 0;
+    if (avoider->is_arriving) avoider->is_arriving = wd_is_still_arriving(crowd, body);
     if (!avoider->is_arriving) judge(crowd, body, seconds, report);
     wd_vertex vertex = wd_current_vertex(body->course);
     double stick_step = body->drive->accel * body->dt;

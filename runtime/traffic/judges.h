@@ -15,6 +15,7 @@ typedef struct wd_companion {
     vec way;
     double distance, reach;
     uint32_t place;
+    bool is_unyielding; ///< It gives this one no way at all.
 } wd_companion;
 
 typedef struct wd_checkup {
@@ -52,6 +53,8 @@ bool wd_is_spot_contested(const wd_checkup *check, vec spot);
 bool wd_is_far_from_goal(const wd_checkup *check);
 /// Whether it is as near to its goal as the others let it get.
 bool wd_judge_arrival(const wd_checkup *check);
+/// While it brakes, it may be pushed out of range, or its goal may come free.
+bool wd_is_still_arriving(const wd_crowd *crowd, const wd_body *body);
 
 // ring.c
 /// How far it is from the range round its goal, or else from that point; 0 in range.

@@ -1,7 +1,8 @@
 // Telling an agent that is held up from one that is stuck. Times are the agent's own.
 //
 // A queue moves if its head does. So one that gets nearer than ever with no queue ahead of it has news, and everyone
-// else has that of those it waits for. Closing up is no news, and so all of a jam run out of patience together.
+// else has that of those it waits for. Closing up on a door or a dead end is no news, and so all of a jam run out of
+// patience together.
 #include "terrain/sweep.h"
 #include "traffic/judges.h"
 
@@ -16,6 +17,7 @@
 #define AHEAD 0.35            // The cosine of the angle within which a neighbour is ahead.
 #define SWEPT 0.3             // Of its speed: so fast, it follows a neighbour whether it means to or not.
 enum { STALLS_TO_FAIL = 3 };
+enum { DEEPEST = 120 }; // Ranks of a queue. One that no longer begins at a dead end counts up to this, and forgets it.
 
 static wd_progress *progress_of(const wd_body *body) { return &body->store->progress[body->slot]; }
 
@@ -99,6 +101,7 @@ bool wd_is_carefree(const wd_checkup *check)
 typedef struct outlook {
     uint32_t news_age;   ///< Ticks: the least of theirs, or UINT32_MAX.
     uint32_t rumour_age; ///< The same of those who can only add to what it knows.
+    uint32_t depth;      ///< The least of those that have one, or DEEPEST.
     bool is_queued;      ///< One of them waits to go the same way, or has given up.
     bool is_flanked;     ///< Such a one is at its side, so it may only be skirting a jam.
     bool may_clear;      ///< Someone near it can move.
@@ -137,7 +140,9 @@ static void hear(const wd_checkup *check, const wd_lane *lane, outlook *ahead)
     if (has_arrived) take_news(check, lane, &ahead->rumour_age);
     if (lane->lightness == 0 || !(is_under_way || has_just_given_up(check, lane))) return;
     take_news(check, lane, &ahead->news_age);
-    ahead->is_queued |= is_in_queue(check, lane);
+    if (!is_in_queue(check, lane)) return;
+    ahead->is_queued = true;
+    if (lane->depth > 0 && lane->depth < ahead->depth) ahead->depth = lane->depth;
 }
 
 static const wd_lane *lane_of(const wd_checkup *check, wend_agent_id id)
@@ -162,7 +167,7 @@ static void watch_leader(const wd_checkup *check, const wd_lane *next, outlook *
 static outlook look_ahead(const wd_checkup *check, vec way)
 {
     const wd_store *store = check->body->store;
-    outlook ahead = {.news_age = UINT32_MAX, .rumour_age = UINT32_MAX};
+    outlook ahead = {.news_age = UINT32_MAX, .rumour_age = UINT32_MAX, .depth = DEEPEST};
     double length = vec_length(way);
     vec stick = check->is_confined && !check->is_advancing ? vec_widen(check->body->drive->direction) : (vec){0, 0};
     const wd_lane *awaited = store->walker ? lane_of(check, store->walker[check->body->slot].waits_for) : NULL,
@@ -172,9 +177,9 @@ static outlook look_ahead(const wd_checkup *check, vec way)
         double along = vec_dot(other->way, way), bound = AHEAD * other->distance * length;
         ahead.may_clear |= lane->lightness > 0 && (along > bound || wd_is_at_side(other) || check->is_confined);
         ahead.is_flanked |= along > -bound && is_in_queue(check, lane);
-        // A stream may sweep it along, away from its route.
-        if (lane->stance == WD_WAITING && vec_dot(other->way, stick) > SWEPT * other->distance)
-            take_news(check, lane, &ahead.rumour_age);
+        // Streams that cross have no front or back, and one may sweep it along, away from its route.
+        bool is_in_stream = check->avoider->depth == 0 || vec_dot(other->way, stick) > SWEPT * other->distance;
+        if (is_in_stream && lane->stance == WD_WAITING) take_news(check, lane, &ahead.rumour_age);
         if (along <= (lane == awaited ? -bound : bound)) continue;
         hear(check, lane, &ahead);
         if (lane->stance == WD_WALKING ? !next || next->stance != WD_WALKING : !next && lane->stance == WD_WAITING)
@@ -198,12 +203,25 @@ static bool is_at_dead_end(const wd_checkup *check, vec way)
     vec unit = vec_div(way, length);
     for (const wd_companion *other = check->near; other < check->near + check->count; other++) {
         double along = vec_dot(other->way, unit);
-        if (other->lane->lightness == 0 && along > 0 && along < room + other->reach &&
+        if (other->is_unyielding && along > 0 && along < room + other->reach &&
             fabs(vec_cross(other->way, unit)) < other->reach)
             return true;
     }
     return body->cells && !body->course->is_routed &&
            !wd_is_clear(body->cells, body->piece->origin, vec_add_scaled(body->piece->origin, unit, room), 0);
+}
+
+// Returns the age of its news, in ticks.
+static uint32_t weigh_news(const wd_checkup *check, const outlook *ahead, bool is_free)
+{
+    const wd_body *body = check->body;
+    // Streams that cross in the open have no head, and work loose by small gains.
+    if (check->is_gaining && (check->avoider->depth == 0 || (is_free && !ahead->is_flanked))) return 0;
+    uint32_t age = body->now - check->avoider->progressed, ticks = (uint32_t)(check->seconds / body->dt + 0.5);
+    // A detour, or the way back after making room, is no news, but neither does it use up any patience.
+    if (is_free) age = age < ticks ? 0 : age - ticks;
+    if (ahead->news_age < (is_free || check->avoider->depth == 0 ? age : UINT32_MAX)) age = ahead->news_age;
+    return ahead->rumour_age < age ? ahead->rumour_age : age;
 }
 
 void wd_judge_waiting(const wd_checkup *check)
@@ -214,14 +232,13 @@ void wd_judge_waiting(const wd_checkup *check)
     vec way = vec_sub(wd_current_vertex(body->course).point, body->piece->origin);
     avoider->heading = eighth_of(way);
     outlook ahead = look_ahead(check, way);
-    bool is_free = check->is_advancing && !ahead.is_queued && !is_at_dead_end(check, way);
-    uint32_t age = body->now - avoider->progressed, ticks = (uint32_t)(check->seconds / body->dt + 0.5);
-    // A detour, or the way back after making room, is no news, but neither does it use up any patience.
-    if (is_free) age = age < ticks ? 0 : age - ticks;
-    if (is_free && check->is_gaining && !ahead.is_flanked) age = 0;
+    bool is_barred = is_at_dead_end(check, way), is_free = check->is_advancing && !ahead.is_queued && !is_barred;
+    if (is_barred || check->is_confined)
+        avoider->depth = 1;
+    else if (ahead.is_queued || !ahead.is_flanked)
+        avoider->depth = ahead.depth < DEEPEST ? (uint8_t)(ahead.depth + 1) : 0;
     if (ahead.is_queued) progress->queued += (float)check->seconds;
-    if (ahead.news_age < (is_free ? age : UINT32_MAX)) age = ahead.news_age;
-    if (ahead.rumour_age < age) age = ahead.rumour_age;
+    uint32_t age = weigh_news(check, &ahead, is_free);
     avoider->progressed = body->now - age;
     avoider->stance = is_free ? WD_WALKING : WD_WAITING;
     if (is_free) progress->still = progress->waited = 0;
