@@ -10,7 +10,8 @@
 #define LONGEST_SETTLING 2.5 // Times that.
 #define PUSHING 2.0          // Seconds in which one that can be pushed off a spot has been,
 #define TAKING_TURNS 10.0    // and where it may first have to come out of a dead end.
-#define LINK 1.7 // Times the two radii: a crowd at rest holds together across gaps that nobody could walk through.
+#define GRAZING 1.15 // Times the two radii: one that stands so near a spot may keep an avoider from landing on it.
+#define LINK 1.7     // Times the two radii: a crowd at rest holds together across gaps that nobody could walk through.
 enum { LONGEST_CHAIN = 48 }; // So many who stand together are their goal's crowd, and no strays.
 
 typedef struct claim {
@@ -163,7 +164,8 @@ static bool has_taken_goal(chain *links, uint32_t place)
     const wd_lane *lane = &check->crowd->now.lanes[place];
     vec at = wd_place_position(check->crowd, place);
     double apart = links->has_range ? wd_distance_to_range(check->body, at) : vec_distance(at, links->goal.spot);
-    return apart < lane->radius + *check->body->radius && holds_spot(&links->goal, place, apart);
+    double reach = (lane->radius + *check->body->radius) * (check->progress->delay >= PUSHING ? GRAZING : 1);
+    return apart < reach && holds_spot(&links->goal, place, apart);
 }
 
 // Returns true at the end of the search.
@@ -278,7 +280,8 @@ static bool is_anyone(void *context, uint32_t place, double distance)
 bool wd_is_still_arriving(const wd_crowd *crowd, const wd_body *body)
 {
     if (!body->store->progress[body->slot].is_short) return wd_distance_to_range(body, body->piece->origin) == 0;
-    if (wd_has_range(body) || wd_heads_for_portal(body->course)) return true;
+    if (wd_has_range(body) || wd_heads_for_portal(body->course) || body->store->progress[body->slot].delay >= PUSHING)
+        return true;
     return wd_look_at_spot(crowd, &(wd_onlooker){body->avoider->place, wd_end_of(body->course),
                                                  WD_BESIDE * *body->radius, is_anyone, NULL});
 }

@@ -64,8 +64,7 @@ static void judge(const wd_crowd *crowd, const wd_body *body, double seconds, wd
     check.count = 0;
     wd_measure_progress(&check);
     if (wd_is_carefree(&check) && !wd_has_path(body->course) && wd_is_far_from_goal(&check)) {
-        check.avoider->stance = WD_WALKING;
-        if (check.avoider->depth == 0) check.avoider->progressed = body->now;
+        if (check.is_gaining && check.avoider->depth == 0) check.avoider->progressed = body->now;
         return;
     }
     check.is_confined = store->walker && store->walker[body->slot].is_confined;

@@ -39,7 +39,7 @@ static inline bool wd_is_at_side(const wd_companion *other) { return other->dist
 void wd_measure_progress(wd_checkup *check);
 /// Since the queue that it stands in last moved.
 double wd_seconds_without_news(const wd_checkup *check);
-/// Whether it is getting on, and has so lately had a free way that it need not look round.
+/// Whether it has such fresh news that it need not look round.
 bool wd_is_carefree(const wd_checkup *check);
 /// Takes in its neighbours' news, and reports a stall if there is one.
 void wd_judge_waiting(const wd_checkup *check);

@@ -39,8 +39,10 @@ static wd_post purpose_of(const wd_body *body)
 
 bool wd_has_range(const wd_body *body)
 {
-    wd_post post = purpose_of(body);
-    return post.within > 0 || post.touches;
+    if (body->avoider->is_diverted) return true;
+    if (!body->course->is_routed) return body->course->within > 0;
+    const wd_route *route = &body->store->route[body->slot];
+    return !route->falls_short && (route->within > 0 || (route->ending == WD_BESIDE_AREA && body->cells));
 }
 
 static wd_box area_of(const wd_body *body, vec goal)

@@ -94,7 +94,7 @@ double wd_seconds_without_news(const wd_checkup *check)
 
 bool wd_is_carefree(const wd_checkup *check)
 {
-    return check->is_gaining && wd_seconds_without_news(check) < FRESH_NEWS;
+    return (check->is_gaining || check->avoider->depth == 0) && wd_seconds_without_news(check) < FRESH_NEWS;
 }
 
 /// Whom it has in its way.
@@ -187,7 +187,7 @@ static outlook look_ahead(const wd_checkup *check, vec way)
     }
     if (awaited && !goes_same_way(check, awaited)) hear(check, awaited, &ahead);
     // It costs a search by id, so only those watch who have begun to doubt.
-    if (wd_seconds_without_news(check) > FRESH_NEWS)
+    if (check->avoider->depth > 0 && wd_seconds_without_news(check) > FRESH_NEWS)
         watch_leader(check, next, &ahead);
     else
         check->progress->leader = 0;

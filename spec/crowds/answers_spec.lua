@@ -115,6 +115,16 @@ for _, layout in ipairs(LAYOUTS) do
       end
     end)
 
+    it("comes beside one that only grazes the goal", function()
+      for _, gap in ipairs { 0.01, 0.05, 0.09 } do
+        local scene = stage(layout)
+        scene.spawn(10, 2 * radius * (1 + gap), nil, 0)
+        local order = scene.spawn(3, 3):move_to(scene.at(10, 0))
+        scene.expect("arrived", { order }, 8)
+        assert.is_true(scene.distance(order.agent, 10, 0) < radius)
+      end
+    end)
+
     it("is on the very goal if an idler there can be moved aside", function()
       for _, has_walls in ipairs { false, true } do
         local scene = stage(layout, 20)
@@ -175,8 +185,8 @@ for _, layout in ipairs(LAYOUTS) do
     end)
 
     it("lets a crowd flow past queued points", function()
-      local scene, last = stage(layout, 60), {}
-      last = scene.block(60, 7, 17, function(agent)
+      local scene = stage(layout, 60)
+      local last = scene.block(60, 7, 17, function(agent)
         local order
         for _, point in ipairs { { 30, 30 }, { 50, 30 }, { 50, 50 }, { 30, 50 } } do
           local x, y = scene.at(point[1], point[2])
@@ -243,7 +253,8 @@ for _, layout in ipairs(LAYOUTS) do
     it("go round a building to where there is room in range", function()
       local scene = stage(layout, 50)
       scene.fill(30, 18, 4, 4, WALL)
-      local orders = scene.send(12, 6, 20, "go_to", 32, 20, { within = 3 * unit })
+      local orders, x, y = {}, scene.at(32, 20)
+      for i = 1, 12 do orders[i] = scene.spawn(8 - i % 5, 18 + math.floor(i / 5)):go_to(x, y, { within = 3 * unit }) end
       scene.expect("arrived", orders, 24)
       for _, order in ipairs(orders) do
         assert.is_nil(order.miss)
@@ -297,7 +308,7 @@ for _, layout in ipairs(LAYOUTS) do
     end
 
     it("hears 'stuck' within 45 s if it is hopeless, whatever its size", function()
-      for _, count in ipairs { 1, 3, 20, tonumber(os.getenv "WEND_JAM") or 100 } do
+      for _, count in ipairs { 1, 3, 20, 100 } do
         local x = 37 - math.sqrt(count) / 2
         for verb, doors in pairs { move_to = {}, go_to = { 39 } } do
           local scene = walled(doors)
@@ -308,7 +319,16 @@ for _, layout in ipairs(LAYOUTS) do
 
     it("hears it too if its members go to and fro between two blocked doors", function()
       local scene = walled { 35, 44 }
-      scene.expect("stuck", scene.send(tonumber(os.getenv "WEND_JAM") or 40, 30, 40, "go_to", 70, 40), 45, true)
+      scene.expect("stuck", scene.send(40, 30, 40, "go_to", 70, 40), 45, true)
+    end)
+
+    it("never hears it in streams that cross in the open", function()
+      local scene = stage(layout)
+      local orders = scene.block(200, 0.5, 0.5, function(agent)
+        local x, y = agent:position()
+        return agent:move_to(-1.5 * x, -1.5 * y)
+      end)
+      scene.expect("arrived", orders, 90)
     end)
 
     it("never hears it at a gate that lets a few through now and then", function()
