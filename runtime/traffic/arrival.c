@@ -1,98 +1,21 @@
 // When an avoider has arrived although others keep it from its goal: the goal is taken, it stands beside whoever took
 // it or one of the crowd that has arrived there, and pressing on would not make that crowd any rounder.
 #include "terrain/sweep.h"
-#include "traffic/judges.h"
+#include "traffic/claims.h"
 
 #define PACKING 0.82         // The share of a resting crowd's area that is discs,
 #define FLOWING 0.2          // and of one that walks up to a point from one side.
 #define WIDEST_FLOW 24.0     // Radii: nobody turns for its next goal from further off.
-#define SETTLING 1.2         // Seconds of getting no nearer, after which it has found its place in a crowd.
 #define LONGEST_SETTLING 2.5 // Times that.
-#define PUSHING 2.0          // Seconds in which one that can be pushed off a spot has been,
-#define TAKING_TURNS 10.0    // and where it may first have to come out of a dead end.
 #define GRAZING 1.15 // Times the two radii: one that stands so near a spot may keep an avoider from landing on it.
 #define LINK 1.7     // Times the two radii: a crowd at rest holds together across gaps that nobody could walk through.
 enum { LONGEST_CHAIN = 48 }; // So many who stand together are their goal's crowd, and no strays.
 
-typedef struct claim {
-    const wd_checkup *check;
-    vec spot;
-    bool is_shared; ///< Those who are still on their way there count too.
-    double squares; ///< Of the radii of those that were seen.
-} claim;
-
-static bool has_settled(const wd_lane *lane) { return lane->stance == WD_LANDED || lane->stance == WD_GATHERED; }
-
-// Whether it has arrived at the same goal.
-static bool is_member(const wd_checkup *check, const wd_lane *lane)
-{
-    return lane->goal == check->avoider->goal && has_settled(lane);
-}
-
 static bool is_beside_member(const wd_checkup *check)
 {
     for (const wd_companion *other = check->near; other < check->near + check->count; other++)
-        if (wd_is_at_side(other) && is_member(check, other->lane)) return true;
+        if (wd_is_at_side(other) && wd_is_member(check, other->lane)) return true;
     return false;
-}
-
-// Of two that make for one spot, it falls to the nearer.
-static bool is_nearer(const claim *one, uint32_t place, double distance)
-{
-    uint32_t own_place = one->check->avoider->place;
-    double own = vec_distance(one->spot, wd_place_position(one->check->crowd, own_place));
-    return distance != own ? distance < own : place < own_place;
-}
-
-// Whether it has only been pushed on to the spot, and keeps a place elsewhere.
-static bool will_go_back(const claim *one, const wd_lane *lane)
-{
-    const wd_body *body = one->check->body;
-    return wd_keeps_place(body->store, lane->slot) &&
-           vec_distance(body->store->station[lane->slot].spot, one->spot) >= lane->radius + *body->radius;
-}
-
-static bool holds_spot(void *context, uint32_t place, double distance)
-{
-    claim *one = context;
-    const wd_checkup *check = one->check;
-    const wd_lane *lane = &check->crowd->now.lanes[place];
-    double patience = check->is_confined ? TAKING_TURNS : PUSHING;
-    if (is_member(check, lane)) return true;
-    const wd_body *body = check->body;
-    bool is_quarry = body->course->has_moving_goal &&
-                     vec_distance(wd_place_position(check->crowd, place), wd_destination(body)) <= lane->radius;
-    if (is_quarry) return true;
-    if (lane->lightness == 0) return vec_is_zero(vec_widen(check->crowd->now.steps[place]));
-    bool is_idle = lane->stance != WD_WALKING && lane->stance != WD_WAITING;
-    if (is_idle && !will_go_back(one, lane)) return check->progress->delay >= patience;
-    // One that is only here for now takes the spot once nothing moves any more.
-    if (lane->goal != check->avoider->goal || is_idle)
-        return lane->stance != WD_WALKING && wd_seconds_without_news(check) >= patience;
-    return one->is_shared && is_nearer(one, place, distance) &&
-           (distance < WD_BESIDE * lane->radius || check->progress->delay >= SETTLING);
-}
-
-static bool look(claim *one, double reach, bool (*see)(void *, uint32_t, double))
-{
-    return wd_look_at_spot(one->check->crowd, &(wd_onlooker){one->check->avoider->place, one->spot, reach, see, one});
-}
-
-bool wd_is_spot_taken(const wd_checkup *check, vec spot)
-{
-    return look(&(claim){check, spot, false, 0}, *check->body->radius, holds_spot);
-}
-
-static bool is_rival(void *context, uint32_t place, double distance)
-{
-    const claim *one = context;
-    return one->check->crowd->now.lanes[place].goal == one->check->avoider->goal &&
-           !has_settled(&one->check->crowd->now.lanes[place]) && is_nearer(one, place, distance);
-}
-
-bool wd_is_spot_contested(const wd_checkup *check, vec spot)
-{
-    return look(&(claim){check, spot, true, 0}, 2 * *check->body->radius, is_rival);
 }
 
 // The radius of the disc that those with these squared radii would fill, out to the centre of one who stands beside it.
@@ -117,7 +40,7 @@ bool wd_is_far_from_goal(const wd_checkup *check)
 static bool add_fellow(void *context, uint32_t place, double distance)
 {
     (void)distance;
-    claim *one = context;
+    wd_claim *one = context;
     const wd_lane *lane = &one->check->crowd->now.lanes[place];
     if (lane->goal == one->check->avoider->goal) one->squares += (double)lane->radius * lane->radius;
     return false;
@@ -127,14 +50,14 @@ static bool add_fellow(void *context, uint32_t place, double distance)
 static bool is_in_flow(const wd_checkup *check, vec spot)
 {
     const wd_body *body = check->body;
-    claim one = {check, spot, true, 0};
+    wd_claim one = {check, spot, true, 0};
     double way = way_left(body);
     bool has_fellow = false;
     for (const wd_companion *other = check->near; other < check->near + check->count; other++)
         has_fellow |= other->lane->goal == check->avoider->goal && other->distance < 2 * other->reach;
     if (!has_fellow || way > WIDEST_FLOW * *body->radius) return false;
-    look(&one, way, add_fellow);
-    return way <= rim_of(body, one.squares, FLOWING) && look(&one, *body->radius, holds_spot);
+    wd_look_round(&one, way, add_fellow);
+    return way <= rim_of(body, one.squares, FLOWING) && wd_look_round(&one, *body->radius, wd_holds_spot);
 }
 
 // The share of a disc round a spot that walls leave to a crowd.
@@ -150,7 +73,7 @@ static double open_share(const wd_body *body, vec spot, double radius)
 
 /// A search from an avoider, through those who have arrived at its goal, for one who has taken that.
 typedef struct chain {
-    claim goal;
+    wd_claim goal;
     bool has_range;
     vec from;
     double radius; ///< Of the one that stands there.
@@ -164,8 +87,8 @@ static bool has_taken_goal(chain *links, uint32_t place)
     const wd_lane *lane = &check->crowd->now.lanes[place];
     vec at = wd_place_position(check->crowd, place);
     double apart = links->has_range ? wd_distance_to_range(check->body, at) : vec_distance(at, links->goal.spot);
-    double reach = (lane->radius + *check->body->radius) * (check->progress->delay >= PUSHING ? GRAZING : 1);
-    return apart < reach && holds_spot(&links->goal, place, apart);
+    double reach = (lane->radius + *check->body->radius) * (check->progress->delay >= WD_PUSHING ? GRAZING : 1);
+    return apart < reach && wd_holds_spot(&links->goal, place, apart);
 }
 
 // Returns true at the end of the search.
@@ -180,7 +103,7 @@ static bool add_link(void *context, uint32_t place, double distance)
         if (links->places[i] == place) return false;
     if (check->body->cells && !wd_is_clear(check->body->cells, links->from, at, 0)) return false;
     if (has_taken_goal(links, place)) return true;
-    if (!is_member(check, lane)) return false;
+    if (!wd_is_member(check, lane)) return false;
     links->places[links->count] = place;
     links->distances[links->count] = vec_distance(at, links->goal.spot);
     return ++links->count == LONGEST_CHAIN;
@@ -200,7 +123,7 @@ static bool leads_to_goal(chain *links, uint32_t place)
         double reach = LINK * links->radius + (LINK - 1) * crowd->usual_radius;
         if (wd_look_at_spot(crowd, &(wd_onlooker){check->avoider->place, links->from, reach, add_link, links}))
             return links->count < LONGEST_CHAIN || links->has_range ||
-                   look(&links->goal, WD_BESIDE * *check->body->radius, holds_spot);
+                   wd_look_round(&links->goal, WD_BESIDE * *check->body->radius, wd_holds_spot);
         next = links->count;
         double least = INFINITY;
         for (uint32_t i = 0; i < links->count; i++) {
@@ -218,24 +141,24 @@ static bool has_found_place(const wd_checkup *check, const wd_companion *other, 
     const wd_body *body = check->body;
     double tried = greater(check->progress->delay, check->progress->still);
     double radius = other->lane->radius;
-    if (other->lane->goal != check->avoider->goal) return check->progress->delay >= SETTLING;
+    if (other->lane->goal != check->avoider->goal) return check->progress->delay >= WD_SETTLING;
     double gathered = wd_gathering_at(check->crowd, check->avoider->goal), squares = gathered + radius * radius;
     if (!links->has_range && gathered > 0)
         squares /= open_share(body, links->goal.spot, rim_of(body, squares, PACKING));
     double way = links->has_range ? vec_distance(body->piece->origin, wd_destination(body)) : way_left(body);
     double excess = way / rim_of(body, squares, PACKING);
-    return excess <= 1 || tried >= SETTLING * lesser(excess * excess, LONGEST_SETTLING);
+    return excess <= 1 || tried >= WD_SETTLING * lesser(excess * excess, LONGEST_SETTLING);
 }
 
 static bool stands_in_crowd(const wd_checkup *check, vec spot, bool has_range)
 {
     chain links;
-    links.goal = (claim){check, spot, !has_range, 0};
+    links.goal = (wd_claim){check, spot, !has_range, 0};
     links.has_range = has_range;
     for (const wd_companion *other = check->near; other < check->near + check->count; other++) {
         if (!wd_is_at_side(other)) continue;
         bool is_taker = has_taken_goal(&links, other->place);
-        if (!is_taker && !is_member(check, other->lane)) continue;
+        if (!is_taker && !wd_is_member(check, other->lane)) continue;
         if (has_found_place(check, other, &links) && (is_taker || leads_to_goal(&links, other->place))) return true;
     }
     return false;
@@ -261,7 +184,7 @@ bool wd_judge_arrival(const wd_checkup *check)
     bool has_range = wd_has_range(body);
     // One with a post goes on to it while it can, which leaves the edge of the range to those who come later.
     if (has_range && wd_distance_to_range(body, body->piece->origin) == 0)
-        return !body->store->post[body->slot].is_set || check->progress->delay >= SETTLING;
+        return !body->store->post[body->slot].is_set || check->progress->delay >= WD_SETTLING;
     if (!has_range) check->avoider->is_pressing = is_beside_member(check);
     if (wd_is_far_from_goal(check) && !is_beside_member(check)) return false;
     if (has_range && wd_find_post(check)) return false;
@@ -280,7 +203,8 @@ static bool is_anyone(void *context, uint32_t place, double distance)
 bool wd_is_still_arriving(const wd_crowd *crowd, const wd_body *body)
 {
     if (!body->store->progress[body->slot].is_short) return wd_distance_to_range(body, body->piece->origin) == 0;
-    if (wd_has_range(body) || wd_heads_for_portal(body->course) || body->store->progress[body->slot].delay >= PUSHING)
+    if (wd_has_range(body) || wd_heads_for_portal(body->course) ||
+        body->store->progress[body->slot].delay >= WD_PUSHING)
         return true;
     return wd_look_at_spot(crowd, &(wd_onlooker){body->avoider->place, wd_end_of(body->course),
                                                  WD_BESIDE * *body->radius, is_anyone, NULL});

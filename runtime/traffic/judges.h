@@ -45,10 +45,6 @@ bool wd_is_carefree(const wd_checkup *check);
 void wd_judge_waiting(const wd_checkup *check);
 
 // arrival.c
-/// Whether somebody keeps it from standing on that spot, and will go on doing so.
-bool wd_is_spot_taken(const wd_checkup *check, vec spot);
-/// Whether another with its goal is likely to get there first.
-bool wd_is_spot_contested(const wd_checkup *check, vec spot);
 /// Whether it is well outside the disc that those who have arrived at its goal would fill.
 bool wd_is_far_from_goal(const wd_checkup *check);
 /// Whether it is as near to its goal as the others let it get.

@@ -1,7 +1,7 @@
 // Goals that are a range to come within or an area to touch. A course ends on one spot of such a ring. If that is
 // taken, the avoider picks a free one, its post, and walks there round the outside of those who have arrived.
 #include "terrain/sweep.h"
-#include "traffic/judges.h"
+#include "traffic/claims.h"
 
 // Lengths are in radii.
 #define STRIDE 0.5  // Between the spots that it tries,

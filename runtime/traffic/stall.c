@@ -140,6 +140,8 @@ static void hear(const wd_checkup *check, const wd_lane *lane, outlook *ahead)
     if (has_arrived) take_news(check, lane, &ahead->rumour_age);
     if (lane->lightness == 0 || !(is_under_way || has_just_given_up(check, lane))) return;
     take_news(check, lane, &ahead->news_age);
+    // One that waits at a portal is sure to go, however long that takes.
+    if (check->body->course->is_routed && check->body->store->route[lane->slot].is_waiter) ahead->rumour_age = 0;
     if (!is_in_queue(check, lane)) return;
     ahead->is_queued = true;
     if (lane->depth > 0 && lane->depth < ahead->depth) ahead->depth = lane->depth;

@@ -331,6 +331,14 @@ for _, layout in ipairs(LAYOUTS) do
       scene.expect("arrived", orders, 90)
     end)
 
+    it("never hears it at a portal that takes a long time", function()
+      local scene = stage(layout, 30)
+      scene.fill(15, 0, 1, 30, WALL)
+      local from, to = scene.area(10, 15, 1, 1), scene.area(20, 15, 1, 1)
+      scene.world.grid:portal(from.i, from.j, to.i, to.j, { seconds = 30 })
+      scene.expect("arrived", scene.send(16, 5, 15, "go_to", 26, 15), 300)
+    end)
+
     it("never hears it at a gate that lets a few through now and then", function()
       local scene = stage(layout, 40)
       scene.fill(20, 0, 1, 40, WALL)

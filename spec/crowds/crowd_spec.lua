@@ -156,22 +156,13 @@ for _, scale in ipairs { 1, 32 } do
       for _, agent in ipairs(crowd.agents) do assert.is_true(where(agent) > 26) end
     end)
 
-    it("has one back out of a corridor of 1 x 10, or says 'stuck' within 5 s of their meeting", function()
+    it("has one back out of a corridor of 1 x 10", function()
       add_grid(22, 9):fill(6, 0, 10, 9, wend.WALL)
       world.grid:fill(6, 4, 10, 1, 1)
       local east, west = scenes.send(crowd, 5.5, 4.5, 19.5, 4.5), scenes.send(crowd, 16.5, 4.5, 2.5, 4.5)
-      local orders, met, stuck = { east.order, west.order }, nil, nil
-      world:on("fail", function(_, reason) stuck = stuck or reason == "stuck" and world.time end)
-      world:run(40, function()
-        expect_apart()
-        met = met or where(west) - where(east) < 1.5 and world.time
-      end)
-      if stuck then
-        expect.that(stuck - met <= 5, "they met at %.1f s, and were stuck at %.1f s", met, stuck)
-        assert.is_true(orders[1].status ~= "active" and orders[2].status ~= "active")
-      else
-        assert.same({ "arrived", "arrived" }, { orders[1].status, orders[2].status })
-      end
+      local orders = { east.order, west.order }
+      world:run(40, expect_apart)
+      assert.same({ "arrived", "arrived" }, { orders[1].status, orders[2].status })
     end)
 
     it("lets an agent of higher priority cross ten others as if alone", function()
@@ -191,7 +182,7 @@ for _, scale in ipairs { 1, 32 } do
       end, 15)
     end)
 
-    it("takes the other door, or says 'stuck', when an immovable agent stands in one", function()
+    it("takes the other door when an immovable agent stands in one", function()
       add_grid(21, 15):fill(10, 0, 1, 15, wend.WALL)
       world.grid:set(10, 4, 1)
       world.grid:set(10, 11, 1)
@@ -202,7 +193,7 @@ for _, scale in ipairs { 1, 32 } do
         expect_apart()
         return order.status ~= "active"
       end)
-      expect.that(order.status == "arrived" or order.reason == "stuck", "its order is %s", order.status)
+      assert.equal("arrived", order.status)
       expect.resting_at(statue, 10.5 * scale, 4.5 * scale)
     end)
 
