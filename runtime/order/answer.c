@@ -24,39 +24,50 @@ static wd_outcome react(wd_orders *orders, uint32_t slot, wd_news news)
     return kind->react ? kind->react(orders, slot, news) : WD_GOES_ON;
 }
 
-static wd_stance stance_after(const wd_store *store, uint32_t slot, wd_outcome outcome)
+static wd_stance stance_after(const wd_store *store, uint32_t slot, const wd_avoider *avoider, wd_outcome outcome)
 {
+    if (store->course[slot].mode <= WD_BRAKE) return avoider->stance;
     if (outcome != WD_SUCCEEDS) return outcome == WD_FAILS + WEND_FAIL_STUCK ? WD_GAVE_UP : WD_IDLING;
-    if (!store->avoider[slot].goal) return WD_IDLING;
+    if (!avoider->goal) return WD_IDLING;
     wd_body body = wd_body_at(store, slot);
-    return store->avoider[slot].is_arriving || wd_has_range(&body) ? WD_GATHERED : WD_LANDED;
+    return avoider->is_arriving || wd_has_range(&body) ? WD_GATHERED : WD_LANDED;
 }
 
-static void answer(wd_orders *orders, uint32_t slot, wd_outcome outcome, void (*send)(wd_events *, wend_event))
+// Until its next order, an avoider's neighbours see how the last one ended.
+static void finish(wd_orders *orders, uint32_t slot, wd_outcome outcome)
+{
+    wd_store *store = orders->store;
+    if (!wd_avoids(store, slot)) {
+        wd_finish(orders, slot);
+        return;
+    }
+    wd_avoider *avoider = &store->avoider[slot], ended = *avoider;
+    wd_stance stance = stance_after(store, slot, avoider, outcome);
+    wd_finish(orders, slot);
+    if (store->course[slot].mode > WD_BRAKE) return;
+    avoider->stance = (uint8_t)stance;
+    avoider->goal = stance == WD_LANDED || stance == WD_GATHERED ? ended.goal : 0;
+    avoider->depth = stance == WD_GAVE_UP ? ended.depth : 0;
+    avoider->progressed = ended.progressed;
+}
+
+static void answer(wd_orders *orders, uint32_t slot, wd_outcome outcome, float miss,
+                   void (*send)(wd_events *, wend_event))
 {
     wd_store *store = orders->store;
     wend_event event = {store->id[slot], store->order_id[slot], WEND_EVENT_ARRIVE, 0};
+    memcpy(&event.detail, &miss, sizeof miss);
     if (outcome >= WD_FAILS)
         event = (wend_event){event.agent, event.order, WEND_EVENT_FAIL, (uint32_t)(outcome - WD_FAILS)};
-    float miss = outcome == WD_SUCCEEDS && send == wd_events_add ? wd_miss(store, slot) : 0;
-    if (miss > 0) memcpy(&event.detail, &miss, sizeof miss);
     if (event.order) send(&store->events, event);
     orders->arrivals += event.order && outcome == WD_SUCCEEDS;
-    wd_avoider ended = store->avoider ? store->avoider[slot] : store->blank.avoider;
-    if (store->course[slot].mode > WD_BRAKE && ended.avoids) ended.stance = stance_after(store, slot, outcome);
-    wd_finish(orders, slot);
-    if (!ended.avoids || store->course[slot].mode > WD_BRAKE) return;
-    // Until its next order, its neighbours see how this one ended.
-    store->avoider[slot].stance = ended.stance;
-    store->avoider[slot].goal = ended.stance == WD_LANDED || ended.stance == WD_GATHERED ? ended.goal : 0;
-    store->avoider[slot].depth = ended.stance == WD_GAVE_UP ? ended.depth : 0;
-    store->avoider[slot].progressed = ended.progressed;
+    finish(orders, slot, outcome);
 }
 
 wend_status wd_end_order(wd_orders *orders, uint32_t slot, wd_outcome outcome)
 {
     WD_TRY(wd_events_reserve(&orders->store->events, &orders->store->heap, 1));
-    answer(orders, slot, outcome, wd_events_raise);
+    answer(orders, slot, outcome, 0, wd_events_raise);
     return WEND_OK;
 }
 
@@ -78,7 +89,7 @@ void wd_take_report(wd_orders *orders, wd_report report)
     if (report.reached && wd_wait_at_portal(store, orders->planner, slot)) report.reached = report.stalled = false;
     wd_outcome outcome =
         report.reached || report.stalled ? react(orders, slot, report.reached ? WD_REACHED : WD_STALLED) : WD_GOES_ON;
-    if (outcome != WD_GOES_ON) answer(orders, slot, outcome, wd_events_add);
+    if (outcome != WD_GOES_ON) answer(orders, slot, outcome, wd_miss(store, slot), wd_events_add);
     if (!report.shove_ended) return;
     store->busy--;
     react(orders, slot, WD_DISPLACED);

@@ -4,7 +4,7 @@
 #include "traffic/judges.h"
 
 #define WD_SETTLING 1.2 ///< Seconds of getting no nearer, after which it has found its place among others.
-#define WD_PUSHING 2.0 ///< Seconds in which one that can be pushed off a spot has been.
+#define WD_PUSHING 2.0  ///< Seconds in which one that can be pushed off a spot has been.
 
 typedef struct wd_claim {
     const wd_checkup *check;
@@ -13,7 +13,10 @@ typedef struct wd_claim {
     double squares; ///< Of the radii of those that were seen.
 } wd_claim;
 
-static inline bool wd_has_settled(const wd_lane *lane) { return lane->stance == WD_LANDED || lane->stance == WD_GATHERED; }
+static inline bool wd_has_settled(const wd_lane *lane)
+{
+    return lane->stance == WD_LANDED || lane->stance == WD_GATHERED;
+}
 
 /// Whether it has arrived at the same goal.
 static inline bool wd_is_member(const wd_checkup *check, const wd_lane *lane)

@@ -228,7 +228,7 @@ static void follow_post(wd_store *store, wd_planner *planner, uint32_t slot)
     if (!post->is_set && !avoider->is_diverted) return;
     avoider->is_diverted = post->is_set;
     avoider->is_pressing = post->is_set && vec_equal(post->via, post->spot);
-    vec goal = post->is_set ? post->via : post->goal;
+    vec goal = vec_within_limits(post->is_set ? post->via : post->goal);
     float within = post->is_set ? 0 : post->within;
     store->progress[slot].has_mark = false;
     avoider->is_arriving = false;
@@ -252,10 +252,11 @@ static void follow_post(wd_store *store, wd_planner *planner, uint32_t slot)
 
 bool wd_tell_post(wd_store *store, wd_planner *planner, uint32_t slot, wd_news news)
 {
-    if (!store->post) return false;
+    // Only a point or a route can lead to a post.
+    if (!store->avoider || (store->course[slot].mode != WD_POINT && !store->course[slot].is_routed)) return false;
     wd_body body = wd_body_at(store, slot);
     wd_post *post = post_of(&body);
-    if (news == WD_STALLED ? !post->is_news : !body.avoider->is_diverted || news == WD_ROUTED || news == WD_DISPLACED)
+    if (news == WD_STALLED ? !post->is_news : !wd_is_diverted(store, slot) || news == WD_ROUTED || news == WD_DISPLACED)
         return false;
     if (news == WD_REACHED) {
         if (wd_miss(store, slot) > 0 || wd_distance_to_range(&body, wd_position(&body)) == 0) return false;

@@ -204,7 +204,8 @@ for _, layout in ipairs(LAYOUTS) do
         for at, point in ipairs { { 0, 0 }, { 15, 0 }, { 15, 15 }, { 0, 15 } } do
           beat[at] = { scene.at(point[1], point[2]) }
         end
-        local order = scene.spawn(0, 0):follow(beat, { mode = "loop", on_waypoint = function() passed = passed + 1 end })
+        local function count() passed = passed + 1 end
+        local order = scene.spawn(0, 0):follow(beat, { mode = "loop", on_waypoint = count })
         scene.world:run(200 / layout.speed)
         expect.that(order.status == "active" and passed >= 10, "%s after %d points", order.status, passed)
       end
