@@ -10,6 +10,8 @@
     F(vec32, stick, 0, WD_WITHIN(WD_LONGEST_STICK))   /* The one for this tick. */                                     \
     F(vec32, way_out, 0, WD_WITHIN(WD_LONGEST_STICK)) /* For an idler that has been cornered. */                       \
     F(uint64_t, waits_for, 0, WD_COUNTER)             /* The agent that it gives way to, or 0. */                      \
+    F(uint64_t, lent_rank, 0, WD_ANY)                 /* That of whoever drives it on, */                              \
+    F(uint32_t, lenders, 0, WD_ANY)                   /* through so many others. 0 if nobody does. */                  \
     F(uint64_t, order, 0, WD_COUNTER)                 /* The one that it was under at its last decision, */            \
     F(float, yielded, 0, WD_FINITE_SIZE)              /* and for how long it has given way under that. */              \
     F(float, followers, 0, WD_FINITE_SIZE)            /* The routes that have lately led its way through its cell. */  \
@@ -18,5 +20,6 @@
     F(float, best, 0, WD_FINITE_SIZE)                 /* The least that has remained of its route; 0 if not known. */  \
     F(float, delay, 0, WD_FINITE_SIZE)                /* Since it got that far. */                                     \
     F(bool, is_confined, 0, WD_FLAG)                  /* It takes turns, and the crowd follows its `stick`. */         \
+    F(bool, is_in_file, 0, WD_FLAG)                   /* Nobody of its size could pass it. */                          \
     F(bool, is_yielding, 0, WD_FLAG)                  /* Its intent is not what it wants. */
 WD_RECORD(wd_walker, WD_WALKER)

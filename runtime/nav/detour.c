@@ -22,7 +22,7 @@ typedef struct window {
     wd_node goal;
 } window;
 
-static const int8_t ALONG_X[8] = {1, 1, 0, -1, -1, -1, 0, 1}, ALONG_Y[8] = {0, 1, 1, 1, 0, -1, -1, -1};
+static const int ALONG_X[8] = {1, 1, 0, -1, -1, -1, 0, 1}, ALONG_Y[8] = {0, 1, 1, 1, 0, -1, -1, -1};
 
 static record *record_at(const window *all, int x, int y)
 {

@@ -104,7 +104,7 @@ wd_streams wd_streams_at(const wd_flows *flows, const wd_cells *cells, vec point
 
 double wd_flow_surcharge(const wd_trip *trip, int x, int y, int way)
 {
-    static const int8_t along_x[8] = {1, 1, 0, -1, -1, -1, 0, 1}, along_y[8] = {0, 1, 1, 1, 0, -1, -1, -1};
+    static const int along_x[8] = {1, 1, 0, -1, -1, -1, 0, 1}, along_y[8] = {0, 1, 1, 1, 0, -1, -1, -1};
     const wd_lattice *lattice = trip->lattice;
     const wd_cells *cells = trip->cells;
     int half = lattice->size / 2;

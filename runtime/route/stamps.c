@@ -5,6 +5,8 @@
 
 // In cells of walking: to pass one that cannot be moved, one that is held up, and one that would have to step aside.
 enum { FIXED_TOLL = 200, JAM_TOLL = 1, IDLE_TOLL = 1 };
+// One that keeps its place has to walk back as well. The more often it has had to, the further others go round it.
+enum { KEEPER_TOLL = 13 };
 #define JAMMED 1.0 // Seconds without getting on.
 
 typedef struct stamp {
@@ -19,6 +21,8 @@ static int toll_of(const wd_body *body)
 {
     if (wd_is_frozen(body) || wd_is_immobile(body)) return FIXED_TOLL;
     if (body->avoider->is_soft) return 0;
+    if (body->course->mode == WD_REST && wd_keeps_place(body->store, body->slot))
+        return KEEPER_TOLL * (1 + body->store->station[body->slot].evictions);
     if (body->course->mode == WD_REST) return IDLE_TOLL * body->store->walker[body->slot].is_confined;
     return body->store->walker[body->slot].delay > JAMMED ? JAM_TOLL : 0;
 }

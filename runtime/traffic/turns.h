@@ -11,9 +11,10 @@ wend_status wd_take_turns(wd_store *store, const wd_crowd *crowd, wd_planner *pl
 // Inside traffic/. Velocities are in world units a tick.
 typedef struct wd_neighbour {
     vec way, step, intent;
-    double reach; ///< The two radii.
+    double reach;    ///< The two radii.
+    double way_left; ///< It will stop after that.
     uint32_t slot;
-    bool goes_first;
+    bool is_in_sight, goes_first;
 } wd_neighbour;
 
 typedef struct wd_turn_taker {
@@ -40,5 +41,7 @@ typedef struct wd_decision {
 } wd_decision;
 
 wd_decision wd_give_way(const wd_turn_taker *one, vec wanted);
+/// Whether that one would run into it if it stood still.
+bool wd_is_driven_by(const wd_turn_taker *one, const wd_neighbour *other);
 /// Takes out of a stick what would run it into a neighbour.
 vec wd_keep_distance(const wd_turn_taker *one, vec stick);

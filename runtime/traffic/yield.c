@@ -2,8 +2,9 @@
 #include "terrain/sweep.h"
 #include "traffic/turns.h"
 
-#define FORESIGHT 2.0 // It looks as far ahead as it takes to walk this many times the two radii.
-#define BERTH 1.25    // The room that it likes to leave, as a share of the two radii.
+#define FORESIGHT 2.0      // It looks as far ahead as it takes to walk this many times the two radii.
+#define BERTH 1.25         // The room that it likes to leave, as a share of the two radii.
+#define KEEPERS_BERTH 1.02 // One that keeps its place leaves only what is needed.
 // What a stick costs, beside how far it is from the one that it wants:
 #define FOR_CHANGE 0.3     // for how far it is from its last,
 #define FOR_INTRUDING 20.0 // for how deep it gets into the berths, as a share of the two radii,
@@ -24,8 +25,16 @@ static double intrusion(const wd_turn_taker *one, const wd_neighbour *other, vec
     if (towards <= 0 || other->reach == 0) return 0;
     double ticks =
         lesser(towards / square, FORESIGHT * other->reach / greater(one->full_step, vec_length(other->intent)));
+    if (ticks * vec_length(other->intent) > other->way_left) ticks = other->way_left / vec_length(other->intent);
+    bool stands_fast = one->body.course->mode <= WD_BRAKE && wd_keeps_place(one->body.store, one->body.slot);
     double nearest = vec_length(vec_add_scaled(other->way, closing, -ticks));
-    return greater(0, lesser(BERTH * other->reach, vec_length(other->way)) - nearest) / other->reach;
+    return greater(0, lesser((stands_fast ? KEEPERS_BERTH : BERTH) * other->reach, vec_length(other->way)) - nearest) /
+           other->reach;
+}
+
+bool wd_is_driven_by(const wd_turn_taker *one, const wd_neighbour *other)
+{
+    return other->goes_first && intrusion(one, other, (vec){0, 0}, other->intent) > TOLERATED;
 }
 
 static double sum_intrusions(const wd_turn_taker *one, vec stick, const wd_neighbour **worst)
