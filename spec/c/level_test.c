@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 // Changes only when the simulation or this level does.
-#define PINNED_HASH UINT64_C(0xa0de972681e6fe4e)
+#define PINNED_HASH UINT64_C(0xc4310539f599f38a)
 
 enum { WIDTH = 100, HEIGHT = 70, AGENTS = 48, SHARERS = 20, TICKS = 150, ROOM = 1 << 18 };
 static const char *const CLASSES[] = {NULL, "boar", "bird"};

@@ -7,12 +7,12 @@ local wend = require "wend"
 describe("the pinned positions and events", function()
   for name, digests in pairs {
     open_ground = { "37 events, 253438325", "37 events, 107964003" },
-    settings = { "41 events, 759129283", "50 events, 1727731568" },
-    routes = { "101 events, 1184086493", "74 events, 1047766371" },
-    steering = { "31 events, 30125782", "34 events, 1886804349" },
-    crowd = { "39 events, 1628332976", "42 events, 1971579934" },
+    settings = { "41 events, 1779591738", "50 events, 750203716" },
+    routes = { "103 events, 1977085371", "74 events, 1854492187" },
+    steering = { "31 events, 204343806", "34 events, 1696411874" },
+    crowd = { "39 events, 28690375", "42 events, 1252070469" },
     tracks_and_zones = { "55 events, 397907331", "49 events, 1480291495" },
-    groups = { "62 events, 1284290253", "46 events, 2087363456" },
+    groups = { "62 events, 1284290253", "46 events, 1771730696" },
   } do
     it("are those of the scene " .. name, function()
       for seed, digest in ipairs(digests) do
@@ -23,13 +23,13 @@ describe("the pinned positions and events", function()
   end
 
   for name, digest in pairs {
-    version1 = "52 events, 271867606",
+    version1 = "50 events, 1452117881",
     version2 = "31 events, 804847976",
-    busy2 = "101 events, 1426953661",
-    edited2 = "89 events, 619269413",
-    version3 = "46 events, 1039557225",
-    busy3 = "101 events, 1426953661",
-    edited3 = "89 events, 619269413",
+    busy2 = "101 events, 549623954",
+    edited2 = "89 events, 1079594093",
+    version3 = "34 events, 475479670",
+    busy3 = "104 events, 2041371310",
+    edited3 = "92 events, 2071860059",
   } do
     it(("follow from %s.snapshot, and from a new snapshot of it"):format(name), function()
       local world = assert(wend.restore(contents_of(("spec/fixtures/%s.snapshot"):format(name))))
