@@ -11,10 +11,11 @@ local grid = levels.country(SIDE)
 -- Milliseconds that are reported on their own: of the tick that takes the orders on a new grid, and of a restore.
 local first_ticks, restores
 
+-- By the processor's clock, because a single tick is about as long as another program's turn on the core.
 local function milliseconds(job)
-  local start = wend.now()
+  local start = os.clock()
   job()
-  return (wend.now() - start) * 1000
+  return (os.clock() - start) * 1000
 end
 
 ---@param trips bench.Trip[]
