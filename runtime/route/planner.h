@@ -48,7 +48,7 @@ WD_SCHEMA(wd_queue, WD_QUEUE)
 #define WD_ACCOUNT(F)                                                                                                  \
     F(uint64_t, class_key, 0, WD_ANY)                                                                                  \
     F(int, size, 1, WD_RANGE(1, WEND_MAX_GRID_SIDE))                                                                   \
-        F(uint32_t, due, 0, WD_ANY) /* Work: for making the lattice, or mending it. */
+    F(uint32_t, due, 0, WD_ANY) /* Work: for making the lattice, or mending it. */
 WD_RECORD(wd_account, WD_ACCOUNT)
 
 #define WD_PLANNER(F) F(uint64_t, budget, 20000, WD_RANGE(1, UINT32_MAX)) /* Work a tick, in search nodes. */
