@@ -49,6 +49,7 @@ bool wd_leave_by_opening(wd_store *store, uint32_t slot, const wd_past *past, wd
 {
     enum { NEAR = 32 }; // Cells, beyond its disc.
     wd_body body = wd_body_at(store, slot);
+    if (!body.cells) return false;
     vec room = wd_position(&body);
     double gap = wd_box_distance(cells, wd_to_cells(body.cells, room)) - *body.radius * body.cells->per_cell;
     if (gap > NEAR || !is_in_wall(&body, room)) return false;

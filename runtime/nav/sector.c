@@ -181,7 +181,8 @@ static inline double walk(const wd_lattice *lattice, const wd_sector *sector, wd
     const wd_node to = sector->nodes[crossing];
     const unsigned end = (unsigned)((wd_node_y(to) - sector->top) * SIDE + wd_node_x(to) - sector->left);
     int x = wd_node_x(from), y = wd_node_y(from);
-    unsigned place = (unsigned)((y - sector->top) * SIDE + x - sector->left), last_way = 8;
+    unsigned place = (unsigned)((y - sector->top) * SIDE + x - sector->left);
+    unsigned last_way = 0; // As a bit.
     double sum = 0, cost = wd_node_cost(lattice, x, y);
     for (bool has_way = false; place != end;) {
         unsigned way = ways[place / WD_WAYS_A_WORD] >> place % WD_WAYS_A_WORD * 3 & 7;
@@ -190,8 +191,8 @@ static inline double walk(const wd_lattice *lattice, const wd_sector *sector, wd
         if (!has_way && (x == sector->left || !wd_is_open(lattice, x - 1, y))) return INFINITY;
         if (turns) {
             WD_ITEMS(wd_node, *turns)[turns->count] = wd_node_at(x, y);
-            turns->count += way != last_way;
-            last_way = way;
+            turns->count += 1U << way != last_way;
+            last_way = 1U << way;
         }
         x += WD_STEP_X[way];
         y += WD_STEP_Y[way];

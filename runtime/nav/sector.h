@@ -25,7 +25,7 @@ struct wd_sector {
 };
 
 /// The steps that those stand for. A node that has no way has the first.
-static const int8_t WD_STEP_X[8] = {-1, 1, 0, 0, -1, 1, -1, 1}, WD_STEP_Y[8] = {0, 0, -1, 1, -1, -1, 1, 1};
+static const int WD_STEP_X[8] = {-1, 1, 0, 0, -1, 1, -1, 1}, WD_STEP_Y[8] = {0, 0, -1, 1, -1, -1, 1, 1};
 
 static inline int wd_sectors_along(int nodes) { return (nodes + WD_SECTOR - 1) / WD_SECTOR; }
 static inline uint32_t wd_sector_of(const wd_lattice *lattice, wd_node node)

@@ -86,8 +86,8 @@ static wend_status keep_tail(const wd_trip *trip, uint32_t *first)
     *first = 0;
     for (size_t at = nav->turns.count; at-- > 0;) {
         wd_turn turn = WD_ITEMS(wd_turn, nav->turns)[at];
-        const link *old = turn.link ? WD_ITEMS(link, nav->links) + turn.link - 1 : NULL;
-        if (!old || old->next != *first || old->turn.cost != turn.cost || old->turn.is_needed != turn.is_needed) {
+        const link *old = WD_ITEMS(link, nav->links) + (turn.link ? turn.link - 1 : 0);
+        if (!turn.link || old->next != *first || old->turn.cost != turn.cost || old->turn.is_needed != turn.is_needed) {
             turn.link = (uint32_t)nav->links.count + 1;
             WD_PUSH(link, nav->links) = (link){turn, *first};
         }

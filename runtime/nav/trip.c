@@ -199,8 +199,9 @@ static bool go_straight(wd_trip *trip, bool must_be_there)
         double cost = wd_line_cost(trip->cells, trip->from, end);
         if (cost < trip->straight.cost) trip->straight = (wd_seed){WD_NO_NODE, (uint32_t)goal, cost, end};
     }
-    if (trip->straight.cost < INFINITY) trip->lattice = NULL;
-    return trip->straight.cost < INFINITY;
+    if (trip->straight.cost == INFINITY) return false;
+    trip->lattice = NULL;
+    return true;
 }
 
 wend_status wd_find_ends(wd_trip *trip, bool straight_is_fine)
@@ -215,7 +216,7 @@ wend_status wd_find_ends(wd_trip *trip, bool straight_is_fine)
     wend_status status = find_nodes(trip);
     if (status != WEND_UNREACHABLE) return status;
     if (go_straight(trip, false)) return WEND_OK; // A disc gets through some gaps that its square does not.
-    return trip->is_partial && trip->start != WD_NO_NODE ? add_nearest_spot(trip) : status;
+    return trip->is_partial && trip->lattice && trip->start != WD_NO_NODE ? add_nearest_spot(trip) : status;
 }
 
 void wd_drop_far_seeds(const wd_trip *trip)

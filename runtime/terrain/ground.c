@@ -108,10 +108,11 @@ bool wd_is_line_as_cheap(const wd_cells *cells, vec a, vec b, double route_cost)
 {
     if (cells->routes.unusual == 0 || is_even(cells, a, b)) return route_cost >= 1;
     line_walk walk = begin_walk(cells, a, b);
-    for (double share = 0, next; share < 1; share = next) {
-        double cost = wd_route_cost(cells, wd_cell_index(cells, walk.x.cell, walk.y.cell));
-        next = walk_on(&walk);
+    double share = 0;
+    while (share < 1) {
+        double cost = wd_route_cost(cells, wd_cell_index(cells, walk.x.cell, walk.y.cell)), next = walk_on(&walk);
         if (cost > route_cost && cost < INFINITY && next > share) return false;
+        share = next;
     }
     return true;
 }

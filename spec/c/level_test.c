@@ -2,6 +2,7 @@
 #include "snapshot_trial.h"
 #include "test.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // Changes only when the simulation or this level does.
@@ -100,7 +101,7 @@ static void act(level *play, uint32_t tick)
     wend_point at = any_point(play);
     uint32_t luck = roll(&play->dice, 12);
     for (wend_agent_id sharer = 1; tick % 75 == 0 && sharer <= SHARERS; sharer++)
-        send(play, sharer, (wend_point){20.5, 20.5 + tick / 2}, 1);
+        send(play, sharer, (wend_point){20.5, 20.5 + floor(tick / 2.0)}, 1);
     if (luck < 5) send(play, id, at, luck);
     if (luck == 5) build(play);
     if (luck == 6) INSIST(wend_agent_set_class(play->world, id, CLASSES[tick % 3]));
