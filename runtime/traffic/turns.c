@@ -2,76 +2,14 @@
 
 #include "terrain/sweep.h"
 
-// Times are in paces: as long as it takes to walk its own width.
 #define DECISION_PACES 0.5
-#define CORNERED_PACES 2.0   // Of getting nowhere, after which one that cannot get clear goes first,
-#define URGENT_PACES 7.5     // for this long.
-#define DEADLOCK_PACES 25.0  // It takes this long if others may yet make room.
-#define KNOT_PACES 3.0       // Of getting no nearer, after which it takes turns in the open too.
-#define DETOUR_PACES 15.0    // Of getting no nearer, after which it asks whether another way is better.
-#define SOMEWHERE 0.4        // Radii: a move that counts.
-#define ELBOW_ROOM 5.0       // Radii, or at least two cells: with no wall that near, steering round will do.
-#define MEMORY_PACES 5.0     // Over which it averages its followers.
-#define PATIENCE_PACES 100.0 // Of giving way, for each of which its claim counts once more.
-#define OWN_CLAIM 5.0        // What it counts for, beside one for each follower.
-#define RIGHT_OF_WAY 4.0     // Times the claim, in single file: whoever is in there comes out before others go in.
-#define STRONGER 2.0         // Times another's claim, from which it goes first whichever order is older.
-#define TIER (UINT64_C(1) << 56)
-enum { LONGEST_PERIOD = 8, MOST_LENDERS = 64 };
-
-static double pace_of(const wd_body *body)
-{
-    return 2 * greater(*body->radius, 0.1 * body->cells->cell) / body->drive->speed;
-}
-
-static bool is_fixed(const wd_body *body)
-{
-    return wd_is_frozen(body) || wd_is_immobile(body) || body->course->mode == WD_PLACED ||
-           wd_is_shoved(body->store, body->slot);
-}
-
-// The lower goes first: the oldest order, then those with no answer to wait for, and last the idle.
-static uint64_t own_rank(const wd_store *store, uint32_t slot)
-{
-    const wd_walker *walker = &store->walker[slot];
-    if (walker->urgency > 0) return 0;
-    if (store->course[slot].mode <= WD_BRAKE || store->drive[slot].phase == WD_ASLEEP)
-        return (walker->is_yielding ? 3 : 4) * TIER + store->id[slot];
-    return store->order_id[slot] ? TIER + store->order_id[slot] : 2 * TIER + store->id[slot];
-}
-
-static uint64_t rank_of(const wd_store *store, uint32_t slot)
-{
-    const wd_walker *walker = &store->walker[slot];
-    uint64_t own = own_rank(store, slot);
-    return walker->lenders > 0 && walker->lent_rank < own ? walker->lent_rank : own;
-}
-
-// Whoever holds up most others should get on. So a stream that leaves a door parts the crowd that waits for it.
-static double claim_of(const wd_body *body)
-{
-    const wd_walker *walker = &body->store->walker[body->slot];
-    return (walker->is_in_file ? RIGHT_OF_WAY : 1) * (OWN_CLAIM + walker->followers) *
-           (1 + walker->yielded / (PATIENCE_PACES * pace_of(body)));
-}
-
-static bool goes_first(const wd_body *own, const wd_body *other)
-{
-    const wd_store *store = own->store;
-    if (is_fixed(other) || other->avoider->priority > own->avoider->priority) return true;
-    // Those that have gathered round a goal stay there.
-    if (own->course->mode <= WD_BRAKE && own->avoider->goal && own->avoider->goal == other->avoider->goal) return false;
-    uint64_t ours = rank_of(store, own->slot), theirs = rank_of(store, other->slot);
-    const wd_walker *walker = &store->walker[own->slot], *its = &store->walker[other->slot];
-    bool is_lent = walker->lenders > 0 || its->lenders > 0;
-    if (ours / TIER == 1 && theirs / TIER == 1 && !is_lent && !(walker->is_in_file && its->is_in_file)) {
-        double claim = claim_of(own), rival = claim_of(other);
-        if (claim > STRONGER * rival || rival > STRONGER * claim) return rival > claim;
-    }
-    if (ours != theirs) return theirs < ours;
-    if (walker->lenders != its->lenders) return its->lenders < walker->lenders;
-    return walker->urgency != its->urgency ? its->urgency > walker->urgency : other->slot < own->slot;
-}
+#define URGENT_PACES 7.5    // For which one that is cornered goes first.
+#define DEADLOCK_PACES 25.0 // Of getting nowhere, before it does so although others may yet make room.
+#define KNOT_PACES 3.0      // Of getting no nearer, after which it takes turns in the open too.
+#define DETOUR_PACES 15.0   // Of getting no nearer, after which it asks whether another way is better.
+#define SOMEWHERE 0.4       // Radii: a move that counts.
+#define ELBOW_ROOM 5.0      // Radii, or at least two cells: with no wall that near, steering round will do.
+enum { LONGEST_PERIOD = 8 };
 
 static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker *one, bool decides)
 {
@@ -95,7 +33,7 @@ static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker
         near->way_left = will_stop ? wd_remaining(body.course, position) : INFINITY;
         // One behind a wall is in nobody's way.
         near->is_in_sight = wd_is_clear(one->body.cells, one->position, position, 0);
-        near->goes_first = near->is_in_sight && goes_first(&one->body, &body);
+        near->goes_first = near->is_in_sight && wd_must_yield(&one->body, &body);
     }
 }
 
@@ -114,13 +52,13 @@ static bool is_confined(const wd_turn_taker *one)
     if (one->count == 0) return false;
     // In a knot of others it has no more room than between walls.
     if (wd_is_under_way(body) &&
-        (body->store->progress[body->slot].delay > KNOT_PACES * pace_of(body) || one->walker->is_yielding))
+        (body->store->progress[body->slot].delay > KNOT_PACES * wd_pace_of(body) || one->walker->is_yielding))
         return true;
     if (is_near_walls(one, greater(ELBOW_ROOM * *body->radius, 2 * body->cells->cell))) return true;
     for (const wd_neighbour *other = one->neighbours; other < one->neighbours + one->count; other++) {
         const wd_walker *walker = &body->store->walker[other->slot];
-        if (walker->is_confined && walker->delay > pace_of(body) && vec_length(other->way) < 2 * other->reach &&
-            rank_of(body->store, other->slot) < rank_of(body->store, body->slot))
+        if (walker->is_confined && walker->delay > wd_pace_of(body) && vec_length(other->way) < 2 * other->reach &&
+            wd_turn_rank(body->store, other->slot) < wd_turn_rank(body->store, body->slot))
             return true;
     }
     return false;
@@ -130,14 +68,14 @@ static void watch_progress(wd_store *store, wd_planner *planner, const wd_turn_t
 {
     const wd_body *body = &one->body;
     wd_walker *walker = one->walker;
-    double enough = SOMEWHERE * greater(*body->radius, 0.1 * body->cells->cell), pace = pace_of(body);
+    double enough = SOMEWHERE * greater(*body->radius, 0.1 * body->cells->cell), pace = wd_pace_of(body);
     walker->still += (float)seconds;
     if (vec_distance(walker->anchor, one->position) > enough) {
         walker->anchor = one->position;
         walker->still = 0;
     }
     // One that is on its way out of a dead end must not lose its turn halfway.
-    if (!walker->is_in_file || walker->still > CORNERED_PACES * pace)
+    if (!walker->is_in_file || walker->still > WD_CORNERED_PACES * pace)
         walker->urgency = (float)greater(0, walker->urgency - seconds);
     if (!wd_is_under_way(body) || body->drive->phase == WD_ASLEEP) {
         walker->best = walker->delay = 0;
@@ -152,51 +90,6 @@ static void watch_progress(wd_store *store, wd_planner *planner, const wd_turn_t
         wd_ask(store, planner, body->slot);
 }
 
-static bool is_in_file(const wd_turn_taker *one, vec wanted)
-{
-    if (vec_is_zero(wanted)) return false;
-    double radius = *one->body.radius;
-    vec aside = vec_scale((vec){-wanted.y, wanted.x}, radius / vec_length(wanted));
-    for (int side = -1; side <= 1; side += 2) {
-        vec spot = vec_add_scaled(one->position, aside, side);
-        if (wd_is_clear(one->body.cells, spot, spot, radius)) return false;
-    }
-    return true;
-}
-
-static void renew_claim(const wd_turn_taker *one, vec wanted, double seconds)
-{
-    const wd_body *body = &one->body;
-    wd_walker *walker = one->walker;
-    double followers = wd_streams_at(one->flows, body->cells, one->position, wanted).along;
-    walker->followers += (float)((followers - walker->followers) * lesser(1, seconds / (MEMORY_PACES * pace_of(body))));
-    walker->is_in_file = is_in_file(one, wanted);
-    if (walker->order != body->store->order_id[body->slot]) walker->yielded = 0;
-    walker->order = body->store->order_id[body->slot];
-    if (walker->is_yielding) walker->yielded += (float)seconds;
-}
-
-// One that cannot step aside has to be let through by those beyond it, just as whoever drives it has.
-static void borrow_rank(const wd_turn_taker *one)
-{
-    const wd_store *store = one->body.store;
-    wd_walker *walker = one->walker;
-    bool is_stopped = walker->still > CORNERED_PACES * pace_of(&one->body) || walker->lenders > 0;
-    walker->lent_rank = own_rank(store, one->body.slot);
-    walker->lenders = 0;
-    for (const wd_neighbour *other = one->neighbours; other < one->neighbours + one->count; other++) {
-        uint64_t rank = rank_of(store, other->slot);
-        uint32_t lenders = store->walker[other->slot].lenders + 1;
-        if (lenders > MOST_LENDERS ||
-            (rank != walker->lent_rank ? rank > walker->lent_rank : lenders >= walker->lenders) ||
-            !wd_is_driven_by(one, other) || !(is_stopped || is_in_file(one, other->way)))
-            continue;
-        walker->lent_rank = rank;
-        walker->lenders = lenders;
-    }
-    if (walker->lenders == 0) walker->lent_rank = 0;
-}
-
 // Whether someone beyond it has yet to make room.
 static bool has_someone_behind(const wd_turn_taker *one, const wd_neighbour *driver)
 {
@@ -207,21 +100,24 @@ static bool has_someone_behind(const wd_turn_taker *one, const wd_neighbour *dri
     return false;
 }
 
+static bool is_in_dead_end(const wd_turn_taker *one, const wd_neighbour *driver)
+{
+    double paces = has_someone_behind(one, driver) ? DEADLOCK_PACES : WD_CORNERED_PACES;
+    return one->walker->urgency == 0 && one->walker->still >= paces * wd_pace_of(&one->body) &&
+           !vec_is_zero(driver->intent) && is_near_walls(one, 1.5 * *one->body.radius);
+}
+
 static void decide(const wd_turn_taker *one, vec wanted)
 {
     const wd_body *body = &one->body;
     wd_walker *walker = one->walker;
     wd_decision decision = wd_give_way(one, wanted);
     walker->intent = vec_narrow(decision.stick);
-    borrow_rank(one);
+    wd_borrow_rank(one);
     walker->is_yielding = decision.gives_way_to != NULL;
     walker->waits_for = decision.gives_way_to ? body->store->id[decision.gives_way_to->slot] : 0;
-    if (!decision.gives_way_to || !decision.is_cornered || walker->urgency > 0 ||
-        walker->still < CORNERED_PACES * pace_of(body) || vec_is_zero(decision.gives_way_to->intent) ||
-        !is_near_walls(one, 1.5 * *body->radius) ||
-        (walker->still < DEADLOCK_PACES * pace_of(body) && has_someone_behind(one, decision.gives_way_to)))
-        return;
-    walker->urgency = (float)(URGENT_PACES * pace_of(body));
+    if (!decision.gives_way_to || !decision.is_cornered || !is_in_dead_end(one, decision.gives_way_to)) return;
+    walker->urgency = (float)(URGENT_PACES * wd_pace_of(body));
     walker->still = 0;
     vec way = decision.gives_way_to->way;
     walker->way_out = vec_narrow(vec_div(way, greater(vec_length(way), DBL_MIN)));
@@ -243,13 +139,13 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     one.body = wd_body_at(store, slot);
     const wd_body *body = &one.body;
     wd_walker *walker = one.walker = &store->walker[slot];
-    uint32_t period = (uint32_t)clamp(DECISION_PACES * pace_of(body) / body->dt + 0.5, 1, LONGEST_PERIOD);
+    uint32_t period = (uint32_t)clamp(DECISION_PACES * wd_pace_of(body) / body->dt + 0.5, 1, LONGEST_PERIOD);
     bool decides = (store->tick + store->id[slot]) % period == 0;
     if (!decides && !walker->is_confined) return;
     one.position = wd_position(body);
     one.full_step = body->speed * body->dt;
     list_neighbours(crowd, place, &one, decides);
-    if (is_fixed(body) || (decides && !is_confined(&one))) {
+    if (wd_is_fixed(body) || (decides && !is_confined(&one))) {
         release(store, slot);
         return;
     }
@@ -261,7 +157,7 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     if (is_idle && walker->urgency > 0 && vec_is_zero(wanted)) wanted = vec_widen(walker->way_out);
     if (decides) {
         watch_progress(store, planner, &one, period * body->dt, is_lost);
-        renew_claim(&one, wanted, period * body->dt);
+        wd_renew_claim(&one, wanted, period * body->dt);
         decide(&one, wanted);
     }
     vec stick = walker->is_yielding ? vec_widen(walker->intent) : wanted;

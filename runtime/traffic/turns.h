@@ -27,6 +27,29 @@ typedef struct wd_turn_taker {
     int count;
 } wd_turn_taker;
 
+/// As long as it takes to walk its own width.
+static inline double wd_pace_of(const wd_body *body)
+{
+    return 2 * greater(*body->radius, 0.1 * body->cells->cell) / body->drive->speed;
+}
+
+static inline bool wd_is_fixed(const wd_body *body)
+{
+    return wd_is_frozen(body) || wd_is_immobile(body) || body->course->mode == WD_PLACED ||
+           wd_is_shoved(body->store, body->slot);
+}
+
+#define WD_CORNERED_PACES 2.0 // Of getting nowhere, after which one that cannot get clear counts as cornered.
+
+// right_of_way.c
+/// The lower goes first.
+uint64_t wd_turn_rank(const wd_store *store, uint32_t slot);
+/// Whether `own` gives way to `other`.
+bool wd_must_yield(const wd_body *own, const wd_body *other);
+/// Before a decision, and after it.
+void wd_renew_claim(const wd_turn_taker *one, vec wanted, double seconds);
+void wd_borrow_rank(const wd_turn_taker *one);
+
 /// carrot.c: the stick that its course would give it if it were alone. False if it has lost sight of its route.
 bool wd_wanted_stick(wd_store *store, const wd_turn_taker *one, vec *stick);
 
