@@ -205,7 +205,9 @@ bool wd_find_post(const wd_checkup *check)
     *post = purpose_of(body);
     if (post->is_set && check->progress->still >= WD_LONGEST_STILL) post->refused |= bit_of(&one, post->spot);
     vec spot;
-    post->is_set = wd_seconds_without_news(check) < TRYING && pick_spot(check, &one, post, &spot);
+    bool has_tried =
+        greater(wd_seconds_without_news(check), lesser(check->progress->delay, 2 * check->progress->queued)) >= TRYING;
+    post->is_set = !has_tried && pick_spot(check, &one, post, &spot);
     if (post->is_set) post->spot = vec_within_limits(spot);
     if (post->is_set && old.refused != post->refused) check->progress->still = 0;
     bool has_turned_in = old.is_set && vec_equal(old.via, post->spot);

@@ -194,7 +194,7 @@ for _, layout in ipairs(LAYOUTS) do
         end
         return order
       end)
-      scene.expect("arrived", last, 36)
+      scene.expect("arrived", last, 42)
     end)
 
     it("lets a patrol go by whoever is parked on a corner of it", function()
@@ -337,7 +337,7 @@ for _, layout in ipairs(LAYOUTS) do
       scene.fill(15, 0, 1, 30, WALL)
       local from, to = scene.area(10, 15, 1, 1), scene.area(20, 15, 1, 1)
       scene.world.grid:portal(from.i, from.j, to.i, to.j, { seconds = 30 })
-      scene.expect("arrived", scene.send(16, 5, 15, "go_to", 26, 15), 300)
+      scene.expect("arrived", scene.send(9, 5, 15, "go_to", 26, 15), 300)
     end)
 
     it("never hears it at a gate that lets a few through now and then", function()
