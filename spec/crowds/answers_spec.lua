@@ -186,14 +186,11 @@ for _, layout in ipairs(LAYOUTS) do
 
     it("lets a crowd flow past queued points", function()
       local scene = stage(layout, 60)
-      local last = scene.block(60, 7, 17, function(agent)
-        local order
-        for _, point in ipairs { { 30, 30 }, { 50, 30 }, { 50, 50 }, { 30, 50 } } do
-          local x, y = scene.at(point[1], point[2])
-          order = agent:go_to(x, y, { queue = true })
-        end
-        return order
-      end)
+      local army, last = scene.world:group(scene.block(60, 7, 17, function(agent) return agent end)), nil
+      for _, point in ipairs { { 30, 30 }, { 50, 30 }, { 50, 50 }, { 30, 50 } } do
+        local x, y = scene.at(point[1], point[2])
+        last = army:go_to(x, y, { queue = true }):orders()
+      end
       scene.expect("arrived", last, 42)
     end)
 
