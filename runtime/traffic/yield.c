@@ -4,7 +4,8 @@
 
 #define FORESIGHT 2.0      // It looks as far ahead as it takes to walk this many times the two radii.
 #define BERTH 1.25         // The room that it likes to leave, as a share of the two radii.
-#define KEEPERS_BERTH 1.02 // One that keeps its place leaves only what is needed.
+#define LEAST_BERTH 1.02   // What it makes do with.
+#define ABREAST_SHARE 0.92 // Of the distance between two routes: what those on them keep, for all their swaying.
 // What a stick costs, beside how far it is from the one that it wants:
 #define FOR_CHANGE 0.3     // for how far it is from its last,
 #define FOR_INTRUDING 20.0 // for how deep it gets into the berths, as a share of the two radii,
@@ -17,6 +18,16 @@
 #define TOLERATED 0.01     // An intrusion that does not count.
 #define CLOSING 2.5        // Times its accel: the share of a gap that it may close in a second, and still stop in time.
 
+// Between their centres.
+static double berth_of(const wd_turn_taker *one, double reach)
+{
+    const wd_body *body = &one->body;
+    if (body->course->mode <= WD_BRAKE && wd_keeps_place(body->store, body->slot)) return LEAST_BERTH * reach;
+    // Routes run side by side a whole number of cells apart, and those on them must not count as in each other's way.
+    double abreast = ABREAST_SHARE * ceil(reach * body->cells->per_cell) * body->cells->cell;
+    return clamp(abreast, LEAST_BERTH * reach, BERTH * reach);
+}
+
 // How deep into that one's berth a step takes it. One that is in it already may stay as near.
 static double intrusion(const wd_turn_taker *one, const wd_neighbour *other, vec step, vec its_step)
 {
@@ -26,10 +37,8 @@ static double intrusion(const wd_turn_taker *one, const wd_neighbour *other, vec
     double ticks =
         lesser(towards / square, FORESIGHT * other->reach / greater(one->full_step, vec_length(other->intent)));
     if (ticks * vec_length(other->intent) > other->way_left) ticks = other->way_left / vec_length(other->intent);
-    bool stands_fast = one->body.course->mode <= WD_BRAKE && wd_keeps_place(one->body.store, one->body.slot);
     double nearest = vec_length(vec_add_scaled(other->way, closing, -ticks));
-    return greater(0, lesser((stands_fast ? KEEPERS_BERTH : BERTH) * other->reach, vec_length(other->way)) - nearest) /
-           other->reach;
+    return greater(0, lesser(berth_of(one, other->reach), vec_length(other->way)) - nearest) / other->reach;
 }
 
 bool wd_is_driven_by(const wd_turn_taker *one, const wd_neighbour *other)
