@@ -20,6 +20,11 @@ static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker
         if (rank->share[place % WD_PACK] == 0) continue;
         uint32_t other = rank->neighbour[place % WD_PACK], slot = crowd->now.lanes[other].slot;
         if (one->body.avoider->is_soft && store->avoider[slot].is_soft) continue;
+        // Those who have arrived at its goal do not step aside for it, so it has to push in among them.
+        const wd_lane *lane = &crowd->now.lanes[other];
+        if (one->body.avoider->is_pressing && lane->goal == one->body.avoider->goal &&
+            (lane->stance == WD_GATHERED || lane->stance == WD_LANDED))
+            continue;
         wd_neighbour *near = &one->neighbours[one->count++];
         vec position = vec_add(crowd->now.bases[other], vec_widen(crowd->now.offsets[other]));
         *near = (wd_neighbour){vec_sub(position, one->position), vec_widen(crowd->now.steps[other]),
