@@ -9,6 +9,7 @@ local scenario = {
     area = { x = 0, y = 0, width = 66, height = 36 },
     colors = { west = "cyan", east = "orange" },
     grid = false,
+    waits = false, -- Nearly everyone does. Press Y to see for whom.
   },
 }
 
