@@ -73,6 +73,12 @@ static inline bool wd_heads_for_portal(const wd_course *course)
     return course->mode == WD_ONCE && wd_hop_to(course->to.path, (size_t)course->to.last + 1);
 }
 
+/// That portal, or 0.
+static inline wend_portal_id wd_next_portal(const wd_course *course)
+{
+    return wd_heads_for_portal(course) ? wd_hop_to(course->to.path, (size_t)course->to.last + 1) : 0;
+}
+
 /// Sets `last` by the cursor.
 void wd_find_last(wd_course *course);
 /// Sets the cursor, `last` and mode of a course whose path and `within` are set.

@@ -22,6 +22,7 @@ bool wd_wait_at_portal(wd_store *store, wd_planner *planner, uint32_t slot)
 static void come_out(wd_store *store, uint32_t slot)
 {
     wd_course *course = &store->course[slot];
+    course->cursor = course->to.last + 1;
     wd_events_raise(&store->events, (wend_event){store->id[slot], 0, WEND_EVENT_PORTAL, wd_hop_ahead(course, 0)});
     wd_jump_to(store, slot, wd_point_ahead(course, 0));
     course->cursor++;
@@ -35,15 +36,18 @@ static bool goes_on_waiting(wd_store *store, uint32_t slot)
 {
     wd_body body = wd_body_at(store, slot);
     wd_route *route = &store->route[slot];
-    wend_portal_id id = wd_hop_ahead(body.course, 0);
+    // Others may never let an avoider come to rest there again, so it does not have to.
+    bool is_resuming = route->waited > 0 && wd_avoids(store, slot);
+    wend_portal_id id = is_resuming ? wd_next_portal(body.course) : wd_hop_ahead(body.course, 0);
     const wd_portal *portal = id && store->grid ? wd_find_portal(&store->grid->rules, id) : NULL;
     if (!portal) return false;
-    if (wd_is_frozen(&body) || wd_is_immobile(&body) || wd_is_shoved(store, slot) || body.drive->phase != WD_ASLEEP)
+    if (wd_is_frozen(&body) || wd_is_immobile(&body) || wd_is_shoved(store, slot) ||
+        (body.drive->phase != WD_ASLEEP && !is_resuming))
         return true;
     route->waited += body.dt;
     if (route->waited < portal->seconds - WD_TICK_TOLERANCE * body.dt) return true;
     // One that others have pushed away goes back first.
-    vec entrance = body.course->to.path->points[body.course->cursor - 1];
+    vec entrance = body.course->to.path->points[body.course->to.last];
     if (vec_distance(wd_position(&body), entrance) > FURTHEST_WAIT * *body.radius) {
         wd_rouse(store, slot);
         return true;

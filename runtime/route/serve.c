@@ -30,13 +30,14 @@ static void take_path(request *one, wend_path *path, float within, double corner
     wd_store *store = one->store;
     wd_course *course = &store->course[one->slot];
     wd_route *route = one->route;
-    if (wd_hop_ahead(course, 0) != wd_hop_to(path, 1)) route->waited = 0;
+    wend_portal_id awaited = wd_next_portal(course);
     wd_rouse(store, one->slot);
     wd_set_point(course, WD_UNPLANNED, (vec){0, 0});
     course->to.path = path;
     course->within = within;
     course->corner = float_below(corner);
     wd_begin_path(course, WEND_ONCE);
+    if (wd_next_portal(course) != awaited) route->waited = 0;
     route->is_dated = route->is_provisional = false;
     route->falls_short = one->trip.falls_short;
     route->blocked_at = route->hope = 0;

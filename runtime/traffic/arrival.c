@@ -170,7 +170,7 @@ static bool is_at_portal(const wd_checkup *check)
     const wd_body *body = check->body;
     wd_vertex vertex = wd_current_vertex(body->course);
     vec from = body->piece->origin;
-    return check->count > 0 && wd_is_at_side(&check->near[0]) && vertex.is_end && body->cells &&
+    return check->count > 0 && (check->is_confined || wd_is_at_side(&check->near[0])) && vertex.is_end && body->cells &&
            vec_distance(from, vertex.point) <= 2 * WD_BESIDE * *body->radius &&
            wd_is_clear(body->cells, from, vertex.point, 0);
 }

@@ -14,7 +14,7 @@ static vec stick_to_point(const wd_turn_taker *one, const wd_vertex *vertex)
 {
     const wd_body *body = &one->body;
     vec way = vec_sub(vertex->point, one->position), direction = wd_direction_at(body, wd_age(body));
-    double cost = body->cost ? lesser(*body->cost, 1) : 1, distance = vec_length(way);
+    double cost = lesser(body->cost ? *body->cost : 1, body->avoider->best_cost), distance = vec_length(way);
     double scale = lesser(cost / (body->drive->speed * body->dt), WD_FAR / distance);
     if (distance <= vertex->within) return (vec){0, 0};
     if (!vertex->is_end) return vec_div(way, distance);
