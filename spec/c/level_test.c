@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // Changes only when the simulation or this level does.
-#define PINNED_HASH UINT64_C(0xc4310539f599f38a)
+#define PINNED_HASH UINT64_C(0x6f95f41b7dc5597d)
 
 enum { WIDTH = 100, HEIGHT = 70, AGENTS = 48, SHARERS = 20, TICKS = 150, ROOM = 1 << 18 };
 static const char *const CLASSES[] = {NULL, "boar", "bird"};
