@@ -3,10 +3,10 @@
 #include "traffic/turns.h"
 
 #define MEMORY_PACES 5.0     // Over which it averages its followers.
-#define PATIENCE_PACES 100.0 // Of giving way, for each of which its claim counts once more.
-#define OWN_CLAIM 5.0        // What it counts for, beside one for each follower.
-#define RIGHT_OF_WAY 4.0     // Times the claim, in single file: whoever is in there comes out before others go in.
-#define STRONGER 2.0         // Times another's claim, from which it goes first whichever order is older.
+#define PATIENCE_PACES 100.0 // Of giving way, for each of which its demand counts once more.
+#define OWN_DEMAND 5.0       // What it counts for, beside one for each follower.
+#define RIGHT_OF_WAY 4.0     // Times the demand, in single file: whoever is in there comes out before others go in.
+#define STRONGER 2.0         // Times another's demand, from which it goes first whichever order is older.
 #define TIER (UINT64_C(1) << 56)
 enum { MOST_LENDERS = 64 }; // So a rank that goes round a loop dies out.
 
@@ -28,10 +28,10 @@ uint64_t wd_turn_rank(const wd_store *store, uint32_t slot)
 }
 
 // Whoever holds up most others should get on. So a stream that leaves a door parts the crowd that waits for it.
-static double claim_of(const wd_body *body)
+static double demand_of(const wd_body *body)
 {
     const wd_walker *walker = &body->store->walker[body->slot];
-    return (walker->is_in_file ? RIGHT_OF_WAY : 1) * (OWN_CLAIM + walker->followers) *
+    return (walker->is_in_file ? RIGHT_OF_WAY : 1) * (OWN_DEMAND + walker->followers) *
            (1 + walker->yielded / (PATIENCE_PACES * wd_pace_of(body)));
 }
 
@@ -45,8 +45,8 @@ bool wd_must_yield(const wd_body *own, const wd_body *other)
     const wd_walker *walker = &store->walker[own->slot], *its = &store->walker[other->slot];
     bool is_lent = walker->lenders > 0 || its->lenders > 0;
     if (ours / TIER == 1 && theirs / TIER == 1 && !is_lent && !(walker->is_in_file && its->is_in_file)) {
-        double claim = claim_of(own), rival = claim_of(other);
-        if (claim > STRONGER * rival || rival > STRONGER * claim) return rival > claim;
+        double demand = demand_of(own), rival = demand_of(other);
+        if (demand > STRONGER * rival || rival > STRONGER * demand) return rival > demand;
     }
     if (ours != theirs) return theirs < ours;
     if (walker->lenders != its->lenders) return its->lenders < walker->lenders;
@@ -65,7 +65,7 @@ static bool is_in_file(const wd_turn_taker *one, vec wanted)
     return true;
 }
 
-void wd_renew_claim(const wd_turn_taker *one, vec wanted, double seconds)
+void wd_renew_demand(const wd_turn_taker *one, vec wanted, double seconds)
 {
     const wd_body *body = &one->body;
     wd_walker *walker = one->walker;

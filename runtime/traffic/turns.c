@@ -176,7 +176,7 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     if (is_idle && walker->urgency > 0 && vec_is_zero(wanted)) wanted = vec_widen(walker->way_out);
     if (decides) {
         watch_progress(store, planner, &one, period * body->dt, is_lost);
-        wd_renew_claim(&one, wanted, period * body->dt);
+        wd_renew_demand(&one, wanted, period * body->dt);
         join_stream(&one, wanted);
         decide(&one, wanted);
     }

@@ -47,7 +47,7 @@ uint64_t wd_turn_rank(const wd_store *store, uint32_t slot);
 /// Whether `own` gives way to `other`.
 bool wd_must_yield(const wd_body *own, const wd_body *other);
 /// Before a decision, and after it.
-void wd_renew_claim(const wd_turn_taker *one, vec wanted, double seconds);
+void wd_renew_demand(const wd_turn_taker *one, vec wanted, double seconds);
 void wd_borrow_rank(const wd_turn_taker *one);
 
 /// carrot.c: the stick that its course would give it if it were alone. False if it has lost sight of its route.
