@@ -3,13 +3,13 @@
 #include "terrain/sweep.h"
 
 #define DECISION_PACES 0.5
-#define URGENT_PACES 7.5    // For which one that is cornered goes first.
-#define DEADLOCK_PACES 25.0 // Of getting nowhere, before it does so although others may yet make room.
-#define KNOT_PACES 3.0      // Of getting no nearer, after which it takes turns in the open too.
-#define DETOUR_PACES 15.0   // Of getting no nearer, after which it asks whether another way is better.
-#define SOMEWHERE 0.4       // Radii: a move that counts.
-#define ELBOW_ROOM 5.0      // Radii, or at least two cells: with no wall that near, steering round will do.
-enum { LONGEST_PERIOD = 8, LEAST_STREAM = 4 }; // Ticks, and routes.
+#define URGENT_PACES 7.5     // For which one that is cornered goes first.
+#define DEADLOCK_PACES 25.0  // Of getting nowhere, before it does so although others may yet make room.
+#define KNOT_PACES 3.0       // Of getting no nearer, after which it takes turns in the open too.
+#define DETOUR_PACES 15.0    // Of getting no nearer, after which it asks whether another way is better.
+#define SOMEWHERE 0.4        // Radii: a move that counts.
+#define ELBOW_ROOM 5.0       // Radii, or at least two cells: with no wall that near, steering round will do.
+enum { LONGEST_PERIOD = 8 }; // Ticks.
 
 static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker *one, bool decides)
 {
@@ -36,7 +36,6 @@ static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker
                            : near->step;
         bool will_stop = wd_has_goal(body.course) && !wd_repeats(body.course) && !body.course->has_moving_goal;
         near->way_left = will_stop ? wd_remaining(body.course, position) : INFINITY;
-        near->is_under_way = wd_is_under_way(&body) && !wd_is_fixed(&body);
         // One behind a wall is in nobody's way.
         near->is_in_sight = wd_is_clear(one->body.cells, one->position, position, 0);
         near->goes_first = near->is_in_sight && wd_must_yield(&one->body, &body);
@@ -117,15 +116,6 @@ static bool is_in_dead_end(const wd_turn_taker *one, const wd_neighbour *driver)
            !vec_is_zero(driver->intent) && is_near_walls(one, 1.5 * *one->body.radius);
 }
 
-// In a stream that nobody comes against, making room for each other would only thin it out.
-static void join_stream(wd_turn_taker *one, vec wanted)
-{
-    wd_streams streams = wd_streams_at(one->flows, one->body.cells, one->position, wanted);
-    if (streams.oncoming > 0 || streams.along < LEAST_STREAM) return;
-    for (wd_neighbour *other = one->neighbours; other < one->neighbours + one->count; other++)
-        if (other->is_under_way && vec_dot(other->intent, wanted) > 0) other->goes_first = false;
-}
-
 static void decide(const wd_turn_taker *one, vec wanted)
 {
     const wd_body *body = &one->body;
@@ -177,7 +167,6 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     if (decides) {
         watch_progress(store, planner, &one, period * body->dt, is_lost);
         wd_renew_demand(&one, wanted, period * body->dt);
-        join_stream(&one, wanted);
         decide(&one, wanted);
     }
     vec stick = walker->is_yielding ? vec_widen(walker->intent) : wanted;

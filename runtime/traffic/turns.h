@@ -14,7 +14,7 @@ typedef struct wd_neighbour {
     double reach;    ///< The two radii.
     double way_left; ///< It will stop after that.
     uint32_t slot;
-    bool is_in_sight, is_under_way, goes_first;
+    bool is_in_sight, goes_first;
 } wd_neighbour;
 
 typedef struct wd_turn_taker {

@@ -10,7 +10,7 @@ describe("the pinned positions and events", function()
     settings = { "41 events, 1435779767", "50 events, 2021660290" },
     routes = { "103 events, 1977085371", "74 events, 1854492187" },
     steering = { "31 events, 204343806", "34 events, 1696411874" },
-    crowd = { "40 events, 50527009", "43 events, 1499621176" },
+    crowd = { "40 events, 700379492", "43 events, 1115579416" },
     tracks_and_zones = { "55 events, 397907331", "49 events, 1480291495" },
     groups = { "62 events, 2126775184", "46 events, 611213286" },
   } do
