@@ -32,6 +32,7 @@ static stamp stamp_for(const wd_store *store, uint32_t slot)
     wd_body body = wd_body_at(store, slot);
     const wd_course *course = body.course;
     const wd_cells *cells = body.cells;
+    if (!cells || !body.avoider) return (stamp){.agent = store->id[slot]};
     vec position = wd_position(&body), at = wd_to_cells(cells, position);
     stamp one = {.agent = store->id[slot], .toll = toll_of(&body)};
     if (one.toll)

@@ -146,6 +146,7 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     wd_turn_taker one;
     one.flows = flows;
     one.body = wd_body_at(store, slot);
+    if (!one.body.avoider || !one.body.cells) return;
     const wd_body *body = &one.body;
     wd_walker *walker = one.walker = &store->walker[slot];
     uint32_t period = (uint32_t)clamp(DECISION_PACES * wd_pace_of(body) / body->dt + 0.5, 1, LONGEST_PERIOD);
