@@ -22,8 +22,6 @@ typedef struct window {
     wd_node goal;
 } window;
 
-static const int ALONG_X[8] = {1, 1, 0, -1, -1, -1, 0, 1}, ALONG_Y[8] = {0, 1, 1, 1, 0, -1, -1, -1};
-
 static record *record_at(const window *all, int x, int y)
 {
     return WD_ITEMS(record, all->flows->nodes) + (y - all->box.y0) * (all->box.x1 - all->box.x0 + 1) + x - all->box.x0;
@@ -59,9 +57,9 @@ static wend_status search(wd_heap *heap, const window *all)
         closed++;
         trip->work += NODE_WORK;
         for (int way = 0; way < 8; way++) {
-            int to_x = x + ALONG_X[way], to_y = y + ALONG_Y[way];
+            int to_x = x + WD_FLOW_X[way], to_y = y + WD_FLOW_Y[way];
             if (!wd_box_has(all->box, to_x, to_y) || record_at(all, to_x, to_y)->is_closed ||
-                !wd_can_step(lattice, x, y, ALONG_X[way], ALONG_Y[way]))
+                !wd_can_step(lattice, x, y, WD_FLOW_X[way], WD_FLOW_Y[way]))
                 continue;
             double length = way % 2 ? WD_DIAGONAL : 1;
             double cost =
@@ -83,7 +81,7 @@ static wend_status trace(const window *all, vec end)
         WD_TRY(wd_array_reserve(&trip->grid->heap, &nav->nodes, sizeof node, 1));
         WD_PUSH(wd_node, nav->nodes) = node;
         int way = record_at(all, wd_node_x(node), wd_node_y(node))->way;
-        node = wd_node_at(wd_node_x(node) - ALONG_X[way], wd_node_y(node) - ALONG_Y[way]);
+        node = wd_node_at(wd_node_x(node) - WD_FLOW_X[way], wd_node_y(node) - WD_FLOW_Y[way]);
     }
     WD_TRY(wd_begin_turns(trip));
     while (nav->nodes.count > 0) WD_TRY(wd_add_node(trip, WD_ITEMS(wd_node, nav->nodes)[--nav->nodes.count]));

@@ -104,7 +104,6 @@ wd_streams wd_streams_at(const wd_flows *flows, const wd_cells *cells, vec point
 
 double wd_flow_surcharge(const wd_trip *trip, int x, int y, int way)
 {
-    static const int along_x[8] = {1, 1, 0, -1, -1, -1, 0, 1}, along_y[8] = {0, 1, 1, 1, 0, -1, -1, -1};
     const wd_lattice *lattice = trip->lattice;
     const wd_cells *cells = trip->cells;
     int half = lattice->size / 2;
@@ -129,7 +128,7 @@ double wd_flow_surcharge(const wd_trip *trip, int x, int y, int way)
     bool is_narrow = (!wd_is_open(lattice, x - 1, y) && !wd_is_open(lattice, x + 1, y)) ||
                      (!wd_is_open(lattice, x, y - 1) && !wd_is_open(lattice, x, y + 1));
     bool is_single_file = is_narrow && 4 * trip->radius > lattice->size * cells->cell;
-    int left_x = along_x[(way + 2) % 8], left_y = along_y[(way + 2) % 8];
+    int left_x = WD_FLOW_X[(way + 2) % 8], left_y = WD_FLOW_Y[(way + 2) % 8];
     bool is_wrong_side = !wd_is_open(lattice, x + left_x, y + left_y) && wd_is_open(lattice, x - left_x, y - left_y);
     return toll + (is_single_file ? IN_SINGLE_FILE : ABREAST) * oncoming + CROWDING * all + WRONG_SIDE * is_wrong_side;
 }

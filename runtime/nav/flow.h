@@ -3,6 +3,9 @@
 
 #include "nav/trip.h"
 
+/// The step of each way.
+static const int WD_FLOW_X[8] = {1, 1, 0, -1, -1, -1, 0, 1}, WD_FLOW_Y[8] = {0, 1, 1, 1, 0, -1, -1, -1};
+
 typedef struct wd_flow_cell {
     uint16_t ways[8]; ///< By eighths of a turn from the x axis.
     uint32_t toll;    ///< For those that stand there, in cells of walking.
