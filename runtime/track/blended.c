@@ -145,7 +145,8 @@ static void blend_from(wend_tracks *tracks, uint32_t slot, const double *shown, 
     if (*rate > 0) seconds = greater(seconds, *start + 1 / *rate - tracks->sender.now);
     *start = tracks->sender.now;
     *rate = 1 / seconds;
-    double kept = tracks->mode == WEND_PREDICT ? VELOCITY_KEPT : 0; // It can overshoot, which a buffer never may.
+    // It can overshoot, which a buffer never may, and would by far from the speed of catching up.
+    double kept = tracks->mode == WEND_PREDICT && !wd_is_catching_up(&tracks->sender) ? VELOCITY_KEPT : 0;
     wd_track_motion(tracks, slot, false, values, velocity);
     for (int dim = 0; dim < tracks->dims; dim++) {
         double error = wd_difference(tracks, dim, values[dim], shown[dim]);

@@ -92,6 +92,18 @@ size_t wend_tracks_push(wend_tracks *tracks, double time, const wend_track_id *i
     return taken;
 }
 
+// More samples than usual at one moment were sent over a time that the set has missed, and so tell no speed.
+static void count_repeats(wd_history *history, double stamp)
+{
+    if (stamp > history->newest) {
+        history->repeats_before = history->repeats;
+        history->repeats = 0;
+        return;
+    }
+    if (history->repeats < UINT8_MAX) history->repeats++;
+    if (history->repeats > history->repeats_before + 1 || history->repeats == UINT8_MAX) history->count = 0;
+}
+
 wend_status wend_track_update_ref(wend_tracks *tracks, wend_track_id id, const double *values)
 {
     uint32_t slot;
@@ -101,6 +113,7 @@ wend_status wend_track_update_ref(wend_tracks *tracks, wend_track_id id, const d
     wd_history *history = wd_history_at(tracks, slot);
     double stamp = greater(wd_present(&tracks->sender), history->newest);
     if (stamp <= history->forgotten) history->forgotten = stamp - 1e-9 * (1 + fabs(stamp));
+    if (tracks->mode == WEND_PREDICT) count_repeats(history, stamp);
     take(tracks, slot, WEND_SAMPLE_MOVING, stamp, values);
     return WEND_OK;
 }
@@ -137,7 +150,7 @@ wend_status wend_track_reinit(wend_tracks *tracks, wend_track_id id)
     history->count = history->overwritten = 0;
     history->fit = history->fit_scale = 0;
     history->forgotten = history->newest;
-    history->jumped_at = tracks->sender.now;
+    history->jumped_at = wd_tracks_now(tracks);
     if (tracks->mode == WEND_LINEAR)
         wd_linear_reinit(tracks, slot, shown);
     else

@@ -11,15 +11,15 @@ static double *last_reference(const wend_tracks *tracks, uint32_t slot)
 static void note_reference(wend_tracks *tracks, uint32_t slot, const double *values)
 {
     double *reference = last_reference(tracks, slot);
-    reference[0] = tracks->sender.now;
+    reference[0] = wd_tracks_now(tracks);
     memcpy(reference + 1, values, (size_t)tracks->dims * sizeof *values);
 }
 
 void wd_linear_set(wend_tracks *tracks, uint32_t slot, const double *values)
 {
     double *start = &tracks->column[WD_BLEND_START][slot], *lasts = &tracks->column[WD_BLEND_RATE][slot];
-    *lasts = greater(0, *lasts - (tracks->sender.now - *start));
-    *start = tracks->sender.now;
+    *lasts = greater(0, *lasts - (wd_tracks_now(tracks) - *start));
+    *start = wd_tracks_now(tracks);
     for (int dim = 0; dim < tracks->dims; dim++) wd_dim_column(tracks, dim, WD_BASE)[slot] = values[dim];
 }
 
@@ -32,7 +32,7 @@ void wd_linear_reinit(wend_tracks *tracks, uint32_t slot, const double *values)
 void wd_linear_take(wend_tracks *tracks, uint32_t slot, wend_sample_kind kind, const double *values)
 {
     const double *reference = last_reference(tracks, slot);
-    double shown[WEND_MAX_DIMS], gap[WEND_MAX_DIMS], square = 0, elapsed = tracks->sender.now - reference[0];
+    double shown[WEND_MAX_DIMS], gap[WEND_MAX_DIMS], square = 0, elapsed = wd_tracks_now(tracks) - reference[0];
     wd_track_show(tracks, slot, shown);
     for (int dim = 0; dim < tracks->dims; dim++) {
         double onwards = kind == WEND_SAMPLE_REST ? 0 : wd_difference(tracks, dim, reference[dim + 1], values[dim]);
@@ -41,7 +41,7 @@ void wd_linear_take(wend_tracks *tracks, uint32_t slot, wend_sample_kind kind, c
     }
     if (kind == WEND_SAMPLE_JUMP || elapsed < 0.0001 || sqrt(square) >= tracks->snap) {
         wd_linear_reinit(tracks, slot, values);
-        wd_history_at(tracks, slot)->jumped_at = tracks->sender.now;
+        wd_history_at(tracks, slot)->jumped_at = wd_tracks_now(tracks);
         return;
     }
     wd_linear_set(tracks, slot, shown);

@@ -2,13 +2,19 @@
 //
 // Stamps are kept less an epoch that puts them near the set's own time, so that they lose no precision, and so that a
 // sender that starts its clock again changes one number and no track.
+//
+// The set's own clock may stand, crawl or race while the sender's goes on, so it only guesses at how fast stamps pass,
+// and `now` runs at the pace that they have lately kept. Whatever the two clocks do, stamps keep their order and the
+// present does not run back: it hurries after stamps that are ahead, and those that are behind are moved up to it.
 #pragma once
 
-#include "state/schema.h"
+#include "base/vec.h"
+#include "track/streak.h"
 
-#define WD_LARGEST 1e60 ///< Products of a few such numbers are still finite.
-#define WD_NUMBER WD_WITHIN(WD_LARGEST)
-#define WD_AMOUNT WD_UP_TO(WD_LARGEST)
+#define WD_BURST_SECONDS 0.25 ///< Samples this much older than others of their frame were held up, and say nothing.
+#define WD_MOST_EARLY 1.5     ///< Seconds by which a stamp may miss a clock that is known.
+#define WD_MOST_PACE 1e6
+enum { WD_YOUNG_FRAMES = 8 };
 
 #define WD_SENDER(F)                                                                                                   \
     F(double, now, 0, WD_AMOUNT)                                                                                       \
@@ -35,12 +41,35 @@
     F(double, interval, 0, WD_AMOUNT)                                                                                  \
     F(double, intervals, 0, WD_AMOUNT)                                                                                 \
     F(double, loss, 0, WD_AMOUNT) /* The share of gaps that look like a lost sample. */
-WD_RECORD(wd_sender, WD_SENDER)
+
+/// What it takes to follow stamps that do not keep step with the set's clock.
+#define WD_SENDER_PACE(F)                                                                                              \
+    F(double, rate, 1, WD_RANGE(1 / WD_MOST_PACE, WD_MOST_PACE)) /* Seconds of `now` in one of the set's. */           \
+    F(double, doubt, 0, WD_UP_TO(1))                             /* By what share that may be off. */                  \
+    F(double, gained, 0, WD_NUMBER)                              /* `now`, less the sum of every dt. */                \
+    F(double, newest, 0, WD_NUMBER) /* The latest stamp of any track, and the one that was before it. */               \
+    F(double, runner_up, 0, WD_NUMBER)                                                                                 \
+    F(double, latest, 0, WD_NUMBER)   /* As `newest`, but never taken back for lying in the future. */                 \
+    F(double, news, 0, WD_AMOUNT)     /* How often `newest` has changed since time last passed. */                     \
+    F(double, owed, 0, WD_AMOUNT)     /* What the present has yet to make up of time that the set has missed. */       \
+    F(double, patience, 0, WD_AMOUNT) /* For how much longer the present waits for samples that have fallen behind. */ \
+    F(double, moved_by, 0, WD_AMOUNT) /* How far stamps were last moved up, and after which time of the sender's. */   \
+    F(double, moved_after, 0, WD_FINITE)
+WD_RECORD(wd_sender_pace, WD_SENDER_PACE)
+
+typedef struct wd_sender {
+    WD_SENDER(WD_MEMBER)
+    wd_sender_pace pace;
+    wd_streak streak;
+} wd_sender;
+WD_SCHEMA(wd_sender, WD_SENDER)
 
 wd_sender wd_sender_make(void);
-void wd_sender_update(wd_sender *sender, double dt);
+/// `delay` is how far behind the present the set shows. Returns how much of `now` has passed.
+double wd_sender_update(wd_sender *sender, double dt, double delay);
 
-typedef enum wd_verdict { WD_PLAUSIBLE, WD_LONG_AGO, WD_WILD } wd_verdict;
+/// A straggler is from before stamps were last moved up, and keeps its place among those.
+typedef enum wd_verdict { WD_PLAUSIBLE, WD_STRAGGLER, WD_LONG_AGO, WD_WILD } wd_verdict;
 
 /// Converts a sender's time to a stamp, and says whether to believe it.
 wd_verdict wd_sender_judge(wd_sender *sender, double time, double *stamp);
@@ -51,8 +80,16 @@ bool wd_sender_contradicts(const wd_sender *sender, double stamp, double suspect
 /// Notes the time between a track's newest two samples.
 void wd_sender_observe_gap(wd_sender *sender, double gap);
 
+static inline double wd_jitter(const wd_sender *sender) { return sqrt(sender->variance); }
 static inline double wd_present(const wd_sender *sender) { return sender->now + sender->lead; }
+/// Whether the present lies far behind the newest stamp, or has just done so.
+bool wd_is_catching_up(const wd_sender *sender);
+/// The sum of every dt.
+static inline double wd_own_time(const wd_sender *sender) { return sender->now - sender->pace.gained; }
+/// Seconds that the sender's clock gains in one of `now`.
 double wd_sender_drift(const wd_sender *sender);
+/// Seconds of the present in one of the set's. Drift counts only where it mends a pace that was guessed.
+double wd_shown_pace(const wd_sender *sender);
 double wd_sender_lead(const wd_sender *sender);
 /// How far behind the present the next sample has nearly always arrived.
 double wd_sender_safe_delay(const wd_sender *sender);

@@ -64,11 +64,12 @@ void wend_tracks_destroy(wend_tracks *tracks)
 void wd_tracks_advance(wend_tracks *tracks, double dt)
 {
     tracks->previous = wd_moment_of(tracks);
-    wd_sender_update(&tracks->sender, dt);
+    double step = wd_sender_update(&tracks->sender, dt, tracks->delay);
     if (!tracks->delay_adapts) return;
     // A change of delay is a change of pace, so it rises only as fast as it must, and falls slower still.
     double gap = wd_sender_safe_delay(&tracks->sender) - tracks->delay;
-    tracks->delay += clamp(gap * dt / ((gap > 0 ? 1 : 2) + dt), -0.1 * dt, 0.2 * dt);
+    double room = clamp(wd_moment_of(tracks).present - tracks->previous.present, 0, 0.2 * step);
+    tracks->delay += clamp(gap * step / ((gap > 0 ? 1 : 2) + step), -0.1 * step, room);
 }
 
 wend_status wend_tracks_update(wend_tracks *tracks, double dt)
@@ -193,10 +194,10 @@ wend_tracks_stats wend_tracks_get_stats(const wend_tracks *tracks)
                                .next_id = tracks->next_id,
                                .accepted = tracks->accepted,
                                .rejected = tracks->rejected,
-                               .time = sender->now,
-                               .offset = sender->epoch + wd_sender_lead(sender),
-                               .drift = wd_sender_drift(sender),
-                               .jitter = sqrt(sender->variance),
+                               .time = wd_own_time(sender),
+                               .offset = sender->epoch + wd_sender_lead(sender) + sender->pace.gained,
+                               .drift = sender->pace.rate - 1 + sender->pace.rate * wd_sender_drift(sender),
+                               .jitter = wd_jitter(sender),
                                .interval = sender->interval,
                                .delay = tracks->delay};
 }

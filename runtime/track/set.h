@@ -36,7 +36,9 @@ typedef uint8_t wd_sample_kinds[WD_MOST_SAMPLES];
     F(bool, overwritten, 0, WD_FLAG)                                                                                   \
     F(bool, held, 0, WD_FLAG)                                                                                          \
     F(bool, removed, 0, WD_FLAG)                                                                                       \
-    F(uint8_t, doubts, 0, WD_ANY) /* Samples in a row that say that `newest` is in the future. */
+    F(uint8_t, doubts, 0, WD_ANY)  /* Samples in a row that say that `newest` is in the future. */                     \
+    F(uint8_t, repeats, 0, WD_ANY) /* Samples without a time that have replaced the newest, and the one before it. */  \
+    F(uint8_t, repeats_before, 0, WD_ANY)
 WD_RECORD(wd_history, WD_HISTORY)
 
 /// The moments that tracks are worked out for.
@@ -137,9 +139,15 @@ static inline double wd_difference(const wend_tracks *tracks, int dim, double fr
     return wd_is_angle(tracks, dim) ? wrap_angle(to - from) : to - from;
 }
 
+/// The classic extrapolator knows no clock but the set's.
+static inline double wd_tracks_now(const wend_tracks *tracks)
+{
+    return tracks->mode == WEND_LINEAR ? wd_own_time(&tracks->sender) : tracks->sender.now;
+}
+
 static inline wd_moment wd_moment_of(const wend_tracks *tracks)
 {
-    return (wd_moment){tracks->sender.now, wd_present(&tracks->sender) - tracks->delay};
+    return (wd_moment){wd_tracks_now(tracks), wd_present(&tracks->sender) - tracks->delay};
 }
 
 wend_status wd_tracks_create(const wend_tracks_def *def, wd_track_kernels kernels, wend_tracks **out);

@@ -84,6 +84,10 @@ void wd_walk_tracks(wd_walk *walk, wd_track_sets *sets, wd_track_kernels kernels
 
     wd_open_table(walk, "track_set.sender", wd_sender_schema());
     EACH_SET (set) wd_walk_rows(walk, &(*set)->sender, 1);
+    wd_open_table(walk, "track_set.streak", wd_streak_schema());
+    EACH_SET (set) wd_walk_fields(walk, &(*set)->sender.streak);
+    wd_open_table(walk, "track_set.pace", wd_sender_pace_schema());
+    EACH_SET (set) wd_walk_fields(walk, &(*set)->sender.pace);
     wd_open_table(walk, "track.id", WD_VALUES(wend_track_id, id, 0, WD_COUNTER));
     EACH_SET (set) walk_slots(walk, *set, wd_aligned_start(&(*set)->ids), sizeof(wend_track_id), 1);
     wd_open_table(walk, "track.history", wd_history_schema());
