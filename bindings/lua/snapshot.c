@@ -1,20 +1,58 @@
 // Snapshots, and what the facade needs to match its objects to a restored world.
 #include "objects.h"
 
-// (world, scratch or nil) -> scratch, the size of the snapshot in it
-static int snapshot(lua_State *L)
+typedef wend_status writer(lua_State *L, void *buffer, size_t capacity, size_t *size);
+
+// (what is to be written, scratch or nil) -> scratch, the size of what is in it
+static int write_to_scratch(lua_State *L, writer *write)
 {
     enum { SCRATCH = 2 };
     lua_settop(L, SCRATCH);
     size_t size = 0;
     for (;;) {
         char *buffer = check_scratch(L, SCRATCH, size);
-        wend_status status = wend_world_snapshot(check_world(L, 1), buffer, lua_rawlen(L, SCRATCH), &size);
+        wend_status status = write(L, buffer, lua_rawlen(L, SCRATCH), &size);
         if (status == WEND_SMALL_BUFFER) continue;
         check_status(L, status);
         lua_pushinteger(L, (lua_Integer)size);
         return 2;
     }
+}
+
+static wend_status write_whole(lua_State *L, void *buffer, size_t capacity, size_t *size)
+{
+    return wend_world_snapshot(check_world(L, 1), buffer, capacity, size);
+}
+
+static wend_status write_apart(lua_State *L, void *buffer, size_t capacity, size_t *size)
+{
+    return wend_world_snapshot_apart(check_world(L, 1), buffer, capacity, size);
+}
+
+static wend_status write_cells(lua_State *L, void *buffer, size_t capacity, size_t *size)
+{
+    return wend_grid_copy_cells(check_grid(L, 1), buffer, capacity, size);
+}
+
+static int snapshot(lua_State *L) { return write_to_scratch(L, write_whole); }
+static int snapshot_apart(lua_State *L) { return write_to_scratch(L, write_apart); }
+static int copy_cells(lua_State *L) { return write_to_scratch(L, write_cells); }
+
+// (grid) -> the hash of its cells, and that of all of it, as 8 bytes each
+static int grid_hashes(lua_State *L)
+{
+    const uint64_t hashes[] = {wend_grid_cells_hash(check_grid(L, 1)), wend_grid_hash(check_grid(L, 1))};
+    for (size_t i = 0; i < 2; i++) lua_pushlstring(L, (const char *)&hashes[i], sizeof hashes[i]);
+    return 2;
+}
+
+// (world, other) -> their first difference | nothing
+static int compare(lua_State *L)
+{
+    char text[256];
+    check_status(L, wend_world_compare(check_world(L, 1), check_world(L, 2), text, sizeof text));
+    if (*text) lua_pushstring(L, text);
+    return *text != 0;
 }
 
 // A string or a scratch at `index`, and after it how many of its bytes count.
@@ -49,16 +87,16 @@ static void close_lost_tracks(lua_State *L, const wend_world *world, int sets)
     }
 }
 
-// (world, bytes, size, track sets by id) -> the world as it was | nil, message
+// (world, bytes, size, track sets by id [, cells, size]) -> the world as it was | nil, message
 static int restore(lua_State *L)
 {
     const world_box *box = check_world_box(L, 1);
-    size_t size;
-    const char *bytes = check_bytes(L, 2, &size);
+    size_t size, cells_size = 0;
+    const char *bytes = check_bytes(L, 2, &size), *cells = lua_toboolean(L, 5) ? check_bytes(L, 5, &cells_size) : NULL;
     luaL_checktype(L, 4, LUA_TTABLE);
     if (box->running) fail(L, "cannot restore from inside a handler, timer or behaviour");
     world_box *past = push_object(L, sizeof *past, WORLD_TYPE);
-    wend_status status = wend_world_restore(open_world(L, box), bytes, size, &past->world);
+    wend_status status = wend_world_restore_apart(open_world(L, box), bytes, size, cells, cells_size, &past->world);
     if (status == WEND_OK) {
         close_lost_tracks(L, box->world, 4);
         return 1;
@@ -127,11 +165,12 @@ static int revive(lua_State *L)
     return 0;
 }
 
-// (agent, past) -> its last tags
+// (agent, past) -> its last tags, or nothing if it counts as despawned already
 static int bury(lua_State *L)
 {
     agent_box *agent = check_agent_box(L, 1);
     const wend_world *past = check_world(L, 2);
+    if (agent->despawned) return 0;
     check_status(L, wend_agent_position(past, agent->id, &agent->last_position));
     agent->despawned = true;
     const char *names[WEND_MAX_TAGS];
@@ -223,6 +262,18 @@ static int adopt_tracks(lua_State *L)
     return 0;
 }
 
+// (a world's set of tracks, id): makes the object stand for the world's set with that id, or with 0 for none.
+static int bind_tracks(lua_State *L)
+{
+    tracks_box *box = check_object(L, 1, TRACKS_TYPE, "a set of tracks");
+    uint64_t id = (uint64_t)check_whole(L, 2, "id");
+    luaL_argcheck(L, box->owner, 1, "not a world's");
+    wend_tracks *tracks = id ? wend_world_next_tracks(open_world(L, box->owner), id - 1) : NULL;
+    bool fits = tracks && wend_tracks_id(tracks) == id && wend_tracks_get_stats(tracks).dims == box->dims;
+    box->tracks = fits ? tracks : NULL;
+    return 0;
+}
+
 // (tracks) -> its id in its world, or 0 once it is closed
 static int tracks_id(lua_State *L)
 {
@@ -234,6 +285,11 @@ static int tracks_id(lua_State *L)
 
 const luaL_Reg snapshot_functions[] = {
     {"snapshot", snapshot},
+    {"snapshot_apart", snapshot_apart},
+    {"copy_cells", copy_cells},
+    {"grid_hashes", grid_hashes},
+    {"compare", compare},
+    {"bind_tracks", bind_tracks},
     {"snapshot_string", snapshot_string},
     {"restore", restore},
     {"holdings_beyond", holdings_beyond},

@@ -96,16 +96,15 @@ end
 ---@param fn fun(agent: wend.Agent, ...: any)
 ---@return wend.Handler
 function Agent:on(event, fn)
-  local record = core.record(self)
+  core.record(self)
   if event == "restore" then check.fail("restore is an event of the world: use world:on") end
-  record.listeners = record.listeners or { owner = self, hears_waypoints = core.agent_hears_waypoints }
-  local handler = handlers.add(record.listeners, event, fn)
+  local handler = handlers.add(handlers.of_agent(self), event, fn)
   return handler
 end
 
----Starts `fn(agent, ...)` as a coroutine after the next tick, in place of the agent's last behaviour. If it returns
----a function and arguments, that runs next.
----@param fn? fun(agent: wend.Agent, ...: any): function?, any? Nil only ends the last one.
+---Starts `fn(agent, ...)` after the next tick, in place of the agent's last behaviour. If it returns a function and
+---arguments, that runs next; if it returns a wait ahead of those, it runs after the wait.
+---@param fn? fun(agent: wend.Agent, ...: any): (wend.Wait|function)?, any?, any? Nil only ends the last one.
 ---@param ... any
 function Agent:behave(fn, ...)
   local record, id = core.record(self)

@@ -33,6 +33,12 @@ function wend.tracks(options) return (tracks.new(options)) end
 ---@return string? message
 function wend.scenario(source, options) return require("wend.scene").new(source, options) end
 
+---The first difference between two snapshots or saves. One that is damaged raises.
+---@param a string|wend.SnapshotBuffer
+---@param b string|wend.SnapshotBuffer
+---@return string? difference Such as "agent 12: speed is 4, and 3.5 in the other"; nil if there is none.
+function wend.compare(a, b) return (require("wend.compare").or_raise(a, b)) end
+
 ---Reads a Tiled or Moving AI map.
 ---@param source string|table A file's path, or the table that Tiled's Lua export returns.
 ---@param options? wend.MapOptions

@@ -1,5 +1,5 @@
--- Behaviours: functions that run as coroutines on simulated time. One that waits is only an entry in a heap or in its
--- order's list, so it costs nothing per tick.
+-- Behaviours: functions that run on simulated time, and either wait inside a coroutine or return their wait as a step.
+-- One that waits is only an entry in a heap or in its order's set, so it costs nothing per tick.
 local check = require "wend.check"
 local core = require "wend.core"
 local heap = require "wend.heap"
@@ -11,13 +11,18 @@ local unpack = table.unpack or unpack
 -- Functions that only hand over to each other would never let the tick end.
 local MOST_LINKS_A_TICK = 1000
 
-local behaviours = {}
+local NO_ARGUMENTS, BETWEEN_STEPS = { n = 0 }, {}
+
+local behaviours = { metatable = { __name = "wend.behaviour" } }
+
+---What a step waits for: an order, seconds, or `{ order, seconds }` for whichever comes first.
+---@alias wend.Wait wend.Order|wend.GroupOrder|number|(wend.Order|wend.GroupOrder|number)[]
 
 ---@class wend.Behaviour: wend.Due
 ---@field owner wend.Agent|wend.World
 ---@field fn function
 ---@field args table
----@field thread thread|false False until it starts.
+---@field thread thread|false False until it starts, and between steps.
 ---@field awaited wend.Order|wend.GroupOrder|false
 ---@field sleeper wend.Agent|false The agent on whose time it sleeps.
 ---@field sleep_ticks number Of that time, left at the tick `sleep_from`.
@@ -35,9 +40,62 @@ end
 
 ---@param state wend.State
 ---@param behaviour wend.Behaviour
+---@param order wend.Order|wend.GroupOrder
+local function wait_for(state, behaviour, order)
+  local waiters = order._waiters or {}
+  waiters[behaviour] = true
+  order._waiters, behaviour.awaited, state.orders_have_scripts = waiters, order, true
+end
+
+---@param state wend.State
+---@param behaviour wend.Behaviour
+---@param ticks number
+---@param scale number
+local function sleep_for(state, behaviour, ticks, scale)
+  local tick = core.clock(state.world)
+  behaviour.sleep_ticks, behaviour.sleep_from = ticks, tick
+  wake_at(state, behaviour, scale > 0 and tick + math.max(1, timers.whole_ticks(ticks / scale)) or math.huge)
+end
+
+---@param state wend.State
+---@param behaviour wend.Behaviour
+---@param agent wend.Agent|false The agent whose time counts, or false for the world's.
+---@param seconds number
+local function fall_asleep(state, behaviour, agent, seconds)
+  local _, rate = core.clock(state.world)
+  sleep_for(state, behaviour, (seconds + 0.0) * rate, agent and agent.time_scale or 1)
+  behaviour.sleeper = agent
+end
+
+---@param behaviour wend.Behaviour
+local function stop_waiting(behaviour)
+  local waiters = behaviour.awaited and behaviour.awaited._waiters
+  if waiters then waiters[behaviour] = nil end
+  behaviour.awaited, behaviour.sleeper, behaviour.sleep_ticks, behaviour.sleep_from = false, false, 0, 0
+end
+
+---@param state wend.State
+---@param behaviour wend.Behaviour
 local function start_over(state, behaviour)
-  behaviour.thread, behaviour.awaited, behaviour.sleeper, behaviour.failed = false, false, false, false
+  stop_waiting(behaviour)
+  behaviour.thread, behaviour.failed = false, false
   wake_at(state, behaviour, core.clock(state.world) + 1)
+end
+
+---@param ... any
+---@return table
+local function arguments(...)
+  local count = select("#", ...)
+  return count == 0 and NO_ARGUMENTS or { n = count, ... }
+end
+
+---One that has no owner or function yet, and is not due.
+---@return wend.Behaviour
+function behaviours.blank()
+  return setmetatable({
+    owner = false, fn = false, args = NO_ARGUMENTS, _serial = 0, _at = false, _due = math.huge, ended = false,
+    thread = false, awaited = false, sleeper = false, sleep_ticks = 0, sleep_from = 0, failed = false,
+  }, behaviours.metatable)
 end
 
 ---Replaces the behaviour of an agent or of the world.
@@ -49,41 +107,118 @@ end
 ---@param ... any
 function behaviours.set(state, holder, owner, id, fn, ...)
   if fn ~= nil then check.type(fn, "function", "a behaviour") end
-  local old = holder.behaviour
-  local new = fn and {
-    owner = owner, fn = fn, args = { n = select("#", ...), ... }, _serial = id, _at = false, _due = 0, ended = false,
-    thread = false, awaited = false, sleeper = false, failed = false,
-  }
-  if new then
-    state.has_behaviours = true
+  local old, new = holder.behaviour, fn and behaviours.blank()
+  if fn and new then
+    new.owner, new.fn, new.args, new._serial, state.has_behaviours = owner, fn, arguments(...), id, true
     start_over(state, new)
   end
   if old then
-    old.ended, old.awaited = true, false
+    old.ended = true
+    stop_waiting(old)
     heap.remove(state.wakeups, old)
   end
   holder.behaviour = new
 end
 
+---Takes up the wait that a load or a rollback has given it. A coroutine cannot be put back, so it starts again.
+---@param state wend.State
 ---@param behaviour wend.Behaviour
----@param fn any
----@param ... any
----@return boolean goes_on
-local function chain(behaviour, fn, ...)
-  if type(fn) ~= "function" or behaviour.ended then return false end
-  behaviour.fn, behaviour.args = fn, { n = select("#", ...), ... }
-  return true
+function behaviours.take_up(state, behaviour)
+  state.has_behaviours = true
+  if behaviour.thread then return start_over(state, behaviour) end
+  if behaviour.awaited then wait_for(state, behaviour, behaviour.awaited --[[@as wend.Order]]) end
+  if behaviour._due < math.huge then heap.put(state.wakeups, behaviour) end
+end
+
+---@param fn function
+---@return string
+local function place_of(fn)
+  local info = debug.getinfo(fn, "S")
+  return ("%s:%d"):format(info.short_src, info.linedefined)
+end
+
+---@param value any
+---@return wend.State? state That of its world, if it is an order or a group's order.
+local function state_of_order(value)
+  local metatable = getmetatable(value)
+  local kind = type(metatable) == "table" and rawget(metatable, "__name")
+  if kind == "wend.order" then return core.record(value._agent, true).state end
+  return kind == "wend.group_order" and core.state(value._group._world, true) or nil
+end
+
+---The function has returned, so only the line of its definition is known.
+---@param behaviour wend.Behaviour
+---@param format string
+---@param value any
+local function refuse_wait(behaviour, format, value)
+  local fault = format:format(core.describe(value))
+  error(("%s: this function returned a step, but %s"):format(place_of(behaviour.fn), fault), 0)
 end
 
 ---@param state wend.State
 ---@param behaviour wend.Behaviour
+---@param wait any
+---@return boolean waits False if it is for an order that has already ended.
+local function begin_step(state, behaviour, wait)
+  local order, seconds, home = wait, nil, state_of_order(wait)
+  if type(wait) == "number" then
+    order, seconds, home = nil, wait, state
+  elseif not home and type(wait) == "table" and not getmetatable(wait) then
+    order, seconds, home = wait[1], wait[2], state_of_order(wait[1])
+    if not home then refuse_wait(behaviour, "{ order, seconds } must start with an order, got %s", order) end
+    if type(seconds) ~= "number" then refuse_wait(behaviour, "its seconds must be a number, got %s", seconds) end
+  end
+  if not home then refuse_wait(behaviour, "its wait must be an order, seconds or { order, seconds }, got %s", wait) end
+  if home ~= state then refuse_wait(behaviour, "its order belongs to another world", nil) end
+  local is_fine = not seconds or seconds >= 0
+  if not is_fine then refuse_wait(behaviour, "its seconds must be 0 or more, got %s", seconds) end
+  if order and order.status ~= "active" then return false end
+  if order then wait_for(state, behaviour, order) end
+  behaviour._due = math.huge
+  local owner = behaviour.owner --[[@as wend.Agent]]
+  if seconds then fall_asleep(state, behaviour, owner ~= state.world and owner, seconds) end
+  return true
+end
+
+---Acts on what the behaviour's function has returned.
+---@param state wend.State
+---@param behaviour wend.Behaviour
+---@param first any
+---@param ... any
+---@return "ends"|"links"|"waits"
+local function go_on(state, behaviour, first, ...)
+  if behaviour.ended then return "ends" end
+  if type(first) == "function" then
+    behaviour.fn, behaviour.args = first, arguments(...)
+    return "links"
+  end
+  local fn = ...
+  if type(fn) ~= "function" then return "ends" end
+  local args, waits = arguments(select(2, ...)), begin_step(state, behaviour, first)
+  behaviour.fn, behaviour.args = fn, args
+  return waits and "waits" or "links"
+end
+
+---@param state wend.State
+---@param behaviour wend.Behaviour
+---@return boolean is_between_steps Or else it has ended.
 local function perform(state, behaviour)
   local links, linked_at = 0, -1
-  while chain(behaviour, behaviour.fn(behaviour.owner, unpack(behaviour.args, 1, behaviour.args.n))) do
+  repeat
+    local args = behaviour.args
+    local outcome = go_on(state, behaviour, behaviour.fn(behaviour.owner, unpack(args, 1, args.n)))
+    if outcome ~= "links" then return outcome == "waits" end
     local tick = core.clock(state.world)
     links, linked_at = tick == linked_at and links + 1 or 1, tick
-    if links == MOST_LINKS_A_TICK then coroutine.yield() end
-  end
+  until links == MOST_LINKS_A_TICK
+  return true
+end
+
+---The body of a coroutine. Any function may turn out to wait inside, so steps run in one too, and then pass it on.
+---@param state wend.State
+---@param behaviour wend.Behaviour
+local function work(state, behaviour)
+  while perform(state, behaviour) do state, behaviour = coroutine.yield(BETWEEN_STEPS) end
 end
 
 ---@param state wend.State
@@ -94,25 +229,29 @@ local function resume(state, behaviour, tick)
   if state.shared and behaviour.owner ~= state.world and not core.alive(behaviour.owner --[[@as wend.Agent]]) then
     return
   end
-  local thread = behaviour.thread or coroutine.create(perform)
-  behaviour.thread, behaviour.awaited, behaviour.sleeper, behaviour._due = thread, false, false, -1
-  state.running = behaviour
+  local thread = behaviour.thread
+  if not thread then thread, state.spare_thread = state.spare_thread or coroutine.create(work), false end
+  stop_waiting(behaviour)
+  behaviour.thread, behaviour._due, state.running = thread, -1, behaviour
   if state.before_script then state.before_script() end
-  local ok, failure = coroutine.resume(thread, state, behaviour)
+  local ok, result = coroutine.resume(thread, state, behaviour)
   state.running = false
   if not ok then
-    behaviour.failed, behaviour.thread, behaviour.awaited, behaviour.sleeper = true, false, false, false
-    heap.remove(state.wakeups, behaviour) -- The error may be a wait that could not yield.
-    if type(failure) ~= "string" then error(failure, 0) end
+    stop_waiting(behaviour)
+    behaviour.failed, behaviour.thread = true, false
+    wake_at(state, behaviour, math.huge) -- The error may be a wait that could not yield.
+    if type(result) ~= "string" then error(result, 0) end
     local owner = behaviour.owner == state.world and "the world" or tostring(behaviour.owner)
-    error(("%s (in the behaviour of %s)%s"):format(failure, owner, traceback.of(thread)), 0)
-  elseif behaviour.ended then
+    error(("%s (in the behaviour of %s)%s"):format(result, owner, traceback.of(thread)), 0)
+  end
+  if rawequal(result, BETWEEN_STEPS) then behaviour.thread, state.spare_thread = false, thread end
+  if behaviour.ended then
     heap.remove(state.wakeups, behaviour)
-  elseif coroutine.status(thread) == "dead" then
+  elseif behaviour.thread and coroutine.status(thread) == "dead" then
     local holder = behaviour.owner == state.world and state or core.record(behaviour.owner --[[@as wend.Agent]], true)
     holder.behaviour = nil
-  elseif behaviour._due == -1 and not behaviour.awaited then
-    wake_at(state, behaviour, tick + 1) -- A bare coroutine.yield.
+  elseif behaviour._due == -1 then
+    wake_at(state, behaviour, tick + 1) -- A bare coroutine.yield, or too many links.
   end
 end
 
@@ -146,9 +285,8 @@ end
 function behaviours.await(state, order, is_active)
   local behaviour = current(state, "await")
   if not is_active and not behaviour.ended then return end
-  behaviour.awaited = not behaviour.ended and order
-  order._waiters, state.orders_have_scripts = order._waiters or {}, true
-  table.insert(order._waiters, behaviour)
+  if not behaviour.ended then wait_for(state, behaviour, order) end
+  behaviour._due = math.huge
   coroutine.yield()
 end
 
@@ -156,20 +294,10 @@ end
 ---@param order wend.Order|wend.GroupOrder One that has just ended.
 function behaviours.wake_waiters(state, order)
   local tick = core.clock(state.world)
-  for _, behaviour in ipairs(order._waiters --[[@as wend.Behaviour[] ]]) do
+  for behaviour in pairs(order._waiters --[[@as table]]) do
     if behaviour.awaited == order then wake_at(state, behaviour, tick) end
   end
   order._waiters = false
-end
-
----@param state wend.State
----@param behaviour wend.Behaviour
----@param ticks number
----@param scale number
-local function sleep_for(state, behaviour, ticks, scale)
-  local tick = core.clock(state.world)
-  behaviour.sleep_ticks, behaviour.sleep_from = ticks, tick
-  wake_at(state, behaviour, scale > 0 and tick + math.max(1, timers.whole_ticks(ticks / scale)) or math.huge)
 end
 
 ---@param state wend.State
@@ -182,9 +310,7 @@ function behaviours.sleep(state, agent, seconds)
     if agent and behaviour.owner ~= agent and behaviour.owner ~= state.world then
       check.fail("%s cannot sleep in the behaviour of %s", tostring(agent), tostring(behaviour.owner))
     end
-    local _, rate = core.clock(state.world)
-    sleep_for(state, behaviour, (seconds + 0.0) * rate, agent and agent.time_scale or 1)
-    behaviour.sleeper = agent
+    fall_asleep(state, behaviour, agent, seconds)
   end
   coroutine.yield()
 end
@@ -205,27 +331,49 @@ function behaviours.rescale(record, agent, old_scale, new_scale)
   end
 end
 
----Starts again, from the top, each behaviour that has died of an error or whose function is in the set.
+---Starts again, from the top, each behaviour that has died of an error or waits inside a function of the set.
 ---@param state wend.State
 ---@param functions table<function, true>
 function behaviours.restart_where(state, functions)
   local function consider(behaviour)
-    if behaviour and (behaviour.failed or functions[behaviour.fn]) then start_over(state, behaviour) end
+    if behaviour and (behaviour.failed or behaviour.thread and functions[behaviour.fn]) then
+      start_over(state, behaviour)
+    end
   end
   consider(state.behaviour)
   for _, agent in pairs(state.agents) do consider(core.record(agent, true).behaviour) end
+end
+
+---@param behaviour wend.Behaviour
+---@return string place The line at which it waits, or that of the function which comes next.
+local function whereabouts(behaviour)
+  return behaviour.thread and traceback.of(behaviour.thread):match("\n\t(.-:%d+): in") or place_of(behaviour.fn)
+end
+
+---@param state wend.State
+---@return boolean exact Whether no behaviour waits in a coroutine.
+---@return string? message It names the first that does.
+function behaviours.are_exact(state)
+  local function waits_inside(behaviour) return behaviour and behaviour.thread and behaviour ~= state.running end
+  local first = waits_inside(state.behaviour) and state.behaviour
+  for _, agent in pairs(state.has_behaviours and not first and state.agents or {}) do
+    local behaviour = core.record(agent, true).behaviour
+    local is_earlier = waits_inside(behaviour) and (not first or behaviour._serial < first._serial)
+    if is_earlier and core.alive(agent) then first = behaviour end
+  end
+  if not first then return true end
+  return false, ("%s: the behaviour of %s waits in a coroutine, so it starts again after a load or a rollback"):format(
+    whereabouts(first), first.owner == state.world and "the world" or tostring(first.owner))
 end
 
 ---@param behaviour? wend.Behaviour
 ---@return string? description Where it is in the script, and what it waits for.
 function behaviours.describe(behaviour)
   if not behaviour then return nil end
-  local info = debug.getinfo(behaviour.fn, "S")
-  local place = behaviour.thread and traceback.of(behaviour.thread):match("\n\t(.-:%d+): in")
-    or ("%s:%d"):format(info.short_src, info.linedefined)
-  local doing = behaviour.failed and "died of an error" or not behaviour.thread and "about to start"
-    or behaviour.awaited and "awaiting an order" or behaviour._due == -1 and "running" or "sleeping"
-  return ("%s at %s"):format(doing, place)
+  local is_asleep = behaviour.thread or behaviour.sleep_from > 0
+  local doing = behaviour.failed and "died of an error" or behaviour.awaited and "awaiting an order"
+    or behaviour._due == -1 and "running" or is_asleep and "sleeping" or "about to start"
+  return ("%s at %s"):format(doing, whereabouts(behaviour))
 end
 
 return behaviours

@@ -3,6 +3,7 @@ local check = require "wend.check"
 local core = require "wend.core"
 local luassert = require "luassert"
 local say = require "say"
+local rollback_trial = require "wend.scene.checkpoint.trial"
 local timers = require "wend.timers"
 
 local FRAME_SECONDS, DEFAULT_SCALES = 1 / 60, { 1, 0.3, 16, 1000 }
@@ -110,16 +111,24 @@ function assertions.stays_within(agent, area, seconds)
 end
 
 ---@param build fun(): wend.World|wend.Scene
----@param seconds number
----@param scale number
----@param each_frame? fun(world: wend.World, dt: number)
 ---@return wend.World
-local function play(build, seconds, scale, each_frame)
+---@return wend.Scene?
+local function built_by(build)
   local built = build() ---@type any
   local world = type(built) == "table" and built.world or built
   if getmetatable(world) ~= "wend.world" then
     check.fail("the function must return a new world or scene, got %s", core.describe(built))
   end
+  return world, built ~= world and built or nil
+end
+
+---@param build fun(): wend.World|wend.Scene
+---@param seconds number
+---@param scale number
+---@param each_frame? fun(world: wend.World, dt: number)
+---@return wend.World
+local function play(build, seconds, scale, each_frame)
+  local world = built_by(build)
   local state = core.state(world)
   state.last_tick = world.tick + timers.whole_ticks((seconds + 0.0) * world.tick_rate)
   while world.tick < state.last_tick do
@@ -172,6 +181,24 @@ function assertions.same_at_any_time_scale(build, seconds, options)
     end
   end
   return true, expected, "every hash is " .. first:hash()
+end
+
+---Plays a new world unbroken, and another with a rollback at every tick, and compares their hashes and `data`.
+---@param build fun(): wend.World|wend.Scene
+---@param seconds number
+---@return boolean, string, string
+function assertions.survives_rollback(build, seconds)
+  check.type(build, "function", "the first argument")
+  check.seconds(seconds)
+  local built = {}
+  local found = rollback_trial(function()
+    local world, scene = built_by(build)
+    if built[world] then check.fail("the function must return a new world each time") end
+    built[world] = true
+    return scene and scene._run or { world = world, script = {}, hooks = {}, era = {} }
+  end, seconds)
+  return not found, ("the result after %.6g s%%s to survive a rollback at every tick"):format(seconds),
+    found or "it is that of the unbroken run"
 end
 
 local MESSAGE = "assertion.wend.message"

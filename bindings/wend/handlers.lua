@@ -1,6 +1,7 @@
 -- world:on and agent:on.
 local check = require "wend.check"
 local class = require "wend.class"
+local core = require "wend.core"
 
 local handlers = {}
 
@@ -60,6 +61,21 @@ function handlers.add(listeners, event, fn)
   local handler = setmetatable({ _listeners = listeners, _event = event, _fn = fn }, metatable)
   relist(listeners, event, handler)
   return handler
+end
+
+---Goes by the agent's present handlers, because one that a rollback has taken back can still be cancelled.
+---@param agent wend.Agent
+local function tell_agents_waypoints(agent)
+  local listeners = core.record(agent, true).listeners
+  if core.alive(agent) then core.agent_hears_waypoints(agent, listeners and listeners.waypoint ~= nil) end
+end
+
+---@param agent wend.Agent
+---@return wend.Listeners
+function handlers.of_agent(agent)
+  local record = core.record(agent, true)
+  record.listeners = record.listeners or { owner = agent, hears_waypoints = tell_agents_waypoints }
+  return record.listeners
 end
 
 return handlers

@@ -13,6 +13,8 @@ local portals = {}
 ---@field held table<integer, wend.Portal> By id: those that were alive at the last look, kept for their data.
 ---@field known table<string, wend.Portal> By key: those that are alive or may be again. The values are weak.
 ---@field gone table<integer, wend.Portal> By id: the last to have gone. The values are weak.
+---@field copies? table The last that checkpoints made of the grid.
+---@field listed_at? string The grid's hash when a checkpoint last saw to it that each portal has an object.
 
 ---@class wend.PortalOptions
 ---@field seconds? number How long an agent waits, in its own time. Default 0.
@@ -202,6 +204,13 @@ function portals.match(grid)
   for _, portal in pairs(own.known) do
     if not own.held[portal._id] and is_in_grid(portal) then own.held[portal._id] = portal end
   end
+end
+
+---After a rollback: the objects that it holds take the place of any that another branch of play has made.
+---@param grid wend.Grid
+function portals.prefer_held(grid)
+  local own = core.grid_state(grid)
+  for _, portal in pairs(own.held or {}) do own.known[portal._key] = portal end
 end
 
 ---Gives the portals of a grid's copy the data of the original's.

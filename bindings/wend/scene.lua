@@ -1,4 +1,5 @@
 -- A scenario at work: its world and its code.
+local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
@@ -24,6 +25,8 @@ local worlds = require "wend.world"
 ---@field hooks table<string, wend.Handler>
 ---@field warnings string[]
 ---@field seen table<string, string|false> The text of each file when it was last looked at.
+---@field era wend.Era
+---@field scratch? userdata For checkpoints.
 
 ---@class wend.Scene
 ---@field world wend.World Read-only.
@@ -66,7 +69,7 @@ end
 ---@return wend.Run? run
 ---@return string? message Why a save is refused. All else raises.
 local function start(source, options)
-  local run = { hooks = {}, seen = {} }
+  local run = { hooks = {}, seen = {}, era = {} }
   local path, text = "scenario", ""
   if type(source) == "string" then
     run.program = program.load(source, options.read, function(unit, loaded)
@@ -89,11 +92,13 @@ local function start(source, options)
   return run
 end
 
+local function nothing() end
+
 ---@param scene wend.Scene
 ---@param what string
 local function check_between_ticks(scene, what)
   check.type(scene, "table", "self")
-  core.exclusively(scene._run.world, what, traceback.add, function() end)
+  core.exclusively(scene._run.world, what, traceback.add, nothing)
 end
 
 ---Runs the files afresh and makes a new world. If that fails, the old one stays.
@@ -126,6 +131,14 @@ local function look_at_files(run)
   return changed
 end
 
+---@param run wend.Run
+---@param warnings string[] Gets its error, because the new code is already in place.
+local function call_reload_hook(run, warnings)
+  if not run.script.reload then return end
+  local ok, failure = xpcall(run.script.reload, traceback.as_text, run.world)
+  if not ok then warnings[#warnings + 1] = "scenario.reload failed: " .. failure end
+end
+
 ---Runs the changed files again and puts their code to work in the running world. If that fails, nothing changes.
 ---@return true? ok
 ---@return string[]|string warnings_or_message
@@ -134,12 +147,11 @@ function Scene:reload()
   local run = self._run
   if not run.program then return nil, "this scenario is a table, so there is no file to reload" end
   look_at_files(run)
-  local warnings, message = reload(run.program, run.world, function() bind_hooks(run) end)
-  if not warnings then return nil, tostring(message) end
-  if run.script.reload then
-    local ok, failure = xpcall(run.script.reload, traceback.as_text, run.world)
-    if not ok then warnings[#warnings + 1] = "scenario.reload failed: " .. failure end
-  end
+  local warnings, done = reload.run(run.program, run.world, function() bind_hooks(run) end)
+  if not warnings then return nil, tostring(done) end
+  run.era.ended_by, run.era.next = done --[[@as wend.Reloaded]], {}
+  run.era = run.era.next
+  call_reload_hook(run, warnings)
   run.warnings = warnings
   return true, warnings
 end
@@ -159,6 +171,37 @@ end
 function Scene:save()
   check_between_ticks(self, "save")
   return require("wend.scene.save").write(self._run)
+end
+
+---The world with its timers, handlers, orders and steps, and the tables that `data` and their arguments reach.
+---@param old? wend.Checkpoint One to overwrite, which makes less garbage.
+---@return wend.Checkpoint
+function Scene:checkpoint(old)
+  check_between_ticks(self, "take a checkpoint")
+  return (require("wend.scene.checkpoint").take(self._run, old))
+end
+
+---Puts all that back in place, to go back or forward. Objects and tables keep their identity.
+---@param checkpoint wend.Checkpoint
+---@return true
+function Scene:rollback(checkpoint)
+  check_between_ticks(self, "roll back")
+  local run = self._run
+  if require("wend.scene.checkpoint").roll_back(run, checkpoint) then
+    local warnings = {}
+    bind_hooks(run)
+    call_reload_hook(run, warnings)
+    if warnings[1] then run.warnings = warnings end
+  end
+  return true
+end
+
+---Whether no behaviour waits in a coroutine, so that a save or a checkpoint goes on as the unbroken run would.
+---@return boolean exact
+---@return string? message It names the file and line of the first that does.
+function Scene:exact()
+  check.type(self, "table", "self")
+  return behaviours.are_exact(core.state(self._run.world))
 end
 
 local metatable = class {

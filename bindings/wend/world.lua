@@ -35,6 +35,7 @@ require "wend.agent"
 ---@field timers wend.Heap Of wend.Timer.
 ---@field wakeups wend.Heap Of wend.Behaviour.
 ---@field behaviour? wend.Behaviour The world's own.
+---@field spare_thread? thread|false A coroutine that the last step left idle.
 ---@field running wend.Behaviour|false
 ---@field observer? fun(world: wend.World): number The command's: called after a tick, it returns when next to be.
 ---@field observer_due number
@@ -168,8 +169,8 @@ function World:every(seconds, fn, ...) return (timers.start(self, true, seconds,
 ---@return wend.Handler
 function World:on(event, fn) return (handlers.add(core.state(self).listeners, event, fn)) end
 
----Starts `fn(world, ...)` as a coroutine after the next tick, in place of the world's last behaviour.
----@param fn? fun(world: wend.World, ...: any): function?, any? Nil only ends the last one.
+---Starts `fn(world, ...)` after the next tick, in place of the world's last behaviour. See `agent:behave`.
+---@param fn? fun(world: wend.World, ...: any): (wend.Wait|function)?, any?, any? Nil only ends the last one.
 ---@param ... any
 function World:behave(fn, ...)
   local state = core.state(self)

@@ -11,17 +11,27 @@ uint64_t wend_world_hash(const wend_world *world)
     return wd_mix(walk.hash);
 }
 
-wend_status wend_world_snapshot(wend_world *world, void *buffer, size_t capacity, size_t *size)
+static wend_status write_snapshot(wend_world *world, void *buffer, size_t capacity, size_t *size, bool is_apart)
 {
     if (!size || (!buffer && capacity > 0)) return WEND_BAD_ARGUMENT;
     *size = 0;
     if (world->state.phase > 0) return WEND_MID_TICK;
-    wd_walk walk = {.mode = WD_WRITING, .writer = wd_begin_snapshot(buffer, capacity)};
+    wd_walk walk = {.mode = WD_WRITING, .writer = wd_begin_snapshot(buffer, capacity), .keeps_cells_apart = is_apart};
     wd_walk_world(&walk, world, world);
     WD_TRY(walk.status);
     wend_status status = wd_end_snapshot(&walk.writer, world->kernels->checksum);
     *size = walk.writer.size;
     return status;
+}
+
+wend_status wend_world_snapshot(wend_world *world, void *buffer, size_t capacity, size_t *size)
+{
+    return write_snapshot(world, buffer, capacity, size, false);
+}
+
+wend_status wend_world_snapshot_apart(wend_world *world, void *buffer, size_t capacity, size_t *size)
+{
+    return write_snapshot(world, buffer, capacity, size, true);
 }
 
 wend_status wend_world_compare(wend_world *world, wend_world *other, char *text, size_t size)
@@ -43,10 +53,15 @@ wend_status wend_world_compare(wend_world *world, wend_world *other, char *text,
     return wd_end_walk(&ours);
 }
 
-static wend_status read_into(wend_world *fresh, wend_world *world, wd_reader sections, uint64_t version)
+static wend_status read_into(wend_world *fresh, wend_world *world, wd_reader sections, uint64_t version,
+                             wd_reader cells)
 {
-    wd_walk walk = {
-        .mode = WD_READING, .heap = &fresh->state.store.heap, .sections = sections, .sift = world->kernels->sift};
+    wd_walk walk = {.mode = WD_READING,
+                    .heap = &fresh->state.store.heap,
+                    .sections = sections,
+                    .sift = world->kernels->sift,
+                    .keeps_cells_apart = cells.at != NULL,
+                    .cells = cells};
     wd_array upgraded = {0};
     if (version < WEND_SNAPSHOT_VERSION) wd_walk_on(&walk, wd_upgrade(walk.heap, &walk.sections, &upgraded));
     if (walk.status == WEND_OK) wd_walk_world(&walk, fresh, world);
@@ -54,7 +69,8 @@ static wend_status read_into(wend_world *fresh, wend_world *world, wd_reader sec
     return wd_end_walk(&walk);
 }
 
-wend_status wend_world_restore(wend_world *world, const void *snapshot, size_t size, wend_world **past)
+wend_status wend_world_restore_apart(wend_world *world, const void *snapshot, size_t size, const void *cells,
+                                     size_t cells_size, wend_world **past)
 {
     if (past) *past = NULL;
     if (!snapshot && size > 0) return WEND_BAD_ARGUMENT;
@@ -66,7 +82,7 @@ wend_status wend_world_restore(wend_world *world, const void *snapshot, size_t s
     def.allocator = world->state.store.heap.allocator;
     wend_world *other;
     WD_TRY(wend_world_create(&def, &other));
-    wend_status status = read_into(other, world, sections, version);
+    wend_status status = read_into(other, world, sections, version, (wd_reader){cells, cells_size});
     if (status != WEND_OK) {
         wend_world_destroy(other);
         return status;
@@ -77,6 +93,11 @@ wend_status wend_world_restore(wend_world *world, const void *snapshot, size_t s
     else
         wend_world_recycle(world, other);
     return WEND_OK;
+}
+
+wend_status wend_world_restore(wend_world *world, const void *snapshot, size_t size, wend_world **past)
+{
+    return wend_world_restore_apart(world, snapshot, size, NULL, 0, past);
 }
 
 void wend_world_recycle(wend_world *world, wend_world *past)

@@ -37,6 +37,8 @@ typedef struct wd_walk {
     wd_writer writer;
     wd_reader sections;
     wd_sift_kernel *sift;
+    bool keeps_cells_apart; ///< The grid's cells are not in the snapshot. When reading, they are in `cells`.
+    wd_reader cells;
 
     // The open table.
     const char *name;

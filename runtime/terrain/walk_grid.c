@@ -1,5 +1,7 @@
 // The state of a world's grid. It is read in place, which keeps its address and what it knows for searches.
+#include "base/random.h"
 #include "terrain/grid.h"
+#include "wend/snapshot.h"
 
 #define SHAPE(F)                                                                                                       \
     F(int, width, 0, WD_UP_TO(WEND_MAX_GRID_SIDE)) /* 0 if there is no grid. */                                        \
@@ -13,6 +15,7 @@ WD_RECORD(grid_shape, SHAPE)
 
 #define COSTS WD_VALUES(float, cost, 1, WD_UNCHECKED)
 #define TERRAINS WD_VALUES(uint8_t, terrain, 0, WD_UNCHECKED)
+#define DIGEST WD_VALUES(uint64_t, digest, 0, WD_ANY)
 static const char *const RULES[] = {"terrain", "class", "class.cost", "portal"};
 static const char *const OLD_RULES[] = {"old.terrain", "old.class", "old.class.cost", "old.portal"};
 
@@ -22,6 +25,8 @@ typedef struct stored_grid {
     wend_grid_def def;
     wd_rules rules, old_rules;
     wd_array journal;
+    bool is_apart;
+    uint64_t digest; ///< Of the cells, if they are apart.
     const char *costs;
     const uint8_t *terrains; ///< NULL if it has none.
     int first, last;         ///< The rows that differ from the present grid's.
@@ -47,8 +52,16 @@ static bool has_row(const wend_grid *grid, const stored_grid *stored, int y)
                    width);
 }
 
+static bool has_all_cells(const wend_grid *grid, const stored_grid *stored)
+{
+    for (size_t terrain = stored->rules.lists[WD_TERRAINS].count + 1; terrain <= WEND_MAX_TERRAINS; terrain++)
+        if (grid->terrain_counts[terrain] > 0) return false;
+    return wd_has_shape(grid, &stored->def) && grid->digest == stored->digest;
+}
+
 static wend_status check_cells(const wend_grid *grid, stored_grid *stored)
 {
+    if (stored->is_apart && has_all_cells(grid, stored)) return WEND_OK;
     size_t terrains = stored->rules.lists[WD_TERRAINS].count, width = (size_t)stored->shape.width;
     bool trusts_rows = wd_has_shape(grid, &stored->def) && grid->rules.lists[WD_TERRAINS].count <= terrains;
     for (int y = 0; y < stored->shape.height; y++) {
@@ -100,6 +113,30 @@ static void take_over(wend_grid *grid, const stored_grid *stored)
     grid->has_old_rules = stored->shape.has_old_rules;
 }
 
+static wend_status find_cells(wd_walk *walk, stored_grid *stored, size_t area)
+{
+    if (wd_open_table(walk, "grid.terrain", TERRAINS) > 0) stored->terrains = (const uint8_t *)wd_take_rows(walk, area);
+    // The rows of a table that had to be converted last only until the next is opened.
+    WD_REQUIRE(!stored->terrains || walk->source != walk->converted.items);
+    wd_open_table(walk, "grid.cost", COSTS);
+    stored->costs = wd_take_rows(walk, area);
+    return wd_sound_if(stored->costs != NULL);
+}
+
+// As wend_grid_copy_cells lays them out: the digest, the costs, and the terrains if any cell has one.
+static wend_status find_cells_apart(wd_walk *walk, stored_grid *stored, size_t area)
+{
+    const size_t plain_size = sizeof stored->digest + area * sizeof(float), size = walk->cells.left;
+    wd_walk_table(walk, "grid.digest", DIGEST, &stored->digest, 1);
+    WD_TRY(walk->status);
+    WD_REQUIRE(size == plain_size || size == plain_size + area);
+    WD_REQUIRE(memcmp(walk->cells.at, &stored->digest, sizeof stored->digest) == 0);
+    stored->is_apart = true;
+    stored->costs = walk->cells.at + sizeof stored->digest;
+    stored->terrains = size > plain_size ? (const uint8_t *)walk->cells.at + plain_size : NULL;
+    return WEND_OK;
+}
+
 static wend_status read_grid(wd_walk *walk, wend_grid **out, stored_grid *stored, wd_view_opener opener)
 {
     const grid_shape *shape = &stored->shape;
@@ -110,12 +147,7 @@ static wend_status read_grid(wd_walk *walk, wend_grid **out, stored_grid *stored
     const wd_array *portals = &stored->rules.lists[WD_PORTALS];
     WD_REQUIRE(portals->count == 0 || WD_ITEMS(wd_portal, *portals)[portals->count - 1].id <= shape->last_portal);
     stored->rules.last_portal = shape->last_portal;
-    if (wd_open_table(walk, "grid.terrain", TERRAINS) > 0) stored->terrains = (const uint8_t *)wd_take_rows(walk, area);
-    // The rows of a table that had to be converted last only until the next is opened.
-    WD_REQUIRE(!stored->terrains || walk->source != walk->converted.items);
-    wd_open_table(walk, "grid.cost", COSTS);
-    stored->costs = wd_take_rows(walk, area);
-    if (!stored->costs) return WEND_UNSOUND_SNAPSHOT;
+    WD_TRY(walk->keeps_cells_apart ? find_cells_apart(walk, stored, area) : find_cells(walk, stored, area));
     stored->def = (wend_grid_def){shape->width,    shape->height,   shape->cell,
                                   shape->origin.x, shape->origin.y, walk->heap->allocator};
     stored->first = shape->height;
@@ -132,8 +164,8 @@ static wend_status read_grid(wd_walk *walk, wend_grid **out, stored_grid *stored
 static void walk_cells(wd_walk *walk, wend_grid *grid)
 {
     size_t area = wd_area_of(&grid->cells);
-    if (walk->mode == WD_HASHING) {
-        wd_walk_table(walk, "grid", WD_VALUES(uint64_t, digest, 0, WD_ANY), &grid->digest, 1);
+    if (walk->mode == WD_HASHING || walk->keeps_cells_apart) {
+        wd_walk_table(walk, walk->keeps_cells_apart ? "grid.digest" : "grid", DIGEST, &grid->digest, 1);
         return;
     }
     wd_walk_table(walk, "grid.cost", COSTS, grid->cells.costs, area);
@@ -162,4 +194,29 @@ void wd_walk_grid(wd_walk *walk, wend_grid **grid, wd_view_opener opener)
     WD_FREE_ARRAYS(walk->heap, &stored.journal);
     wd_free_rules(walk->heap, &stored.rules);
     wd_free_rules(walk->heap, &stored.old_rules);
+}
+
+wend_status wend_grid_copy_cells(const wend_grid *grid, void *buffer, size_t capacity, size_t *size)
+{
+    if (!size || (!buffer && capacity > 0)) return WEND_BAD_ARGUMENT;
+    const size_t area = wd_area_of(&grid->cells), plain_size = sizeof grid->digest + area * sizeof(float);
+    *size = plain_size + (grid->terrain_counts[0] < area ? area : 0);
+    if (!buffer || *size > capacity) return WEND_SMALL_BUFFER;
+    memcpy(buffer, &grid->digest, sizeof grid->digest);
+    wd_copy((char *)buffer + sizeof grid->digest, grid->cells.costs, area * sizeof(float));
+    if (*size > plain_size) wd_copy((char *)buffer + plain_size, grid->cells.terrains, area);
+    return WEND_OK;
+}
+
+uint64_t wend_grid_cells_hash(const wend_grid *grid)
+{
+    const wd_cells *cells = &grid->cells;
+    const double shape[] = {cells->width, cells->height, cells->cell, cells->origin.x, cells->origin.y};
+    return wd_mix(wd_digest(grid->digest, shape, sizeof shape));
+}
+
+uint64_t wend_grid_hash(const wend_grid *grid)
+{
+    const uint64_t rules[] = {grid->rules.digest, grid->rules.last_portal};
+    return wd_mix(wd_digest(wend_grid_cells_hash(grid), rules, sizeof rules));
 }

@@ -2,22 +2,12 @@ local contents_of = require "spec.support.contents_of"
 local damage = require "spec.support.damage"
 local new_dice = require "spec.support.dice"
 local new_sandbox = require "spec.support.sandbox"
+local save_bytes = require "spec.support.save_bytes"
 local wend = require "wend"
-local zlib = require "zlib"
 
 local SCENARIO = "spec/fixtures/save.lua"
 
-local function u32(number)
-  local text = ""
-  for _ = 1, 4 do text, number = text .. string.char(math.floor(number % 256)), math.floor(number / 256) end
-  return text
-end
-
--- Makes the size and checksum good, with zlib's Adler-32 rather than wend's.
-local function sealed(text)
-  text = text:sub(1, 12) .. u32(#text) .. text:sub(17, -5)
-  return text .. u32(zlib.adler32()(text))
-end
+local sealed, u32 = save_bytes.sealed, save_bytes.u32
 
 local function load(text) return wend.scenario(SCENARIO, { from = text }) end
 
@@ -36,7 +26,7 @@ describe("the save format", function()
     good = assert(scene:save())
   end)
 
-  for version = 1, 3 do
+  for version = 1, 4 do
     it(("of version %d still opens, and goes on"):format(version), function()
       local scene = assert(load(contents_of(("spec/fixtures/version%d.save"):format(version))))
       local world, hero = scene.world, scene.script.hero()
@@ -52,7 +42,7 @@ describe("the save format", function()
     end)
   end
 
-  for version = 2, 3 do
+  for version = 2, 4 do
     it(("of version %d keeps group orders in every state, also through another save"):format(version), function()
       local function load_groups(text) return assert(wend.scenario("spec/fixtures/groups.lua", { from = text })) end
       local first = load_groups(contents_of(("spec/fixtures/groups%d.save"):format(version)))
@@ -102,7 +92,7 @@ describe("the save format", function()
   end)
 
   it("refuses a newer version by number, and what is no save", function()
-    assert.matches("version 4, from a newer wend", refusal(sealed(good:sub(1, 8) .. u32(4) .. good:sub(13))))
+    assert.matches("version 5, from a newer wend", refusal(sealed(good:sub(1, 8) .. u32(5) .. good:sub(13))))
     assert.matches("not a wend save", refusal "return os.exit()")
     assert.matches("not a wend save", refusal(wend.world():snapshot()))
     assert.error_matches(function() load(7) end, "from must be a string")

@@ -1,4 +1,5 @@
 local maps = require "spec.support.maps"
+local sealed = require("spec.support.save_bytes").sealed
 local wend = require "wend"
 
 local picture = maps.picture
@@ -81,17 +82,13 @@ describe("a map that setup loaded, in a scene that goes on from a save,", functi
   end)
 
   it("cannot be made to name a file outside that folder", function()
-    local format = require "wend.scene.save.format"
     local good = assert(start(KEEP_MAP, "game/maps/"):save())
-    for _, path in ipairs { "../a.tmx", "maps/../../a.tmx", "..\\a.tmx", "/a.tmx", "C:a.tmx" } do
-      for _, at in ipairs { 1, 5 } do
-        local snapshot, records = format.read(good)
-        for id, record in ipairs(records) do
-          record.id = id
-          if record.kind == "map_file" then record[at] = path end
-        end
-        local _, message = wend.scenario("game/main.lua", { read = read, from = format.write(snapshot, records) })
-        assert.matches("is outside the folder", message)
+    local name = "maps/level.tmx"
+    local first = assert(good:find(name, 1, true))
+    for _, path in ipairs { "../a.tmx", "maps/../../a", "..\\a.tmx", "/a.tmx", "C:a.tmx" } do
+      for _, at in ipairs { first, (assert(good:find(name, first + 1, true))) } do
+        local text = sealed(good:sub(1, at - 1) .. path .. ("x"):rep(#name - #path) .. good:sub(at + #name))
+        assert.matches("is outside the folder", (select(2, wend.scenario("game/main.lua", { read = read, from = text }))))
       end
     end
   end)

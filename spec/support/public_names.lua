@@ -18,7 +18,7 @@ local SAMPLES = {
   Grid = grid, Path = wend.path { 0, 0, 1, 1 }, Zone = zone, Tracks = tracks, Track = tracks:add(0, 0),
   Timer = world:after(1, nothing), Handler = world:on("arrive", nothing), SnapshotBuffer = wend.snapshot_buffer(),
   Scene = assert(wend.scenario {}), Map = assert(wend.load_map "scripts/guards.tmx"), Link = new_link(),
-  Portal = grid:portal(0, 0, 3, 3),
+  Portal = grid:portal(0, 0, 3, 3), Checkpoint = assert(wend.scenario {}):checkpoint(),
 }
 -- What calls return besides: plain tables.
 local RECORDS = { MapLayer = true, MapObject = true, RoutePoint = true, Scenario = true, TracksStats = true }

@@ -10,6 +10,32 @@ local core = {}
 ---@return integer size
 function core.snapshot(world, scratch) end
 
+---@param world wend.World
+---@param scratch? userdata|false
+---@return userdata scratch A snapshot without the cells of the grid.
+---@return integer size
+function core.snapshot_apart(world, scratch) end
+
+---@param grid wend.Grid
+---@param scratch? userdata|false
+---@return userdata scratch
+---@return integer size
+function core.copy_cells(grid, scratch) end
+
+---@param grid wend.Grid
+---@return string of_cells
+---@return string of_all
+function core.grid_hashes(grid) end
+
+---@param world wend.World
+---@param other wend.World
+---@return string? difference
+function core.compare(world, other) end
+
+---@param tracks wend.Tracks
+---@param id integer 0 closes the object, but no set.
+function core.bind_tracks(tracks, id) end
+
 ---@param bytes string|userdata
 ---@param size integer
 ---@return string
@@ -19,9 +45,11 @@ function core.snapshot_string(bytes, size) end
 ---@param bytes string|userdata
 ---@param size integer
 ---@param sets table<integer, wend.Tracks>
+---@param cells? userdata|false For a snapshot that lacks them.
+---@param cells_size? integer
 ---@return wend.World? past
 ---@return string? message
-function core.restore(world, bytes, size, sets) end
+function core.restore(world, bytes, size, sets, cells, cells_size) end
 
 ---@param world wend.World
 ---@param other wend.World
@@ -47,7 +75,7 @@ function core.revive(agent) end
 
 ---@param agent wend.Agent
 ---@param past wend.World
----@return string[] tags
+---@return string[]? tags Nil if it counts as despawned already.
 function core.bury(agent, past) end
 
 ---@param world wend.World

@@ -186,14 +186,16 @@ function SceneMaps:undo()
   self.loaded, self.newest, self.stage = stage.earlier, stage.newest, nil
 end
 
+---@return wend.StagedMap[] updated
 function SceneMaps:commit()
-  local stage, all, watched = assert(self.stage), self.loaded, self.watched
+  local stage, all, watched, updated = assert(self.stage), self.loaded, self.watched, {}
   self.loaded, self.watched, self.stage = {}, {}, nil
   for _, loaded in ipairs(all) do
     local staged = stage.maps[loaded]
     if staged then
       loaded.options, loaded.texts = staged.options, staged.texts
-      update.grid(staged.grid, staged.before, staged.after)
+      update.grid(staged.grid, staged.before, staged.after:clone())
+      updated[#updated + 1] = staged
     end
     if not stage.dropped[loaded] then
       table.insert(self.loaded, loaded)
@@ -202,6 +204,7 @@ function SceneMaps:commit()
       self.newest[loaded.path] = nil
     end
   end
+  return updated
 end
 
 ---@param path string

@@ -10,6 +10,14 @@ local match = require "wend.scene.match"
 local stage = require "wend.scene.stage"
 local swapping = require "wend.scene.swap"
 
+local reload = {}
+
+---What a reload did, so that it can be done again to a world that has been rolled back.
+---@class wend.Reloaded
+---@field replacement table<any, any>
+---@field metatables table<table, table>
+---@field maps wend.StagedMap[]
+
 ---@param cells wend.Cell[]
 ---@return table<string, wend.Cell|false> by_key By owner and name, and by name alone unless that is ambiguous.
 local function key_cells(cells)
@@ -82,7 +90,7 @@ local UNDER_WAY = "a behaviour is waiting inside '%s', so that call still runs i
 ---@param program wend.Program
 ---@param state wend.State
 ---@param swap wend.Swap
----@param on_function fun(fn: function, source: string)
+---@param on_function? fun(fn: function, source: string)
 local function swap_everywhere(program, state, swap, on_function)
   local in_use, names, own = { state }, {}, {}
   for _, unit in ipairs(program.units) do
@@ -102,6 +110,13 @@ local function swap_everywhere(program, state, swap, on_function)
   swapping.walk_threads(swap) -- No warnings: a behaviour's own closures are as new as its code.
 end
 
+---@param replacement table<any, any>
+---@param metatables table<table, table>
+---@return wend.Swap
+local function new_swap(replacement, metatables)
+  return { replacement = replacement, metatables = metatables, sources = {}, visited = {}, threads = {}, running = {} }
+end
+
 ---On Lua 5.4, a hook such as the command's watch for endless loops slows every instruction of its coroutine.
 ---@param fn function
 ---@param ... any
@@ -116,9 +131,10 @@ end
 ---@param state wend.State
 ---@param list wend.Staged[]
 ---@param bind_hooks fun()
+---@param done wend.Reloaded Gets the replacements.
 ---@return string[] warnings
-local function commit(program, state, list, bind_hooks)
-  local swap = { replacement = {}, metatables = {}, sources = {}, visited = {}, threads = {}, running = {} }
+local function commit(program, state, list, bind_hooks, done)
+  local swap = new_swap(done.replacement, done.metatables)
   local edited = match(list, swap)
   local reloaded, old_names, old_owners, fresh = {}, {}, {}, {}
   for _, staged in ipairs(list) do
@@ -156,12 +172,25 @@ end
 ---@param world wend.World
 ---@param bind_hooks fun() Called once the scenario's table has its new fields.
 ---@return string[]? warnings
----@return string? message
-return function(program, world, bind_hooks)
+---@return string|wend.Reloaded message_or_what_it_did
+function reload.run(program, world, bind_hooks)
   local list, warnings = stage(program)
   if not list then return nil, tostring(warnings) end
   ---@cast warnings string[]
-  if program.maps then program.maps:commit() end
-  for _, warning in ipairs(commit(program, core.state(world), list, bind_hooks)) do table.insert(warnings, warning) end
-  return warnings
+  local done = { replacement = {}, metatables = {}, maps = program.maps and program.maps:commit() or {} }
+  for _, warning in ipairs(commit(program, core.state(world), list, bind_hooks, done)) do
+    table.insert(warnings, warning)
+  end
+  return warnings, done
 end
+
+---Swaps the old code that a rollback has brought back.
+---@param program wend.Program
+---@param state wend.State
+---@param replacement table<any, any>
+---@param metatables table<table, table>
+function reload.swap_again(program, state, replacement, metatables)
+  call_unhooked(swap_everywhere, program, state, new_swap(replacement, metatables))
+end
+
+return reload

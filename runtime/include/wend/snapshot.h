@@ -3,6 +3,7 @@
 #define WEND_SNAPSHOT_H
 
 #include "event.h"
+#include "grid.h"
 #include "query.h"
 #include "track.h"
 #include "world.h"
@@ -27,6 +28,22 @@ WEND_API wend_status wend_world_restore(wend_world *world, const void *snapshot,
 /// Destroys `past`, but `world` keeps the memory of its agents, if that is at most 16 MiB, to read the next snapshot
 /// into. A restore with no `past` does this itself. NULL is allowed.
 WEND_API void wend_world_recycle(wend_world *world, wend_world *past);
+
+// For rollback, the cells of a grid can be kept apart, so that many snapshots share one copy of them. Neither part is
+// for a file.
+
+/// As wend_world_snapshot, without the cells of the world's grid.
+WEND_API wend_status wend_world_snapshot_apart(wend_world *world, void *buffer, size_t capacity, size_t *size);
+/// Writes a grid's cells, and their length to `*size`, as wend_world_snapshot does.
+WEND_API wend_status wend_grid_copy_cells(const wend_grid *grid, void *buffer, size_t capacity, size_t *size);
+/// As wend_world_restore, with a copy of the cells that the grid had then; NULL if there was no grid. It reads them
+/// only if the grid's differ.
+WEND_API wend_status wend_world_restore_apart(wend_world *world, const void *snapshot, size_t size, const void *cells,
+                                              size_t cells_size, wend_world **past);
+/// Of a grid's shape and cells, in constant time. While it stays the same, so does a copy of the cells.
+WEND_API uint64_t wend_grid_cells_hash(const wend_grid *grid);
+/// Likewise, and also of its terrains, classes and portals.
+WEND_API uint64_t wend_grid_hash(const wend_grid *grid);
 
 /// Describes the first difference between the states of two worlds, such as "agent 12: speed is 4, and 3.5 in the
 /// other", in up to `size` bytes. The text is empty if there is none, and then their hashes are equal.

@@ -2,8 +2,8 @@
 local fault = require "wend.map.fault"
 
 local byte, char, floor = string.byte, string.char, math.floor
-local pack, unpack_bytes = rawget(string, "pack"), rawget(string, "unpack") -- Lua 5.4 only.
-local frexp, ldexp = rawget(math, "frexp"), rawget(math, "ldexp")
+local unpack_bytes = rawget(string, "unpack") -- Lua 5.4 only.
+local ldexp = rawget(math, "ldexp")
 
 local WORD, SIGN, EXPONENT_UNIT, MAX_EXPONENT = 4294967296, 2147483648, 1048576, 2047
 
@@ -15,47 +15,9 @@ function bytes.u32(number)
   return char(number % 256, floor(number / 256) % 256, floor(number / 65536) % 256, floor(number / 16777216))
 end
 
----@param number integer
----@return string
-function bytes.i64(number)
-  if pack then return pack("<i8", number) end
-  return bytes.u32(number % WORD) .. bytes.u32(floor(number / WORD) % WORD)
-end
-
----@param number number
----@return string
-function bytes.f64(number)
-  if number ~= number then return "\0\0\0\0\0\0\248\127" end
-  if pack then return pack("<d", number) end
-  local size, exponent, fraction = math.abs(number), MAX_EXPONENT, 0
-  if size < 2 ^ -1022 then
-    exponent, fraction = 0, ldexp(size, 1074)
-  elseif size < math.huge then
-    fraction, exponent = frexp(size)
-    exponent, fraction = exponent + 1022, (fraction * 2 - 1) * 2 ^ 52
-  end
-  local sign = (number < 0 or 1 / number < 0) and SIGN or 0
-  return bytes.u32(fraction % WORD) .. bytes.u32(sign + exponent * EXPONENT_UNIT + floor(fraction / WORD))
-end
-
 ---@param text string
 ---@return string
 function bytes.text(text) return bytes.u32(#text) .. text end
-
----@param text string
----@param last integer
----@return integer checksum The Adler-32 of the text up to there.
-function bytes.adler32(text, last)
-  local low, high = 1, 0
-  for first = 1, last, 65536 do -- Few enough that the sums stay exact.
-    for at = first, math.min(first + 65535, last) do
-      low = low + byte(text, at)
-      high = high + low
-    end
-    low, high = low % 65521, high % 65521
-  end
-  return high * 65536 + low
-end
 
 ---Reads forwards, and raises a fault rather than pass the end.
 ---@class wend.ByteReader
@@ -87,7 +49,7 @@ end
 
 ---@return integer
 function Reader:i64()
-  if pack then return (unpack_bytes("<i8", self.source, self:skip(8))) end
+  if unpack_bytes then return (unpack_bytes("<i8", self.source, self:skip(8))) end
   local low, high = self:u32(), self:u32()
   high = (high >= SIGN and high - WORD or high) * WORD
   if (high + low) - high ~= low then fault.raise("it holds an integer beyond 2^53, which LuaJIT would round") end
@@ -96,7 +58,7 @@ end
 
 ---@return number
 function Reader:f64()
-  if pack then return (unpack_bytes("<d", self.source, self:skip(8))) end
+  if unpack_bytes then return (unpack_bytes("<d", self.source, self:skip(8))) end
   local low, high = self:u32(), self:u32()
   local sign, exponent = high >= SIGN and -1 or 1, floor(high % SIGN / EXPONENT_UNIT)
   local fraction = high % EXPONENT_UNIT * WORD + low

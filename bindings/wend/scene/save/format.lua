@@ -1,42 +1,26 @@
 -- A save's bytes: named sections, one of which is a flat list of records. docs/formats.md describes them.
 local bytes = require "wend.scene.save.bytes"
+local core = require "wend.core"
 local fault = require "wend.map.fault"
+local kinds = require "wend.scene.kinds"
 
-local MAGIC, VERSION, HEADER_BYTES, CHECKSUM_BYTES = "WENDSAVE", 3, 16, 4
+local MAGIC, VERSION, HEADER_BYTES, CHECKSUM_BYTES = "WENDSAVE", 4, 16, 4
 local MAX_BYTES, MAX_RECORDS = 2 ^ 30, 2 ^ 24
-local NIL, FALSE, TRUE, SMALL, INTEGER, FLOAT, STRING, REFERENCE = 0, 1, 2, 3, 4, 5, 6, 7
+local NIL, TRUE, SMALL, INTEGER, FLOAT, STRING, REFERENCE = 0, 2, 3, 4, 5, 6, 7
 
-local char = string.char
-
----An object. Each of its `n` values is nil, a boolean, a number, a string or another record.
+---An object. A value is nil, a boolean, a number, a string or another record.
 ---@class wend.SaveRecord
 ---@field kind string
----@field n integer
----@field id? integer Its place in the list, when it is written.
----@field object? any What it stands for.
----@field holder? wend.SaveRecord The record through which it was first reached, for messages.
----@field key? any Where in that.
+---@field saved table<string, any> Values, and lists of them with their length in `n`, by the names of their fields.
+---@field object? any What it stands for, once a load has made that.
+---@field n integer Up to format 3, it is a list of so many values.
 ---@field [integer] any
 
 local format = {}
 
----@param number number
+---@param text string
 ---@return boolean
-local function is_integer(number)
-  if math.type then return math.type(number) == "integer" end
-  return number % 1 == 0 and math.abs(number) <= 2 ^ 53 and 1 / number ~= -math.huge
-end
-
----@param value any
----@return string
-local function encode(value)
-  local kind = type(value)
-  if kind == "string" then return char(STRING) .. bytes.text(value) end
-  if kind == "table" then return char(REFERENCE) .. bytes.u32(value.id) end
-  if kind ~= "number" then return char(value == nil and NIL or value and TRUE or FALSE) end
-  if not is_integer(value) then return char(FLOAT) .. bytes.f64(value) end
-  return value >= 0 and value < 2 ^ 32 and char(SMALL) .. bytes.u32(value) or char(INTEGER) .. bytes.i64(value)
-end
+function format.is_save(text) return text:sub(1, #MAGIC) == MAGIC end
 
 ---@param size number
 ---@param records number
@@ -44,26 +28,38 @@ local function check_limits(size, records)
   if size > MAX_BYTES then fault.raise("it is larger than the limit of 1 GiB for a save") end
   if records > MAX_RECORDS then fault.raise("it has more than the limit of 16 million objects for a save") end
 end
+format.check_limits = check_limits
+
+---@return string section The name of each kind, and those of its fields.
+local function list_kinds()
+  local values = {}
+  for _, kind in ipairs(kinds.all) do
+    values[#values + 1] = kind.name
+    values[#values + 1] = #kind.saved
+    for _, field in ipairs(kind.saved) do
+      values[#values + 1] = field.name
+      values[#values + 1] = field.list == true
+    end
+  end
+  return core.snapshot_string(core.encode(values, 1, #values, {}, {}, {}, false, 0))
+end
 
 ---@param snapshot string
----@param records wend.SaveRecord[]
+---@param records string
+---@param count integer
 ---@return string
-function format.write(snapshot, records)
-  local parts, size = { bytes.u32(#records) }, #snapshot
-  for _, record in ipairs(records) do
-    local values = { bytes.text(record.kind), bytes.u32(record.n) }
-    for at = 1, record.n do values[at + 2] = encode(record[at]) end
-    parts[#parts + 1] = table.concat(values)
-    size = size + #parts[#parts]
-    check_limits(size, #records)
-  end
-  local sections = table.concat {
-    bytes.text "snapshot", bytes.text(snapshot), bytes.text "objects", bytes.text(table.concat(parts)),
+function format.write(snapshot, records, count)
+  local parts = {
+    "", bytes.text "snapshot", bytes.u32(#snapshot), snapshot, bytes.text "kinds", bytes.text(list_kinds()),
+    bytes.text "objects", bytes.u32(4 + #records), bytes.u32(count), records,
   }
-  size = HEADER_BYTES + #sections + CHECKSUM_BYTES
-  check_limits(size, #records)
-  local text = MAGIC .. bytes.u32(VERSION) .. bytes.u32(size) .. sections
-  return text .. bytes.u32(bytes.adler32(text, #text))
+  local size, sum = HEADER_BYTES + CHECKSUM_BYTES, 1
+  for _, part in ipairs(parts) do size = size + #part end
+  check_limits(size, count)
+  parts[1] = MAGIC .. bytes.u32(VERSION) .. bytes.u32(size)
+  for _, part in ipairs(parts) do sum = core.adler32(part, #part, sum) end
+  parts[#parts + 1] = bytes.u32(sum)
+  return table.concat(parts)
 end
 
 ---@param text string
@@ -81,7 +77,7 @@ local function read_sections(text)
   local size = reader:u32()
   if size > #text then fault.raise("it is cut short: %d bytes of %d", #text, size) end
   local is_whole = version > 0 and size == #text and last >= HEADER_BYTES
-  if not is_whole or text:sub(last + 1) ~= bytes.u32(bytes.adler32(text, last)) then
+  if not is_whole or text:sub(last + 1) ~= bytes.u32(core.adler32(text, last, 1)) then
     fault.raise("it is damaged: its size or checksum is wrong")
   end
   while reader.at <= last do
@@ -108,6 +104,59 @@ local function decode(reader, record_at)
   return tag == TRUE
 end
 
+---@param reader wend.ByteReader
+---@return integer
+local function read_count(reader)
+  if reader:u8() ~= SMALL then fault.raise("it is damaged: a count is not a whole number") end
+  return reader:u32()
+end
+
+---@param reader wend.ByteReader
+---@return string
+local function read_name(reader)
+  if reader:u8() ~= STRING then fault.raise("it is damaged: a name is not a string") end
+  return reader:text()
+end
+
+---@param section string
+---@return { name: string, [integer]: { name: string, is_list: boolean } }[] layouts
+local function read_kinds(section)
+  local reader, layouts = bytes.reader(section), {}
+  while reader:left() > 0 do
+    local layout = { name = read_name(reader) }
+    for at = 1, read_count(reader) do layout[at] = { name = read_name(reader), is_list = reader:u8() == TRUE } end
+    layouts[#layouts + 1] = layout
+  end
+  return layouts
+end
+
+---@param reader wend.ByteReader
+---@param record wend.SaveRecord
+---@param record_at fun(id: integer): wend.SaveRecord
+---@param layouts table[]
+local function read_named(reader, record, record_at, layouts)
+  local layout = layouts[read_count(reader)] or fault.raise("it is damaged: an object is of no kind")
+  record.kind = layout.name
+  for _, field in ipairs(layout) do
+    if field.is_list then
+      local list = { n = read_count(reader) }
+      for at = 1, list.n do list[at] = decode(reader, record_at) end
+      record.saved[field.name] = list
+    else
+      record.saved[field.name] = decode(reader, record_at)
+    end
+  end
+end
+
+---@param reader wend.ByteReader
+---@param record wend.SaveRecord
+---@param record_at fun(id: integer): wend.SaveRecord
+local function read_by_position(reader, record, record_at)
+  record.kind = reader:text()
+  record.n = reader:u32()
+  for at = 1, record.n do record[at] = decode(reader, record_at) end
+end
+
 ---Nothing is allocated on the word of a count, so memory stays in proportion to the text.
 ---@param text string
 ---@return string snapshot
@@ -115,22 +164,20 @@ end
 ---@return integer version
 function format.read(text)
   local sections, version = read_sections(text)
-  for _, name in ipairs { "snapshot", "objects" } do
+  for _, name in ipairs { "snapshot", "objects", version > 3 and "kinds" or nil } do
     if not sections[name] then fault.raise("it has no section '%s'", name) end
   end
   local reader, records = bytes.reader(sections.objects), {}
-  local count = reader:u32()
+  local count, layouts = reader:u32(), version > 3 and read_kinds(sections.kinds)
   check_limits(0, count)
   local function record_at(id)
     if id < 1 or id > count then fault.raise("it refers to object %d of %d", id, count) end
-    records[id] = records[id] or {}
+    records[id] = records[id] or { saved = {} }
     return records[id]
   end
   for id = 1, count do
     local record = record_at(id)
-    record.kind = reader:text()
-    record.n = reader:u32()
-    for at = 1, record.n do record[at] = decode(reader, record_at) end
+    if layouts then read_named(reader, record, record_at, layouts) else read_by_position(reader, record, record_at) end
   end
   if reader:left() > 0 then fault.raise("it has bytes after its last object") end
   return sections.snapshot, records, version

@@ -1,100 +1,178 @@
--- Walks all that a scene holds in Lua, breadth first, and lists a record for each object.
+-- Walks all that a scene holds in Lua, breadth first, and writes a record for each object as its kind describes it.
 local check = require "wend.check"
 local core = require "wend.core"
-local describe = require "wend.scene.save.describe"
 local fault = require "wend.map.fault"
+local format = require "wend.scene.save.format"
+local kinds = require "wend.scene.kinds"
 local map_files = require "wend.scene.save.map_files"
 local names = require "wend.scene.save.names"
+local ordered_keys = require "wend.scene.save.ordered_keys"
+
+local getmetatable, rawget, type = debug.getmetatable, rawget, type
+local NAME, TABLE = kinds.named.name, kinds.named.table
 
 ---@class wend.Gatherer
 ---@field state wend.State
 ---@field names wend.Names
+---@field is_lenient boolean What has no name gets a description, which can be compared but not loaded.
 ---@field map_names table<wend.Map, string>
 ---@field hooks table<wend.Handler, true> The scenario's own, which loading it brings back.
----@field records wend.SaveRecord[]
----@field record_of table<any, wend.SaveRecord>
----@field done integer The records up to this one have their values.
+---@field table_view table Used for one table after another.
+---@field objects any[]
+---@field numbers table<any, integer> The place of each in that list.
+---@field origins table<integer, integer?> Where in `values` each was first met, unless it is a root.
+---@field starts integer[] Where in `values` the record of each starts.
+---@field roots table<any, { kind: wend.Kind, place: string }> Those that do not tell their own kind.
+---@field kind_by_metatable table<table, wend.Kind|false>
+---@field values any[] The records. The list itself stands in for nil.
+---@field count integer Its length.
+---@field done integer The objects up to this one have their records.
+---@field scratch userdata|false The records as bytes.
+---@field size integer
 local Gatherer = {}
 Gatherer.__index = Gatherer
 
----@param holder? wend.SaveRecord
----@param key any A table's key, or for any other holder, text in which `%s` is that holder's place.
----@return string place
-local function place_of(holder, key)
-  local steps = {}
-  while holder do
-    steps[#steps + 1] = holder.kind ~= "table" and key or key == describe.KEY and "a key of %s"
-      or type(key) == "string" and key:find("^[%a_][%w_]*$") and "%s." .. key or "%s[" .. fault.show(key) .. "]"
-    key = holder.key
-    holder = holder.holder
+---@param object any
+---@return wend.Kind
+function Gatherer:kind_of(object)
+  local metatable = getmetatable(object)
+  if metatable then
+    local kind = self.kind_by_metatable[metatable]
+    if kind == nil then
+      local name = names.kind_of(object)
+      kind = name and (kinds.named[name] or NAME) or false
+      self.kind_by_metatable[metatable] = kind
+    end
+    if kind then return kind end
   end
-  local place = key
-  for at = #steps, 1, -1 do
-    local is_skipped = #steps > 24 and at > 12 and at <= #steps - 12
-    place = is_skipped and place:gsub("%.*$", "...", 1) or steps[at]:gsub("%%s", { ["%s"] = place }, 1)
-  end
-  return place
+  local root = self.roots[object]
+  return root and root.kind or type(object) == "table" and not self.names.code[object] and TABLE or NAME
 end
 
----@param record wend.SaveRecord
+---@param number integer Of the object whose record has the value.
+---@param origin integer Of that value.
+---@return string place In which `%s` is that of the object.
+function Gatherer:place_in(number, origin)
+  local values, at = self.values, self.starts[number]
+  local kind = kinds.all[values[at]]
+  for _, field in ipairs(kind.saved) do
+    at = at + 1
+    local item, count = origin - at, field.list and values[at] or 0
+    if item <= count and kind == TABLE then return item % 2 == 1 and "a key of %s" or names.entry(values[origin - 1]) end
+    if item <= count then return kinds.place_in(field, item, values[origin]) end
+    at = at + count
+  end
+  return "%s"
+end
+
+---Raises a fault that says where the object whose turn it is was met.
 ---@param what string
-function Gatherer.refuse(_, record, what) fault.raise("%s is %s", place_of(record.holder, record.key), what) end
-
----@param value any
----@param holder? wend.SaveRecord
----@param key any
----@param kind? string For an object that does not tell its own.
----@return any value Itself, or the record that stands for it.
-function Gatherer:refer(value, holder, key, kind)
-  local what = type(value)
-  if what == "string" or what == "number" or what == "boolean" or what == "nil" then return value end
-  local record = self.record_of[value]
-  if not record then
-    record = { kind = kind or describe.kind_of(self, value), n = 0, object = value, holder = holder, key = key }
-    record.id = #self.records + 1
-    self.records[record.id], self.record_of[value] = record, record
+---@return any never
+function Gatherer:refuse(what)
+  local number, steps = self.done + 1, {}
+  while self.origins[number] do
+    local origin = self.origins[number] --[[@as integer]]
+    repeat number = number - 1 until self.starts[number] <= origin
+    steps[#steps + 1] = self:place_in(number, origin)
   end
-  return record
+  local object = self.objects[number]
+  local place = self.roots[object] and self.roots[object].place or self:kind_of(object).place(object)
+  return fault.raise("%s is %s", kinds.place_after(place, steps), what)
 end
 
----@param record wend.SaveRecord
----@param value any
----@param key? any
----@param kind? string
-function Gatherer:put(record, value, key, kind)
-  record.n = record.n + 1
-  record[record.n] = self:refer(value, record, key == nil and "%s" or key, kind)
+---@param description string
+---@param refusal string
+---@return { module: string, name: string }
+function Gatherer:unnamed(description, refusal)
+  return self.is_lenient and { module = "", name = description } or self:refuse(refusal)
 end
+
+---@param object any
+---@param path string[]
+---@return boolean
+function Gatherer:owns(object, path)
+  for at = 1, #path do object = object[path[at]] end
+  local world = self.state.world
+  return object == world or getmetatable(object) ~= getmetatable(world) and core.record(object, true).state == self.state
+end
+
+---@param object any
+function Gatherer:describe(object)
+  local kind, values, count = self:kind_of(object), self.values, self.count + 1
+  if kind.owner and not self:owns(object, kind.owner) then
+    if not self.is_lenient then self:refuse "not of this scene's world" end
+    kind = NAME
+  end
+  self.starts[self.done + 1], values[count] = count, kind.number
+  local holder, fields = kind.view and kind.view(object, self) or kind.holder and kind.holder(object) or object, kind.saved
+  for at = 1, #fields do
+    local field = fields[at]
+    local get, value = field.get, nil
+    if get then value = get(holder, self, object) else value = holder[field.key] end
+    count = count + 1
+    if not field.list then
+      if value == nil or value == field.none then values[count] = values else values[count] = value end
+    elseif value then
+      local length = value.n or #value
+      values[count] = length
+      for item = 1, length do
+        local each = value[item]
+        if each == nil then values[count + item] = values else values[count + item] = each end
+      end
+      count = count + length
+    else
+      values[count] = 0
+    end
+  end
+  self.count = count
+end
+
+local MOST_AT_A_TIME = 512 -- Their values are still in the cache when they are turned into bytes.
 
 ---@return true
 function Gatherer:finish()
-  while self.done < #self.records do
-    self.done = self.done + 1
-    describe.record(self, self.records[self.done])
+  local objects = self.objects
+  while self.done < #objects do
+    local first = self.count + 1
+    for number = self.done + 1, math.min(#objects, self.done + MOST_AT_A_TIME) do
+      self:describe(objects[number])
+      self.done = number
+    end
+    self.scratch, self.size =
+      core.encode(self.values, first, self.count, objects, self.numbers, self.origins, self.scratch, self.size)
+    format.check_limits(self.size, #objects)
   end
   return true
 end
 
+---Adds an object that the world itself holds.
+---@param object any
+function Gatherer:add(object)
+  if self.numbers[object] then return end
+  local number = #self.objects + 1
+  self.objects[number], self.numbers[object] = object, number
+end
+
 ---Adds an object and all that it holds, or none of it.
----@param value any
+---@param object table
 ---@param place string
 ---@param kind string
 ---@return string? message What cannot be saved.
-function Gatherer:try(value, place, kind)
-  local count = #self.records
-  self:refer(value, nil, place, kind)
+function Gatherer:try(object, place, kind)
+  local done, count, size = self.done, self.count, self.size
+  self.roots[object] = { kind = kinds.named[kind], place = place }
+  self:add(object)
   local _, message = fault.catch(self.finish, self)
   if not message then return nil end
-  while #self.records > count do self.record_of[table.remove(self.records).object] = nil end
-  self.done = count
+  for number = #self.objects, done + 1, -1 do
+    self.numbers[self.objects[number]], self.objects[number], self.origins[number] = nil, nil, nil
+  end
+  self.done, self.count, self.size = done, count, size
   return message
 end
 
 ---@param note string For `scene.warnings`, at the load.
-function Gatherer:warn(note)
-  self:refer({ note }, nil, "a warning", "warning")
-  self:finish()
-end
+function Gatherer:warn(note) self:try({ note = note }, "a warning", "warning") end
 
 ---A variable may well hold a font or a socket, so one that cannot be saved is left out, with a note for the load.
 ---@param kind "local"|"field"
@@ -117,43 +195,55 @@ function Gatherer:add_variables(unit)
     local is_set = cells[name].was_nil and value ~= nil
     if is_set or names.is_of_a_grid(value) then self:try_variable("local", unit, name, value) end
   end
-  for _, key in ipairs(type(unit.value) == "table" and describe.ordered_keys(unit.value) or {}) do
+  for _, key in ipairs(type(unit.value) == "table" and ordered_keys(unit.value) or {}) do
     if type(key) == "string" and not unit.index.keys[key] then
       self:try_variable("field", unit, key, rawget(unit.value, key))
     end
   end
 end
 
+---@param by_number table<integer, any>
+function Gatherer:add_all(by_number)
+  for _, number in ipairs(check.sorted_keys(by_number)) do self:add(by_number[number]) end
+end
+
+function Gatherer:add_world()
+  local state, world, timers = self.state, self.state.world, {}
+  self:add(world)
+  for agent in world:agents() do self:add(agent) end
+  self:add_all(state.orders)
+  self:add_all(state.group_orders)
+  self:add_all(state.zones)
+  self:add_all(world.grid and world.grid:portals() or {})
+  for _, timer in ipairs(state.timers) do timers[timer._serial] = timer end
+  self:add_all(timers)
+end
+
 ---Raises a fault that names what cannot be saved.
 ---@param run wend.Run
----@return wend.SaveRecord[]
-return function(run)
-  local state, hooks, maps = core.state(run.world), {}, names.maps(run)
+---@param is_lenient? boolean Only for a comparison of what a checkpoint would hold.
+---@return string records
+---@return integer count
+return function(run, is_lenient)
+  local maps = names.maps(run)
   local self = setmetatable({
-    state = state, names = names.of(run), map_names = {}, records = {}, record_of = {}, done = 0, hooks = hooks,
+    state = core.state(run.world), names = names.of(run), is_lenient = is_lenient, map_names = {}, hooks = {},
+    table_view = { entries = {}, keys = {} }, objects = {}, numbers = {}, origins = {}, starts = {}, roots = {},
+    kind_by_metatable = {}, values = {}, count = 0, done = 0, scratch = false, size = 0,
   }, Gatherer)
-  for _, handler in pairs(run.hooks) do hooks[handler] = true end
-  self:refer(run.world, nil, "world")
-  for agent in run.world:agents() do self:refer(agent, nil, tostring(agent)) end
-  for _, id in ipairs(describe.ordered_keys(state.orders)) do
-    self:refer(state.orders[id], nil, "an order of " .. tostring(state.orders[id]._agent))
-  end
-  for _, id in ipairs(describe.ordered_keys(state.group_orders)) do
-    self:refer(state.group_orders[id], nil, "an order of a group")
-  end
-  for _, id in ipairs(describe.ordered_keys(state.zones)) do self:refer(state.zones[id], nil, "zone " .. id) end
-  local grid = run.world.grid
-  for _, portal in ipairs(grid and grid:portals() or {}) do self:refer(portal, nil, tostring(portal)) end
-  for _, timer in ipairs(state.timers) do self:refer(timer, nil, "a timer") end
+  for _, handler in pairs(run.hooks) do self.hooks[handler] = true end
+  self:add_world()
   for _, name in ipairs(check.sorted_keys(maps)) do
     self.map_names[maps[name].map] = name
-    self:refer(maps[name].map, nil, name)
+    self:add(maps[name].map)
   end
   self:finish()
-  for _, module in ipairs(check.sorted_keys(self.names.units)) do self:add_variables(self.names.units[module]) end
-  for _, file in ipairs(map_files.list(self, run.program)) do
-    local message = self:try(file, file.loaded.path, "map_file")
+  for _, module in ipairs(is_lenient and {} or check.sorted_keys(self.names.units)) do
+    self:add_variables(self.names.units[module])
+  end
+  for _, file in ipairs(is_lenient and {} or map_files.list(self, run.program)) do
+    local message = self:try(file, file.path, "map_file")
     if message then self:warn(message .. ", so that map is no longer watched") end
   end
-  return self.records
+  return core.snapshot_string(self.scratch --[[@as userdata]], self.size), #self.objects
 end

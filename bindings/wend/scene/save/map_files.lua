@@ -30,64 +30,57 @@ local function can_be_named(program, loaded)
   return loaded.options.read == program.read
 end
 
+---The texts let a reload tell the file's edits from the game's.
+---@param loaded wend.LoadedMap
+---@param grid wend.Grid
+---@param folder string
+---@return table file With the keys of the kind "map_file".
+local function file_of(loaded, grid, folder)
+  local options, texts = {}, {}
+  for key, value in pairs(loaded.options) do options[key] = value end
+  options.read = nil
+  for at, path in ipairs(check.sorted_keys(loaded.texts)) do
+    texts[2 * at - 1], texts[2 * at] = path:sub(#folder + 1), loaded.texts[path]
+  end
+  return { path = loaded.path:sub(#folder + 1), options = options, grid = grid, contents = loaded.contents, texts = texts }
+end
+
 ---Not whichever the collector has spared, so that one state gives one save.
 ---@param save wend.Gatherer With all else gathered.
 ---@param program? wend.Program
----@return { loaded: wend.LoadedMap, grid: wend.Grid, folder: string }[] files Those still in use.
+---@return table[] files Those still in use.
 function map_files.list(save, program)
   local files = {}
   if not (program and program.maps) then return files end
   for _, loaded in ipairs(program.maps.loaded) do
     local grid = loaded.weak.grid
-    local is_in_use = save.record_of[grid] or grid == save.state.grid or grid == program.maps.newest[loaded.path]
+    local is_in_use = save.numbers[grid] or grid == save.state.grid or grid == program.maps.newest[loaded.path]
     if grid and is_in_use and not loaded.unit and can_be_named(program, loaded) then
-      files[#files + 1] = { loaded = loaded, grid = grid, folder = folder_of(program) }
+      files[#files + 1] = file_of(loaded, grid, folder_of(program))
     end
   end
   return files
 end
 
----The texts let a reload tell the file's edits from the game's.
----@param save wend.Gatherer
----@param record wend.SaveRecord
----@param file { loaded: wend.LoadedMap, grid: wend.Grid, folder: string }
-function map_files.describe(save, record, file)
-  local loaded, options = file.loaded, {}
-  for key, value in pairs(loaded.options) do options[key] = value end
-  options.read = nil
-  for _, value in ipairs { loaded.path:sub(#file.folder + 1), options, file.grid, loaded.contents } do
-    save:put(record, value)
-  end
-  for _, path in ipairs(check.sorted_keys(loaded.texts)) do
-    save:put(record, path:sub(#file.folder + 1))
-    save:put(record, loaded.texts[path])
-  end
-end
-
 ---@param load wend.Reviver With every table filled in.
----@param fields wend.Fields
-function map_files.watch_again(load, fields)
+---@param saved table
+function map_files.watch_again(load, saved)
   local program = load.run.program
   if not program then return end
-  local function take_path()
-    local name = fields:take "string"
+  local function in_folder(name)
     if not stays_inside(name) then fault.raise("it is damaged: the map %s is outside the folder", fault.show(name)) end
     return folder_of(program) .. name
   end
-  local path, saved_options, options, texts = take_path(), fields:take "table", {}, {}
-  local grid, contents = fields:take "grid", fields:take "table"
-  while fields:has_more() do
-    local file = take_path()
-    texts[file] = fields:take "string"
-  end
+  local path, options, texts = in_folder(saved.path), {}, {}
+  for at = 1, #saved.texts, 2 do texts[in_folder(saved.texts[at])] = saved.texts[at + 1] end
   -- Raw copies, so that none of the script's code runs.
-  for key, value in next, saved_options do options[key] = value end
+  for key, value in next, saved.options do options[key] = value end
   if type(options.walls) == "table" and debug.getmetatable(options.walls) then
     fault.raise("it is damaged: a map's walls are not a plain list")
   end
   options = maps.check_arguments(path, options)
   options.read = program.read
-  scene_maps.of(program):add({ path = path, options = options, texts = texts, contents = contents }, grid)
+  scene_maps.of(program):add({ path = path, options = options, texts = texts, contents = saved.contents }, saved.grid)
 end
 
 return map_files

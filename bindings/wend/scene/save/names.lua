@@ -1,5 +1,6 @@
 -- The names by which a save refers to a scenario's code: a module ("" for the scenario) and a name in its index.
 local check = require "wend.check"
+local fault = require "wend.map.fault"
 local index = require "wend.scene.index"
 
 ---@class wend.Names
@@ -16,6 +17,13 @@ function names.kind_of(value)
   local metatable = debug.getmetatable(value)
   local name = metatable and rawget(metatable, "__name")
   return type(name) == "string" and name:match("^wend%.(.*)") or nil
+end
+
+---@param key any
+---@return string place That of a table's entry, in which `%s` is the table's.
+function names.entry(key)
+  if type(key) == "string" and key:find("^[%a_][%w_]*$") then return "%s." .. key end
+  return "%s[" .. fault.show(key) .. "]"
 end
 
 ---A file makes these anew as it runs, but the game goes on with the saved ones.

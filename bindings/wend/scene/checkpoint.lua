@@ -1,0 +1,188 @@
+-- Checkpoints: a world's snapshot and a copy of its Lua objects, which a rollback puts back in place. The descriptions
+-- in kinds.lua say what is copied.
+local check = require "wend.check"
+local class = require "wend.class"
+local core = require "wend.core"
+local eras = require "wend.scene.checkpoint.eras"
+local foreign = require "wend.foreign"
+local grids = require "wend.scene.checkpoint.grids"
+local kinds = require "wend.scene.kinds"
+
+local checkpoints = {}
+
+---@class wend.Checkpoint
+---@field tick integer Read-only.
+---@field bytes integer About how much memory it holds, without the grids that it shares with earlier ones. Read-only.
+---@field _run wend.Run|false False until it is whole.
+---@field _era wend.Era|false
+---@field _tick integer
+---@field _bytes integer Without any grid.
+---@field _grid_bytes integer
+---@field _snapshot userdata|false
+---@field _size integer
+---@field _objects any[] With `_values`, as bindings/lua/checkpoint.c lays them out.
+---@field _values any[]
+---@field _lists table<wend.Plan, any[]>
+---@field _kept table<wend.Kind, any>
+---@field _grid wend.Grid|false The world's.
+---@field _copies table<wend.Grid, wend.GridCopy>
+
+local metatable = class {
+  name = "checkpoint",
+  methods = {},
+  get = {
+    tick = function(checkpoint) return checkpoint._tick end,
+    bytes = function(checkpoint) return checkpoint._bytes + checkpoint._grid_bytes end,
+  },
+  tostring = function(checkpoint) return ("checkpoint of tick %d"):format(checkpoint._tick) end,
+}
+
+---The keys to copy of one kind of object.
+---@class wend.Plan
+---@field [integer] string
+---@field owner? string[]
+
+---@type table<string, wend.Plan>, table<wend.Kind, wend.Plan>
+local PLANS, PLAN_OF = {}, {}
+for _, kind in ipairs(kinds.all) do
+  local plan = { owner = kind.owner }
+  for _, field in ipairs(kind.fields) do plan[#plan + 1] = field.key end
+  if plan[1] and not kind.is_only_saved then PLANS["wend." .. kind.name], PLAN_OF[kind] = plan, plan end
+end
+local GRID_PLAN = PLANS["wend.grid"]
+
+local BYTES_A_VALUE = jit and 12 or 24 -- A list is on average half as large again as what it holds.
+local BYTES_AN_OBJECT = 48 -- Some, such as orders, are soon held by checkpoints alone.
+
+---@param run wend.Run
+---@return wend.Checkpoint
+local function new(run)
+  local lists = {}
+  for kind, plan in pairs(PLAN_OF) do lists[plan] = kind.resume and {} end
+  return setmetatable({
+    _run = false, _era = false, _tick = 0, _bytes = 0, _grid_bytes = 0, _snapshot = false, _size = 0,
+    _objects = { { run.world, run.hooks } }, _values = {}, _lists = lists, _kept = {}, _grid = false, _copies = {},
+  }, metatable)
+end
+
+---@param run wend.Run
+---@param checkpoint wend.Checkpoint
+local function copy_objects(run, checkpoint)
+  local root, lists = checkpoint._objects[1], checkpoint._lists
+  root[1], root[2] = run.world, run.hooks
+  for _, list in pairs(lists) do
+    for at = #list, 1, -1 do list[at] = nil end
+  end
+  local objects, values
+  run.scratch, objects, values =
+    core.capture(checkpoint._objects, checkpoint._values, run.world, PLANS, lists, package.loaded, run.scratch)
+  checkpoint._bytes = checkpoint._size + math.floor(checkpoint._size / 4) + objects * BYTES_AN_OBJECT
+    + (objects + values) * BYTES_A_VALUE
+  local is_whole = true
+  for _, grid in ipairs(lists[GRID_PLAN]) do is_whole = grids.list_portals(grid) and is_whole end
+  if not is_whole then copy_objects(run, checkpoint) end
+end
+
+---@param state wend.State
+---@param checkpoint wend.Checkpoint
+local function copy_grids(state, checkpoint)
+  local copies = checkpoint._copies
+  local old = copies[checkpoint._grid]
+  for grid, copy in pairs(copies) do copy.users, copies[grid] = copy.users - 1, nil end
+  checkpoint._grid, checkpoint._grid_bytes = state.grid or false, 0
+  for _, grid in ipairs(checkpoint._lists[GRID_PLAN]) do
+    local copy, is_new = grids.copy(grid, grid == state.grid, old)
+    copies[grid], checkpoint._grid_bytes = copy, checkpoint._grid_bytes + (is_new and copy.size or 0)
+  end
+end
+
+---@param value any
+---@param name string
+local function check_checkpoint(value, name)
+  if getmetatable(value) ~= metatable then check.fail("%s must be a checkpoint, got %s", name, core.describe(value)) end
+end
+
+---@param run wend.Run
+---@param old? wend.Checkpoint
+---@return wend.Checkpoint
+function checkpoints.take(run, old)
+  if old ~= nil then check_checkpoint(old, "what is to be reused") end
+  local state = core.state(run.world)
+  if state.delivery.at <= state.delivery.count then
+    check.fail("cannot take a checkpoint: an error has left events of the last tick undelivered; %s",
+      "world:step(0) delivers them")
+  end
+  if state.shared then foreign.catch_up(state) end
+  foreign.grid(state)
+  local checkpoint = old or new(run)
+  checkpoint._run = false
+  checkpoint._snapshot, checkpoint._size = core.snapshot_apart(run.world, checkpoint._snapshot)
+  copy_objects(run, checkpoint)
+  copy_grids(state, checkpoint)
+  for _, kind in ipairs(kinds.all) do
+    if kind.keep then checkpoint._kept[kind] = kind.keep(state, checkpoint._kept[kind]) end
+  end
+  checkpoint._run, checkpoint._era, checkpoint._tick = run, run.era, core.clock(run.world)
+  return checkpoint
+end
+
+---@param state wend.State
+---@param checkpoint wend.Checkpoint
+---@return wend.World past
+local function restore_core(state, checkpoint)
+  local world, grid = state.world, checkpoint._grid
+  if state.shared then foreign.catch_up(state) end
+  if grid then world.grid = grid end
+  local copy = checkpoint._copies[grid]
+  local past, message = core.restore(world, checkpoint._snapshot --[[@as userdata]], checkpoint._size,
+    state.track_sets, copy and copy.cells, copy and copy.size)
+  if not past then check.fail("cannot roll back: %s", message) end
+  for each, its_copy in pairs(checkpoint._copies) do grids.put_back(each, its_copy) end
+  return past --[[@as wend.World]]
+end
+
+---@param run wend.Run
+---@param checkpoint wend.Checkpoint
+---@return boolean is_outdated Whether there has been a reload since it was taken.
+function checkpoints.roll_back(run, checkpoint)
+  check_checkpoint(checkpoint, "what rollback is given")
+  if checkpoint._run ~= run then
+    check.fail("cannot roll back: the checkpoint is %s",
+      checkpoint._run and "of another scene, or from before a restart" or "not whole, because taking it failed")
+  end
+  local state, era, released = core.state(run.world), checkpoint._era --[[@as wend.Era]], {}
+  if era.next then eras.spare_code(run, checkpoint._objects) end
+  local past = restore_core(state, checkpoint)
+  state.just_despawned = nil
+  for _, kind in ipairs(kinds.all) do
+    if kind.release then released[kind] = kind.release(state) end
+  end
+  core.put_back(checkpoint._objects, checkpoint._values)
+  for _, kind in ipairs(kinds.all) do
+    if kind.settle then kind.settle(state, checkpoint._kept[kind], released[kind], past) end
+  end
+  core.recycle(run.world, past)
+  for _, kind in ipairs(kinds.all) do
+    local resume, list = kind.resume, checkpoint._lists[PLAN_OF[kind]]
+    for at = 1, list and #list or 0 do resume(state, list[at]) end
+  end
+  if state.observer then state.observer_due = 0 end
+  if era.next then eras.catch_up(run, era, checkpoint._copies) end
+  return era.next ~= nil
+end
+
+---About how much memory they hold together. A copy of a grid counts once, however many share it.
+---@param list wend.Checkpoint[]
+---@return integer bytes
+function checkpoints.bytes_of(list)
+  local total, counted = 0, {}
+  for _, checkpoint in ipairs(list) do
+    total = total + checkpoint._bytes
+    for _, copy in pairs(checkpoint._copies) do
+      total, counted[copy] = total + (counted[copy] and 0 or copy.size), true
+    end
+  end
+  return total
+end
+
+return checkpoints
