@@ -1,5 +1,6 @@
 -- Hands each event to the scenario, and then, unless it returns true, to the viewer.
 local keys = require "wend.viewer.keys"
+local tape = require "wend.cli.tape"
 
 local input = {}
 
@@ -27,7 +28,12 @@ local function offer(view, kind, event, gesture)
   for name, value in pairs(event) do copy[name] = value end
   copy.type = kind
   if gesture then copy.button, copy.start_x, copy.start_y = gesture.button, gesture.x, gesture.y end
-  return view:call("input", scene.script.input, scene.world, copy) == true
+  if not view.session.failure then view.broken.input = false end
+  if view.broken.input or view.session.tape:next_tick() < math.huge then return false end
+  view.session.tape:append(scene.world.tick, tape.encode(copy))
+  local ok, result = view.session:play_event()
+  view.broken.input = not ok
+  return ok and result == true
 end
 
 ---@type table<string, fun(view: wend.View, event: wend.InputEvent, screen: wend.Screen)>
