@@ -20,9 +20,9 @@ local words = require "wend.cli.words"
 ---@field load? string
 ---@field record? string
 ---@field replay? string
+---@field timeline number
 ---@field size? integer[]
----@field first string This and `second` are the files of `diff`.
----@field second string
+---@field files string[] Of `diff`.
 
 ---@param option string
 ---@param low number
@@ -73,6 +73,7 @@ local function add_options(command)
   command:mutex(
     command:option("--record", "Keep the run's input and the hash of each tick."):argname("OUT"),
     command:option("--replay", "Play a recording, and stop at the first tick that differs."):argname("RECORDING"))
+  number("--timeline", "Memory for going back in `view`. 0 turns that off.", "MB", 0, 1e6):default("256")
   command:option("--size", "Of the window and the picture."):argname("WxH"):convert(to_size)
 end
 
@@ -90,6 +91,8 @@ return function(argparse, given)
   end)
   add_options(parser:command("run", "Run a scenario headless, flat out, and print a summary."))
   add_options(parser:command("view", "Run a scenario in a window, reloading it on save."))
+  local diff = parser:command("diff", "Print the first difference between two saves or snapshots.")
+  diff:argument("files", "Each a save or a snapshot."):args(2):argname { "A", "B" }
   local ok, result = parser:pparse(given)
   if not ok then return nil, result .. "\nTry 'wend --help' or 'wend run --help'." end
   if result.trace_every and not result.trace then return nil, "--trace-every needs --trace" end

@@ -12,7 +12,7 @@ local save_file = require "wend.cli.save_file"
 local system = require "wend.system"
 local wend = require "wend"
 
-local OK, SCRIPT_ERROR, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
+local OK, SCRIPT_ERROR, DIFFERENT, WRONG_CALL, INTERRUPTED = 0, 1, 1, 2, 130
 local SUMMARY_KEYS = { "ticks", "seconds", "agents", "arrivals", "hash", "simd", "threads", "real_seconds" }
 
 ---@param status integer
@@ -184,6 +184,15 @@ local function conclude(session, needs, real_seconds)
   return interrupted and INTERRUPTED or (session.failure or divergence) and SCRIPT_ERROR or OK
 end
 
+---@param paths string[]
+---@return integer status
+local function diff(paths)
+  local difference, message = require("wend.cli.diff")(paths)
+  if message then return quit(WRONG_CALL, message) end
+  if difference then print(difference) end
+  return difference and DIFFERENT or OK
+end
+
 ---@param words string[]
 ---@return integer status
 return function(words)
@@ -191,6 +200,7 @@ return function(words)
   if not argparse then return quit(WRONG_CALL, message) end
   local arguments, needs, session
   arguments, message = parse(argparse, words)
+  if arguments and arguments.command == "diff" then return diff(arguments.files) end
   if arguments then needs, message = prepare(arguments) end
   if not (arguments and needs) then return quit(WRONG_CALL, message) end
 

@@ -30,6 +30,14 @@ function Recorder:observe(world)
   end
 end
 
+---The run takes another way after this tick.
+---@param tick integer
+---@param is_inexact? boolean
+function Recorder:branch(tick, is_inexact)
+  self.recording:cut(tick)
+  if is_inexact then self.recording.rewound = self.recording.rewound or tick end
+end
+
 ---@param session wend.Session
 ---@return true? ok
 ---@return string? message

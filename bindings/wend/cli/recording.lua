@@ -1,5 +1,4 @@
 -- A run as --record keeps it and --replay checks it: how it began, its input, and the hash after each tick.
-local bytes = require "wend.scene.save.bytes"
 local core = require "wend.core"
 local tape = require "wend.cli.tape"
 
@@ -59,7 +58,7 @@ function recording.code_of(scene)
   local texts = {}
   for at, unit in ipairs(scene._run.program.units) do texts[at] = unit.text:gsub("\r", "") end
   local text = table.concat(texts, "\0")
-  return ("%08x"):format(bytes.adler32(text, #text))
+  return ("%08x"):format(core.adler32(text, #text, 1))
 end
 
 ---@param first_tick integer

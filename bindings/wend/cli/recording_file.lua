@@ -1,5 +1,5 @@
--- A recording as text. docs/formats.md describes it.
-local bytes = require "wend.scene.save.bytes"
+-- A recording as text. docs/replays.md describes it.
+local core = require "wend.core"
 local fault = require "wend.map.fault"
 local files = require "wend.files"
 local recordings = require "wend.cli.recording"
@@ -14,7 +14,7 @@ local recording_file = {}
 ---@param text string
 ---@param last integer
 ---@return string
-local function checksum(text, last) return ("%08x"):format(bytes.adler32(text, last)) end
+local function checksum(text, last) return ("%08x"):format(core.adler32(text, last, 1)) end
 
 ---@param recording wend.Recording
 ---@return string

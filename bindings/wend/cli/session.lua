@@ -20,6 +20,7 @@ local CALL_LIMIT, SETUP_LIMIT = 2, 8
 ---@field tape wend.Tape The present world's input.
 ---@field last_tick number Infinite if it has no set end.
 ---@field failure? string A run-time error. The world is paused until the next good save.
+---@field failed_event? integer The one of the tape that caused it, if any.
 ---@field reload_failure? string Why the last save was not applied. The old code runs on.
 ---@field warnings string[] Of the last load or reload.
 ---@field reloads integer The good ones so far.
@@ -47,7 +48,7 @@ end
 
 ---@param message string
 function Session:fail(message)
-  self.failure = message
+  self.failure, self.failed_event = message, nil
   if self.arguments.watch then say(message .. "\nwend: paused; the next good save carries on") end
 end
 
@@ -68,18 +69,20 @@ end
 function Session:play_event()
   local world, hook, event = self.scene.world, self.scene.script.input, self.tape:take()
   if not hook then return true, nil end
-  local tick, recorder = world.tick, self.recorder
+  local tick, recorder, had_failed = world.tick, self.recorder, self.failure
   local ok, result = self:call(hook, world, event)
+  if not (ok or had_failed) then self.failed_event = self.tape.played end
   if recorder and world.tick ~= tick then recorder.stopped = "scenario.input stepped or restored the world" end
   return ok, result
 end
 
 ---Gives the scenario the tape's events for this tick. An end set on the command line comes before those of its tick.
----@param last_event? integer
+---@param last_event? number
 function Session:play_input(last_event)
   local world, tape, arguments = self.scene.world, self.tape, self.arguments
   if world.tick >= self.last_tick and (arguments.seconds or arguments.ticks) then return end
-  while tape:next_tick() <= world.tick and tape.played ~= last_event and not self.failure do self:play_event() end
+  last_event = last_event or math.huge
+  while tape:next_tick() <= world.tick and tape.played < last_event and not self.failure do self:play_event() end
 end
 
 ---Calls a method of the world that runs ticks. Each handler, timer and resume in them has the limit to itself.
@@ -151,6 +154,19 @@ function Session:restart()
   old:close()
   self.from = nil
   self:begin_world()
+end
+
+---Goes to a checkpoint, which also takes back any error.
+---@param checkpoint wend.Checkpoint
+---@param played integer The events of the tape that it has had.
+function Session:rewind(checkpoint, played)
+  local world = self.scene.world
+  local state = core.state(world)
+  local due = state.observer_due -- The trace waits for ticks that it has not written yet.
+  self.failure, self.tape.played = nil, played
+  self:call(self.scene.rollback, self.scene, checkpoint) -- It may run `scenario.reload`.
+  state.observer_due = (self.recorder or self.replay) and world.tick + 1 or due
+  self.warnings = self.scene.warnings
 end
 
 ---Reloads what has been saved, looking at most every 25 ms.
