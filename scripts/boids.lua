@@ -17,20 +17,21 @@ end
 function scenario.circle(hawk)
   hawk.speed = 4
   hawk:wander()
-  hawk:sleep(3)
-  local x, y = hawk:position()
-  local bird = hawk.world:find { x = x, y = y, radius = HAWK_SIGHT, except = hawk, sort = "distance", limit = 1 }[1]
-  return bird and scenario.hunt or scenario.circle, bird
+  return 3, scenario.hunt
 end
 
-function scenario.give_up(_, chase) chase:cancel() end
-
-function scenario.hunt(hawk, bird)
-  local world = hawk.world
+function scenario.hunt(hawk)
+  local x, y = hawk:position()
+  local bird = hawk.world:find { x = x, y = y, radius = HAWK_SIGHT, except = hawk, sort = "distance", limit = 1 }[1]
+  if not bird then return scenario.circle end
   hawk.speed = 9
   local chase = hawk:chase(bird, { within = TALONS })
-  world:after(PATIENCE, scenario.give_up, chase)
-  if chase:await() then
+  return { chase, PATIENCE }, scenario.strike, chase, bird -- Whichever ends first.
+end
+
+function scenario.strike(hawk, chase, bird)
+  if chase.status == "arrived" then
+    local world = hawk.world
     bird:despawn()
     world.data.caught = world.data.caught + 1
     scenario.hatch(world, bird.data.kind)

@@ -2,7 +2,7 @@
 -- They take turns at the doors, which are locked to the boars. The birds fly over the walls, and over everyone.
 --   wend view scripts/colony.lua --set haulers=240 --set avoid=soft
 -- Click or drag with the right button to plan walls, and with Shift to pull them down.
--- Each behaviour waits first and changes things last, so a reload may start it again at any point and do no harm.
+-- The behaviours are steps: each returns its wait and what comes next, so a save, a rollback or a reload loses nothing.
 local wend = require "wend"
 
 local scenario = {
@@ -75,9 +75,15 @@ local function spot_in(world, place)
   return place.x + 0.5 + world:random() * (place.width - 1), place.y + 0.5 + world:random() * (place.height - 1)
 end
 
-local function visit(hauler, name, seconds)
-  while not hauler:go_to(spot_in(hauler.world, PLACES[name])):await() do hauler:sleep(1) end -- It is walled off.
-  hauler:sleep(seconds)
+-- Walks to a place, stays for a while, and goes on with `done`.
+function scenario.visit(hauler, name, seconds, done)
+  local trip = hauler:go_to(spot_in(hauler.world, PLACES[name]))
+  return trip, scenario.stay, trip, name, seconds, done
+end
+
+function scenario.stay(_, trip, name, seconds, done)
+  if trip.status ~= "arrived" then return 1, scenario.visit, name, seconds, done end -- It is walled off.
+  return seconds, done, name
 end
 
 local function unload(hauler)
@@ -95,8 +101,9 @@ function scenario.decide(hauler)
   return scenario.fetch, hauler.world:random() < 0.55 and "forest" or "quarry"
 end
 
-function scenario.fetch(hauler, source)
-  visit(hauler, source, 1.5)
+function scenario.fetch(_, source) return scenario.visit, source, 1.5, scenario.pick_up end
+
+function scenario.pick_up(hauler, source)
   local world = hauler.world
   hauler.data.load = PLACES[source].yields
   hauler:tag(hauler.data.load)
@@ -118,9 +125,16 @@ function scenario.choose_stockpile(hauler)
 end
 
 function scenario.deliver(hauler, name)
-  local arrived = hauler:go_to(spot_in(hauler.world, PLACES[name])):await()
-  hauler:sleep(arrived and 0.3 or 1)
-  if not arrived then return scenario.choose_stockpile end
+  local trip = hauler:go_to(spot_in(hauler.world, PLACES[name]))
+  return trip, scenario.reach_stockpile, trip, name
+end
+
+function scenario.reach_stockpile(_, trip, name)
+  if trip.status ~= "arrived" then return 1, scenario.choose_stockpile end
+  return 0.3, scenario.put_down, name
+end
+
+function scenario.put_down(hauler, name)
   local stock, piles, load = hauler.world.data.stock, hauler.world.data.piles, hauler.data.load
   stock[load], piles[name] = stock[load] + 1, piles[name] + 1
   unload(hauler)
@@ -129,27 +143,35 @@ end
 
 -- With `touch` the hauler stops beside the cell, so it does not stand in its own wall.
 function scenario.build(hauler, site)
+  local x, y = hauler.world.grid:to_world(site.i, site.j)
+  local trip = hauler:go_to(x, y, { touch = true })
+  return trip, scenario.reach_site, trip, site
+end
+
+function scenario.reach_site(hauler, trip, site)
+  if trip.status == "arrived" then return 2, scenario.raise_wall, site end
+  table.insert(hauler.world.data.sites, 1, site) -- It is walled off, so the others come first.
+  return scenario.choose_stockpile
+end
+
+function scenario.raise_wall(hauler, site)
   local grid = hauler.world.grid
-  local x, y = grid:to_world(site.i, site.j)
-  if not hauler:go_to(x, y, { touch = true }):await() then
-    table.insert(hauler.world.data.sites, 1, site) -- It is walled off, so the others come first.
-    return scenario.choose_stockpile
-  end
-  hauler:sleep(2)
   if grid:terrain_at(site.i, site.j) ~= "plan" then return scenario.choose_stockpile end
   grid:set(site.i, site.j, wend.WALL)
   unload(hauler)
   return scenario.decide
 end
 
-function scenario.eat(hauler)
-  visit(hauler, "kitchen", 3)
+function scenario.eat() return scenario.visit, "kitchen", 3, scenario.finish_meal end
+
+function scenario.finish_meal(hauler)
   hauler.data.hunger = 0
   return scenario.decide
 end
 
-function scenario.rest(hauler)
-  visit(hauler, "bunks", 7)
+function scenario.rest() return scenario.visit, "bunks", 7, scenario.wake_up end
+
+function scenario.wake_up(hauler)
   hauler.data.fatigue = 0
   return scenario.decide
 end
@@ -158,10 +180,10 @@ end
 function scenario.raid(animal)
   local world, haunts = animal.world, { "forest", "kitchen", "store", "bunks" }
   local x, y = spot_in(world, PLACES[haunts[world:random(#haunts)]])
-  animal:go_to(x, y, { partial = true }):await()
-  animal:sleep(2)
-  return scenario.raid
+  return animal:go_to(x, y, { partial = true }), scenario.linger
 end
+
+function scenario.linger() return 2, scenario.raid end
 
 function scenario.setup(world, params)
   world.grid = lay_out()

@@ -35,9 +35,11 @@ local function build(door_width)
 end
 
 function scenario.leave(person, exit)
-  person:sleep(2 * person.world:random()) -- Not everyone heeds the alarm at once.
-  person:go_to(exit.x, exit.y):await()
-  return scenario.leave, exit -- Still inside, so it tries again.
+  return 2 * person.world:random(), scenario.run, exit -- Not everyone heeds the alarm at once.
+end
+
+function scenario.run(person, exit)
+  return person:go_to(exit.x, exit.y), scenario.leave, exit -- If it is still inside then, it tries again.
 end
 
 function scenario.escape(person)

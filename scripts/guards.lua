@@ -20,16 +20,28 @@ end
 
 function scenario.patrol(guard)
   local beat = map:object(guard.data.beat)
-  if beat and guard:go_to(beat.points[1][1], beat.points[1][2]):await() then
-    guard:follow(beat.points, { mode = beat.shape == "polygon" and "loop" or "pingpong" })
-  end
+  if not beat then return end
+  local trip = guard:go_to(beat.points[1][1], beat.points[1][2])
+  return trip, scenario.walk_beat, trip, beat
+end
+
+function scenario.walk_beat(guard, trip, beat)
+  if trip.status ~= "arrived" then return end
+  guard:follow(beat.points, { mode = beat.shape == "polygon" and "loop" or "pingpong" })
 end
 
 function scenario.answer(guard, alarm)
-  if guard:go_to(alarm.x, alarm.y, { within = map.tile_width }):await() then
-    guard:sleep(2)
-    guard.world.data.answered = guard.world.data.answered + 1
-  end
+  local trip = guard:go_to(alarm.x, alarm.y, { within = map.tile_width })
+  return trip, scenario.look_round, trip
+end
+
+function scenario.look_round(_, trip)
+  if trip.status ~= "arrived" then return scenario.patrol end
+  return 2, scenario.report
+end
+
+function scenario.report(guard)
+  guard.world.data.answered = guard.world.data.answered + 1
   return scenario.patrol
 end
 

@@ -30,12 +30,7 @@ function scenario.send_wave(world)
   local wave = world.data.wave + 1
   for i = 1, 8 + 2 * wave do world:after(0.6 * i, scenario.send_creep, i % 4 == 0 and "runner" or "grunt", wave) end
   world.data.wave = wave
-  return scenario.wait_for_wave
-end
-
-function scenario.wait_for_wave(world)
-  world:sleep(14)
-  return scenario.send_wave
+  return 14, scenario.send_wave
 end
 
 function scenario.shoot(world, tower)

@@ -24,16 +24,30 @@ function scenario.pick(picker)
   local world = picker.world
   local i, j = shelf_corner(world:random(BANKS), world:random(ROWS))
   local x, y = world.grid:to_world(i + world:random(SHELF_LENGTH) - 1, j + world:random(SHELF_DEPTH) - 1)
-  if not picker:go_to(x, y, { touch = true }):await() then return scenario.pick end
-  picker:sleep(0.5)
-  return scenario.ship, world:random(2) == 1 and "west" or "east"
+  local trip = picker:go_to(x, y, { touch = true })
+  return trip, scenario.reach_shelf, trip
 end
 
+function scenario.reach_shelf(_, trip)
+  if trip.status ~= "arrived" then return scenario.pick end
+  return 0.5, scenario.choose_dock
+end
+
+function scenario.choose_dock(picker) return scenario.ship, picker.world:random(2) == 1 and "west" or "east" end
+
 function scenario.ship(picker, side)
-  local world = picker.world
   picker:tag(side)
-  if not picker:go_to(DOCKS[side].x + 0.5, world:random(HEIGHT) - 0.5):await() then return scenario.ship, side end
-  picker:sleep(0.5)
+  local trip = picker:go_to(DOCKS[side].x + 0.5, picker.world:random(HEIGHT) - 0.5)
+  return trip, scenario.reach_dock, trip, side
+end
+
+function scenario.reach_dock(_, trip, side)
+  if trip.status ~= "arrived" then return scenario.ship, side end
+  return 0.5, scenario.unload, side
+end
+
+function scenario.unload(picker, side)
+  local world = picker.world
   picker:tag(side, false)
   picker.data.loads, world.data[side] = picker.data.loads + 1, world.data[side] + 1
   return scenario.pick

@@ -16,20 +16,27 @@ local function spot_in(world, name)
   return place.x + 6 + world:random() * (place.width - 12), place.y + 6 + world:random() * (place.height - 12)
 end
 
-local function walk_to(worker, name)
-  while not worker:go_to(spot_in(worker.world, name)):await() do worker:sleep(1) end -- It is walled off.
+-- The behaviours are steps: each returns its wait and what comes next, so a load goes on exactly where the save was.
+function scenario.walk(worker, name, next_step)
+  local trip = worker:go_to(spot_in(worker.world, name))
+  return trip, scenario.arrive, trip, name, next_step
 end
 
--- Both wait first and change things last, because a load or a reload may start them again from the top.
-function scenario.reap(worker)
-  walk_to(worker, worker.data.field)
-  worker:sleep(REAP_SECONDS)
-  worker:tag("laden")
-  return scenario.carry
+function scenario.arrive(_, trip, name, next_step)
+  if trip.status ~= "arrived" then return 1, scenario.walk, name, next_step end -- It is walled off.
+  return next_step
 end
+
+function scenario.reap(worker) return scenario.walk, worker.data.field, scenario.cut end
+
+function scenario.cut() return REAP_SECONDS, scenario.carry end
 
 function scenario.carry(worker)
-  walk_to(worker, "barn")
+  worker:tag("laden")
+  return scenario.walk, "barn", scenario.store
+end
+
+function scenario.store(worker)
   worker:tag("laden", false)
   worker.world.data.sheaves = worker.world.data.sheaves + 1
   return scenario.reap

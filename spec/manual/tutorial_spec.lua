@@ -7,7 +7,7 @@ describe("the tutorial", function()
     finally(function() sandbox:remove() end)
     local page = manual.pages["docs/tutorial.md"]
     for language, block in page:gmatch "```(%a*)\n(.-)```" do table.insert(blocks[language], block) end
-    assert.same({ 4, 3 }, { #blocks.lua, #blocks.text })
+    assert.same({ 4, 4 }, { #blocks.lua, #blocks.text })
     local woodcutter, edit, spec = blocks.lua[2], blocks.lua[3], blocks.lua[4]
 
     for at, words in ipairs { "", "--seconds 20" } do
@@ -15,6 +15,10 @@ describe("the tutorial", function()
       local _, out = sandbox:run(sandbox.wend .. " run wood.lua " .. words)
       assert.equal(blocks.text[at], out:match "^(.-)%d+ ticks")
     end
+
+    sandbox:run(sandbox.wend .. page:match "`wend( run [^`]*%-%-save[^`]*)`")
+    local _, resumed = sandbox:run(sandbox.wend .. page:match "`wend( run [^`]*%-%-load[^`]*)`")
+    assert.equal(blocks.text[3], resumed:match "^(.-)%d+ ticks")
 
     -- The reader saves between two loads; a scene makes that moment exact.
     local scene = assert(require("wend").scenario(sandbox:path "wood.lua"))
@@ -26,10 +30,10 @@ describe("the tutorial", function()
     scene.world:run(5)
     quiet:revert()
     assert.same({ true, {} }, reloaded)
-    assert.equal(blocks.text[2] .. blocks.text[3], table.concat(printed))
+    assert.equal(blocks.text[2] .. blocks.text[4], table.concat(printed))
 
     sandbox:write("wood_spec.lua", spec)
     local _, out = sandbox:run('"$WEND_LUA" ' .. page:match "`lua5.4 (.-)`")
-    assert.matches("1 success / 0 failures / 0 errors", out)
+    assert.matches("2 successes / 0 failures / 0 errors", out)
   end)
 end)

@@ -1,5 +1,5 @@
 -- The scenarios in scripts/.
 return {
-  "boids", "colony", "evacuation", "fast_forward", "guards", "keyboard", "patrol", "rts", "smoothing", "towers",
-  "warehouse",
+  "boids", "colony", "cutscene", "evacuation", "fast_forward", "guards", "keyboard", "patrol", "rts", "smoothing",
+  "towers", "warehouse",
 }
