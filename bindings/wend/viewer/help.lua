@@ -4,10 +4,7 @@ local panel = require "wend.viewer.panel"
 
 local help = {}
 
-local ROWS = {
-  { "Click", "Inspect an agent" }, { "Drag", "Pan" }, { "Wheel", "Zoom" },
-  { "Timeline", "Drag the line at the bottom to any moment" },
-}
+local ROWS = { { "Click", "Inspect an agent" }, { "Drag", "Pan" }, { "Wheel", "Zoom" } }
 for _, binding in ipairs(keys.BINDINGS) do ROWS[#ROWS + 1] = { binding.label, binding.help } end
 
 ---@param view wend.View
