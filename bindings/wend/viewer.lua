@@ -23,7 +23,7 @@ function Viewer:run(session)
   local screen, message = self.sdl.window("wend", self.size[1], self.size[2])
   if not screen then return nil, message .. "\nwend: `wend run --watch` and `--screenshot OUT.png` need no display" end
   fonts.load(screen)
-  self.view = new_view(session)
+  self.view = new_view(session, session.arguments.timeline)
   window.run(self.view, screen)
   screen:close()
   return true
@@ -38,7 +38,7 @@ function Viewer:screenshot(session, path)
   local screen, message = self.sdl.picture(self.size[1], self.size[2])
   if not screen then return nil, message end
   fonts.load(screen)
-  local view = self.view or new_view(session)
+  local view = self.view or new_view(session, 0)
   view.still = true
   frame.draw(view, screen)
   local saved, cause = screen:save(path)

@@ -217,6 +217,20 @@ describe("wend view", function()
     assert.equal(0, (desktop:wait "wend"))
   end)
 
+  it("goes back when the timeline is dragged, and plays on with the same input", function()
+    open 'function scenario.input(world, event) if event.key == "x" then world:agent(1):teleport(30, 10) end end'
+    desktop:until_title "tick %d%d"
+    desktop:xdotool "key x"
+    desktop:until_pixel(300, 100 + SIDE, RED)
+    desktop:xdotool "mousemove 200 301 mousedown 1 mousemove 100 280 mousemove 2 280 mouseup 1"
+    desktop:until_title "paused.*tick 0%s.*in the past"
+    desktop:until_pixel(100, 100 + SIDE, RED)
+    desktop:xdotool "key period period period comma"
+    desktop:until_title "tick 2%s"
+    desktop:xdotool "key space"
+    desktop:until_pixel(300, 100 + SIDE, RED)
+  end)
+
   it("runs more ticks when faster, and fewer when slower", function()
     open()
     desktop:xdotool "key --repeat 12 equal"

@@ -27,11 +27,13 @@ local function is_quiet(world) return not world:busy() end
 local function run_slices(session, show)
   local world, slice = session.scene.world, 1
   local open_ended = session.last_tick == math.huge
+  session:play_input()
   if open_ended and session.scene.script.tick then world:step() end
-  while world.tick < session.last_tick and not system.interrupted() do
+  while world.tick < session.last_tick and not (session.failure or system.interrupted()) do
     local start = wend.now()
     if not open_ended then
-      world:step(math.min(slice, session.last_tick - world.tick))
+      world:step(math.min(slice, session.last_tick - world.tick, session.tape:next_tick() - world.tick))
+      session:play_input()
     elseif world:run(slice / world.tick_rate, is_quiet) then
       break
     end

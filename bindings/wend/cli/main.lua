@@ -2,14 +2,17 @@
 local check = require "wend.check"
 local files = require "wend.files"
 local headless = require "wend.cli.headless"
+local new_recorder = require "wend.cli.recorder"
 local new_session = require "wend.cli.session"
+local open_replay = require "wend.cli.replay"
 local open_trace = require "wend.cli.trace"
 local parse = require "wend.cli.arguments"
+local recordings = require "wend.cli.recording"
 local save_file = require "wend.cli.save_file"
 local system = require "wend.system"
 local wend = require "wend"
 
-local OK, SCRIPT_ERROR, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
+local OK, SCRIPT_ERROR, DIFFERENT, WRONG_CALL, INTERRUPTED = 0, 1, 1, 2, 130
 local SUMMARY_KEYS = { "ticks", "seconds", "agents", "arrivals", "hash", "simd", "threads", "real_seconds" }
 
 ---@param status integer
@@ -48,11 +51,17 @@ end
 ---@param arguments wend.Arguments
 ---@return string? message
 local function find_overwritten_input(arguments)
-  for _, option in ipairs { "trace", "screenshot", "save" } do
+  for _, option in ipairs { "trace", "screenshot", "save", "record" } do
     local output = arguments[option]
     if output and is_same_file(output, arguments.file) then return "refusing to write over the scenario " .. output end
     if output and option ~= "save" and arguments.load and is_same_file(output, arguments.load) then
       return "refusing to write over the save " .. output
+    end
+    if output and arguments.replay and is_same_file(output, arguments.replay) then
+      return "refusing to write over the recording " .. output
+    end
+    if output and option ~= "record" and output == arguments.record then
+      return ("--record and --%s both name %s"):format(option, output)
     end
   end
 end
@@ -61,6 +70,8 @@ end
 ---@field json? any
 ---@field viewer? any
 ---@field trace? wend.Trace
+---@field recorder? wend.Recorder
+---@field replay? wend.Replay
 ---@field from? string
 
 ---Checks all that can be checked before the scenario runs, so that a long run is not wasted.
@@ -80,6 +91,15 @@ local function prepare(arguments)
     if arguments.seed or arguments.set[1] then
       io.stderr:write("wend: warning: --seed and --set are for `setup`, which --load does not run\n")
     end
+  end
+  if arguments.replay then
+    needs.replay, message = open_replay(arguments.replay)
+    if not needs.replay then return nil, message end
+    needs.from = needs.replay:complete(arguments, needs.from)
+  end
+  if arguments.record then
+    needs.recorder, message = new_recorder(arguments.record)
+    if not needs.recorder then return nil, message end
   end
   if arguments.save then
     usable, message = save_file.check(arguments.save)
@@ -102,24 +122,53 @@ end
 
 ---@param session wend.Session
 ---@param needs wend.Needs
----@return integer status
-local function run(session, needs)
-  local arguments, start = session.arguments, wend.now()
+---@return integer? status Nil if there is a run to conclude.
+local function play(session, needs)
+  local arguments, world = session.arguments, session.scene.world
+  if session.recorder and session.last_tick < math.huge and session.last_tick - world.tick > recordings.MOST_TICKS then
+    return quit(WRONG_CALL, "the run is longer than the limit of 10 million ticks for --record")
+  end
   if arguments.command == "view" then
     local ok, message = needs.viewer:run(session)
     if not ok then return quit(WRONG_CALL, message) end
   elseif arguments.watch then
     headless.watch(session)
-  else
+  elseif not session.failure then
     headless.flat_out(session)
-    if session.failure then return quit(SCRIPT_ERROR, session.failure) end
   end
-  local real_seconds, interrupted = wend.now() - start, system.interrupted()
+end
+
+---Writes the recording, or says how far the replay has matched.
+---@param session wend.Session
+---@return boolean ok
+local function conclude_recording(session)
+  local replay = session.replay
+  if replay and not replay.divergence and replay.matched >= 0 then
+    io.stderr:write(("wend: the run matches %s through tick %d\n"):format(replay.path, replay.matched))
+  end
+  if not session.recorder then return true end
+  local ok, message = session.recorder:write(session)
+  if not ok then quit(WRONG_CALL, message) end
+  return ok == true
+end
+
+---@param session wend.Session
+---@param needs wend.Needs
+---@param real_seconds number
+---@return integer status
+local function conclude(session, needs, real_seconds)
+  local arguments, interrupted = session.arguments, system.interrupted()
+  local divergence = session.replay and session.replay.divergence
+  local is_whole = not session.failure or session.failure == divergence -- A divergence comes between ticks.
+  if session.failure and not arguments.watch then
+    quit(SCRIPT_ERROR, session.failure)
+    if not is_whole then return SCRIPT_ERROR end
+  end
   if arguments.screenshot then
     local ok, message = needs.viewer:screenshot(session, arguments.screenshot)
     if not ok then return quit(WRONG_CALL, message) end
   end
-  if arguments.save and not session.failure then
+  if arguments.save and is_whole then
     local text, refusal = session.scene:save()
     if not text then return quit(SCRIPT_ERROR, refusal) end
     local ok, message = save_file.replace(arguments.save, text)
@@ -132,7 +181,16 @@ local function run(session, needs)
   end
   local ok, failure = pcall(print_summary, world, real_seconds, needs.json)
   if not ok then return quit(SCRIPT_ERROR, failure) end
-  return interrupted and INTERRUPTED or session.failure and SCRIPT_ERROR or OK
+  return interrupted and INTERRUPTED or (session.failure or divergence) and SCRIPT_ERROR or OK
+end
+
+---@param paths string[]
+---@return integer status
+local function diff(paths)
+  local difference, message = require("wend.cli.diff")(paths)
+  if message then return quit(WRONG_CALL, message) end
+  if difference then print(difference) end
+  return difference and DIFFERENT or OK
 end
 
 ---@param words string[]
@@ -142,18 +200,25 @@ return function(words)
   if not argparse then return quit(WRONG_CALL, message) end
   local arguments, needs, session
   arguments, message = parse(argparse, words)
+  if arguments and arguments.command == "diff" then return diff(arguments.files) end
   if arguments then needs, message = prepare(arguments) end
   if not (arguments and needs) then return quit(WRONG_CALL, message) end
 
   arguments.watch = arguments.watch or arguments.command == "view"
   io.stdout:setvbuf("line") -- So that none of it is lost if Ctrl-C has to end an endless loop.
   system.catch_interrupts()
-  session, message = new_session(arguments, needs.trace, needs.from)
+  session, message = new_session(arguments, needs)
   if not session and tostring(message):find("^cannot load the save") then
-    return quit(WRONG_CALL, ("%s: %s"):format(arguments.load, message))
+    return quit(WRONG_CALL, ("%s: %s"):format(arguments.load or arguments.replay, message))
   end
   if not session then return quit(system.interrupted() and INTERRUPTED or SCRIPT_ERROR, message) end
-  local status = run(session, needs)
+  local start = wend.now()
+  local status = play(session, needs)
+  if not status then
+    local real_seconds, is_kept = wend.now() - start, conclude_recording(session)
+    status = conclude(session, needs, real_seconds)
+    if not is_kept then status = WRONG_CALL end
+  end
   local failure = needs.trace and needs.trace:close()
   return failure and quit(WRONG_CALL, failure) or status
 end

@@ -1,4 +1,4 @@
--- Writes the file of --save, so that its path holds the old save or the new one and never a part of either.
+-- Writes the file of --save or --record, so that its path holds the old one or the new one and never a part of either.
 local core = require "wend.core"
 local files = require "wend.files"
 local system = require "wend.system"

@@ -1,5 +1,5 @@
 -- --trace: every agent's position and velocity over time, as CSV.
-local core = require "wend.core"
+local exact = require("wend.cli.words").from_number
 local timers = require "wend.timers"
 
 ---@class wend.Trace
@@ -9,14 +9,6 @@ local timers = require "wend.timers"
 ---@field failure? string
 local Trace = {}
 Trace.__index = Trace
-
----The shorter of two forms that reads back as the same number.
----@param number number
----@return string
-local function exact(number)
-  local short = ("%.15g"):format(number)
-  return tonumber(short) == number and short or ("%.17g"):format(number)
-end
 
 ---@param world wend.World
 function Trace:write_rows(world)
@@ -30,17 +22,16 @@ function Trace:write_rows(world)
   end
 end
 
----Writes the world as it is now, and from then on as it runs.
 ---@param world wend.World
+---@return fun(): number observer It writes the world as it is, and returns the tick at which to do so next.
 function Trace:follow(world)
-  local state, start, rows = core.state(world), world.tick, 0
+  local start, rows = world.tick, 0
   local period = math.max(1, self.seconds * world.tick_rate)
-  function state.observer()
+  return function()
     self:write_rows(world)
     rows = rows + 1
     return start + timers.whole_ticks(rows * period)
   end
-  state.observer_due = state.observer(world)
 end
 
 ---@return string? failure

@@ -6,7 +6,7 @@ local colors = {
   background = 0x12161EFF, grid = 0xFFFFFF09, axis = 0xFFFFFF16, panel = 0x1B212CFF, bar = 0x0B0E13FF,
   edge = 0xFFFFFF1C, text = 0xE4E9F2FF, dim = 0x8692A6FF, accent = 0x5CB8FFFF, warning = 0xFFB454FF,
   error = 0xFF7A85FF, selection = 0xFFFFFFFF, wall = 0x4A566CFF, mud = 0x8A62389A, road = 0xFFF4A8A0,
-  portal = 0x4FDCD0FF, waiting = 0xFF4F5EFF,
+  portal = 0x4FDCD0FF, waiting = 0xFF4F5EFF, track = 0x232A37FF, ahead = 0x56637AFF, edit = 0x6FDC8CFF,
 }
 
 local NAMED = {

@@ -5,6 +5,7 @@ local ground = require "wend.viewer.ground"
 local help = require "wend.viewer.help"
 local inspector = require "wend.viewer.inspector"
 local messages = require "wend.viewer.messages"
+local scrubber = require "wend.viewer.scrubber"
 local status = require "wend.viewer.status"
 local wend = require "wend"
 
@@ -105,10 +106,11 @@ function frame.draw(view, screen)
   aim_camera(view, screen)
   screen:clear(view.settings.background)
   local legend, terrains = draw_world(view, screen)
-  ground.draw_key(view, screen, terrains)
+  ground.draw_key(view, screen, terrains, scrubber.top(view))
   inspector.draw(view, screen)
   status.draw(view, screen, legend)
   messages.draw(view, screen)
+  scrubber.draw(view, screen)
   if view.show.help and not view.still then help.draw(view, screen) end
 end
 

@@ -46,7 +46,8 @@ end
 ---@param view wend.View
 ---@param screen wend.Screen
 ---@param terrains wend.TerrainSwatch[]
-function ground.draw_key(view, screen, terrains)
+---@param bottom number
+function ground.draw_key(view, screen, terrains, bottom)
   local labels, width = {}, GAP
   local function add(text, color, swatch)
     local start = width + (swatch and 1.5 * SWATCH or 0)
@@ -63,7 +64,7 @@ function ground.draw_key(view, screen, terrains)
   end
   if not labels[1] then return end
 
-  local left, middle = view.camera.width - width, view.camera.height - KEY_HEIGHT / 2
+  local left, middle = view.camera.width - width, bottom - KEY_HEIGHT / 2
   screen:rectangle(left, middle - KEY_HEIGHT / 2, width, KEY_HEIGHT, colors.bar)
   for _, label in ipairs(labels) do
     screen:text(label.text, left + label.start, middle, panel.TEXT, label.color)

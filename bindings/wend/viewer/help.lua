@@ -4,7 +4,10 @@ local panel = require "wend.viewer.panel"
 
 local help = {}
 
-local ROWS = { { "Click", "Inspect an agent" }, { "Drag", "Pan" }, { "Wheel", "Zoom" } }
+local ROWS = {
+  { "Click", "Inspect an agent" }, { "Drag", "Pan" }, { "Wheel", "Zoom" },
+  { "Timeline", "Drag the line at the bottom to any moment" },
+}
 for _, binding in ipairs(keys.BINDINGS) do ROWS[#ROWS + 1] = { binding.label, binding.help } end
 
 ---@param view wend.View

@@ -5,6 +5,8 @@ local new_meter = require "wend.viewer.meter"
 local keys = {}
 
 local SLOWEST, FASTEST = 1 / 64, 1e6
+local LONG_SKIP_SECONDS = 10
+local REPEATING = check.set ". , [ ] pageup pagedown"
 
 ---@param view wend.View
 ---@param scale number
@@ -22,9 +24,33 @@ end
 
 ---@param view wend.View
 local function single_tick(view)
-  local session, world = view.session, view.session.scene.world
   view.paused = true
-  if not session.failure and world.tick < session.last_tick then session:run_ticks(world.step) end
+  view.timeline:step()
+end
+
+---@param move fun(timeline: wend.Timeline, event: wend.InputEvent)
+---@return fun(view: wend.View, event: wend.InputEvent)
+local function travel(move)
+  return function(view, event)
+    if view.timeline.off then return view:notify(view.timeline.off) end
+    view.paused = true
+    move(view.timeline, event)
+  end
+end
+
+---@param direction integer
+---@return fun(view: wend.View, event: wend.InputEvent)
+local function skip(direction)
+  return travel(function(timeline, event)
+    timeline:shift(direction * math.max((event.shift and LONG_SKIP_SECONDS or 1) * timeline.world.tick_rate, 1))
+  end)
+end
+
+---@param view wend.View
+local function take_over(view)
+  if not view.timeline:is_past() then return end
+  view.timeline:take_over()
+  view.paused = false
 end
 
 ---@param view wend.View
@@ -57,6 +83,7 @@ local function dismiss(view)
     view.show.help = false
   else
     view.selected, view.draw_warning, view.read_warnings = nil, nil, view.session.warnings
+    view.timeline.strayed = nil
   end
 end
 
@@ -70,12 +97,12 @@ end
 ---@field label string
 ---@field help string
 ---@field keys table<string, true>
----@field act fun(view: wend.View)
+---@field act fun(view: wend.View, event: wend.InputEvent)
 
 ---@param label string
 ---@param names string As SDL gives them, with "_" for a space.
 ---@param help string
----@param act fun(view: wend.View)
+---@param act fun(view: wend.View, event: wend.InputEvent)
 ---@return wend.Binding
 local function bind(label, names, help, act)
   return { label = label, keys = check.set(names), help = help, act = act }
@@ -84,6 +111,12 @@ end
 keys.BINDINGS = {
   bind("Space", "space", "Pause, or carry on", toggle_pause),
   bind("Period", ".", "Run a single tick", single_tick),
+  bind("Comma", ",", "Go back a tick, or to just before an error", travel(function(timeline) timeline:step_back() end)),
+  bind("[", "[ pageup", "Go back a second; with Shift, ten", skip(-1)),
+  bind("]", "] pagedown", "Go forwards likewise", skip(1)),
+  bind("Home", "home", "Go to the start", travel(function(timeline) timeline:seek(0) end)),
+  bind("End", "end", "Go to the present", travel(function(timeline) timeline:seek(timeline.end_tick) end)),
+  bind("Enter", "return keypad_enter", "Take over from here, and drop what lay ahead", take_over),
   bind("Minus", "- keypad_-", "Half the speed", slower),
   bind("Plus", "+ = keypad_+", "Twice the speed", faster),
   bind("Backspace", "backspace", "Real time", function(view) set_scale(view, 1) end),
@@ -102,14 +135,20 @@ keys.BINDINGS = {
   bind("Ctrl-Q", "ctrl_q", "Quit", function(view) view.quit = true end),
 }
 
+---@param event wend.InputEvent A key.
+---@return wend.Binding?
+function keys.binding_of(event)
+  local name = (event.ctrl and "ctrl_" or "") .. event.key:gsub(" ", "_")
+  for _, binding in ipairs(keys.BINDINGS) do
+    if binding.keys[name] and not event.alt then return binding end
+  end
+end
+
 ---@param view wend.View
 ---@param event wend.InputEvent A key, pressed or repeating.
 function keys.press(view, event)
-  if event.alt then return end
-  local name = (event.ctrl and "ctrl_" or "") .. event.key:gsub(" ", "_")
-  for _, binding in ipairs(keys.BINDINGS) do
-    if binding.keys[name] and (event.type == "key" or binding.act == single_tick) then binding.act(view) end
-  end
+  local binding = keys.binding_of(event)
+  if binding and (event.type == "key" or REPEATING[event.key]) then binding.act(view, event) end
 end
 
 return keys

@@ -20,7 +20,7 @@ local function as_scale(scale) return "×" .. (scale >= 100 and with_commas(scal
 
 ---@param seconds number
 ---@return string
-local function as_clock(seconds)
+function status.as_clock(seconds)
   local tenths = math.floor(seconds * 10 + 1e-6)
   local minutes, rest = math.floor(tenths / 600), tenths % 600 / 10
   if minutes < 60 then return ("%d:%04.1f"):format(minutes, rest) end
@@ -40,7 +40,7 @@ local function fields_of(view)
   local world, meter, fields = view.session.scene.world, view.meter, {}
   local function add(text, color) fields[#fields + 1] = { text = text, color = color or colors.text } end
   local count, scale = world:count(), as_scale(world.time_scale)
-  add(as_clock(world.time))
+  add(status.as_clock(world.time))
   if view.session.failure then
     add("stopped by an error", colors.error)
   elseif view:is_halted() then
@@ -50,6 +50,7 @@ local function fields_of(view)
   elseif not view.still then
     add(scale)
   end
+  if view.timeline.inexact and not view.still then add("rewind is not exact", colors.warning) end
   add(("%s agent%s"):format(with_commas(count), count == 1 and "" or "s"))
   add("tick " .. with_commas(world.tick), colors.dim)
   if meter.tick_seconds and not view.still then add(as_cost(meter.tick_seconds) .. " a tick", colors.dim) end
@@ -63,6 +64,7 @@ function status.title(view)
   local parts = { "wend: " .. view.session.arguments.file:match("[^/\\]*$") }
   for _, field in ipairs(fields_of(view)) do parts[#parts + 1] = field.text end
   if view.selected then parts[#parts + 1] = ("agent %d selected"):format(view.selected.id) end
+  if view.timeline:is_past() then parts[#parts + 1] = "in the past" end
   parts[#parts + 1] = ground.caption(view)
   if view.session.reload_failure then parts[#parts + 1] = "save refused" end
   return table.concat(parts, " | ")

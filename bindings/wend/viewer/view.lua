@@ -1,6 +1,7 @@
 -- What the viewer remembers between frames, and how it calls the scenario.
 local new_camera = require "wend.viewer.camera"
 local new_meter = require "wend.viewer.meter"
+local new_timeline = require "wend.viewer.timeline"
 local read_settings = require "wend.viewer.settings"
 local system = require "wend.system"
 local wend = require "wend"
@@ -11,6 +12,12 @@ local NOTICE_SECONDS, STILL_LIMIT = 2.5, 8
 ---@field session wend.Session
 ---@field camera wend.Camera
 ---@field meter wend.Meter
+---@field timeline wend.Timeline
+---@field jumps integer The timeline's, when the trails were last forgotten.
+---@field hover_x? number Where the pointer is, if it is over the timeline.
+---@field scrubbing? boolean
+---@field was_past? boolean
+---@field keys_down table<string, true>
 ---@field settings wend.ViewSettings
 ---@field show table<string, boolean> "grid", "trails", "paths", "goals", "waits", "states", "class" and "help".
 ---@field fit "wanted"|"kept"|false Whether to fit the view anew, to keep it fitted through resizes, or neither.
@@ -71,7 +78,8 @@ function View:notify(text) self.notice, self.notice_ends = text, wend.now() + NO
 
 ---@return boolean
 function View:is_halted()
-  return self.paused or self.session.failure ~= nil or self.session.scene.world.time_scale == 0
+  local session = self.session
+  return self.paused or self.timeline.goal ~= nil or session.failure ~= nil or session.scene.world.time_scale == 0
 end
 
 ---Whether agents are drawn as at the last tick, rather than between ticks.
@@ -100,16 +108,16 @@ function View:read_settings()
   self.settings = settings
 end
 
----Catches up with restarts, reloads and despawns.
+---Catches up with restarts, reloads, rollbacks and despawns.
 ---@param screen wend.Screen
 function View:refresh(screen)
   local session = self.session
   local restarted, reloaded = session.scene.world ~= self.world, session.reloads ~= self.reloads
   self.world, self.reloads = session.scene.world, session.reloads
-  if restarted then
-    self.selected, self.meter = nil, new_meter()
-    screen:forget_trails()
-  end
+  self.timeline:refresh()
+  if restarted then self.selected, self.meter = nil, new_meter() end
+  if restarted or self.jumps ~= self.timeline.jumps then screen:forget_trails() end
+  self.jumps = self.timeline.jumps
   if reloaded then self:notify("Reloaded") end
   if restarted or reloaded then self:read_settings() end
   if self.selected and not self.selected:alive() then self.selected = nil end
@@ -117,12 +125,13 @@ function View:refresh(screen)
 end
 
 ---@param session wend.Session
+---@param timeline_megabytes number
 ---@return wend.View
-return function(session)
+return function(session, timeline_megabytes)
   return setmetatable({
     session = session, camera = new_camera(), meter = new_meter(), settings = read_settings(),
     show = { grid = true, waits = true },
     fit = "wanted", fitted = { 0, 0, 0, 0 }, broken = {}, reloads = session.reloads, notice_ends = 0,
-    next_draw_check = 0, gestures = {},
+    next_draw_check = 0, gestures = {}, keys_down = {}, timeline = new_timeline(session, timeline_megabytes), jumps = 0,
   }, View)
 end

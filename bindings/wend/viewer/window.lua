@@ -30,14 +30,24 @@ local function save_picture(view, screen)
   view:notify((outcome:gsub("^.", string.upper)))
 end
 
+---All of a frame that lies between its events and its drawing.
 ---@param view wend.View
 ---@param dt number
 ---@param budget number
-local function run_ticks(view, dt, budget)
-  if view:is_halted() then return end
+function window.advance(view, dt, budget)
+  local timeline = view.timeline
+  view.session:poll()
+  timeline:refresh()
+  if view.touched then view:touch() end -- A reload or a restart sets the end anew.
   local start = wend.now()
-  local ticks = view.session:update(dt, budget)
-  view.meter:add_frame(view.session.scene.world, dt, wend.now() - start, ticks)
+  if timeline.goal then
+    timeline:travel(budget)
+  elseif not view:is_halted() then
+    local ticks = timeline:play(dt, budget)
+    view.meter:add_frame(timeline.world, dt, wend.now() - start, ticks)
+  end
+  timeline:keep_up()
+  input.catch_up(view)
 end
 
 ---@param view wend.View
@@ -49,10 +59,8 @@ function window.run(view, screen)
   local last = wend.now()
   while not (view.quit or session:is_over() or system.interrupted()) do
     local start = wend.now()
-    input.handle(view, screen)
-    session:poll()
-    if view.touched then view:touch() end -- A reload or a restart sets the end anew.
-    run_ticks(view, start - last, math.max(LEAST_BUDGET, math.min(2 * draw_seconds, MOST_BUDGET)))
+    for event in screen.next_event, screen do input.take(view, event, screen) end
+    window.advance(view, start - last, math.max(LEAST_BUDGET, math.min(2 * draw_seconds, MOST_BUDGET)))
     last = start
 
     local draw_start = wend.now()
