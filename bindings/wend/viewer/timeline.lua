@@ -31,6 +31,13 @@ local LEAST_BYTES_AN_AGENT, LEAST_BYTES_A_CELL = 64, 4
 local Timeline = {}
 Timeline.__index = Timeline
 
+---Lua lets garbage grow as large as all that is alive, which would double the timeline's memory.
+---@param bytes number The timeline's.
+local function pace_collector(bytes)
+  local share = math.min(bytes / 1024 / collectgarbage("count"), 1)
+  collectgarbage("setpause", math.floor(200 - 85 * share))
+end
+
 ---Whether the run has already been further than this.
 ---@return boolean
 function Timeline:is_past() return self.world.tick < self.end_tick or self.session.tape:next_tick() < math.huge end
@@ -41,16 +48,19 @@ function Timeline:first_tick() return self.moments[1] and self.moments[1].tick o
 ---@return integer index Of the last moment that is not ahead.
 function Timeline:here() return self.moments:find(self.world.tick, self.session.tape.played) end
 
----Nothing while a recording needs it all, since it cannot be dropped then.
+---Whether all input is held anyway, so that the timeline neither counts it nor drops any.
+---@return boolean
+function Timeline:is_input_recorded() return (self.session.recorder or self.session.replay) ~= nil end
+
 ---@return number
-function Timeline:input_bytes() return self.session.recorder and 0 or self.session.tape.bytes end
+function Timeline:input_bytes() return self:is_input_recorded() and 0 or self.session.tape.bytes end
 
 ---@return number
 function Timeline:bytes() return self.moments.bytes + self:input_bytes() end
 
 function Timeline:forget_old_input()
   local input, first = self.session.tape, self.moments[1]
-  if not self.session.recorder then input:forget_through(first and first.played or input.played) end
+  if not self:is_input_recorded() then input:forget_through(first and first.played or input.played) end
 end
 
 ---@param least_bytes number Of a checkpoint.
@@ -90,6 +100,7 @@ function Timeline:checkpoint()
     inexact = inexact, stale = self.stale,
   }
   self:fit()
+  pace_collector(self:bytes())
   self.next_checkpoint = start + (wend.now() - start) / CHECKPOINT_SHARE
 end
 
