@@ -7,6 +7,8 @@ local wend = require "wend"
 local MEGABYTE = 2 ^ 20
 -- Checkpoints are at least this far apart in simulated time, and take at most this share of real time.
 local INTERVAL_SECONDS, CHECKPOINT_SHARE = 0.25, 0.05
+-- One that takes longer than this is felt as a stutter, so it waits until it would spare as long a run of ticks.
+local UNFELT_SECONDS = 0.008
 local SLICE_SECONDS = 0.004
 -- Less than a checkpoint takes, so that a world that cannot fit is refused without copying it.
 local LEAST_BYTES_AN_AGENT, LEAST_BYTES_A_CELL = 64, 4
@@ -28,6 +30,8 @@ local LEAST_BYTES_AN_AGENT, LEAST_BYTES_A_CELL = 64, 4
 ---@field error? { tick: integer, message: string } The last, until it is mended or passed.
 ---@field reloads integer The session's, when last looked at.
 ---@field next_checkpoint number The earliest real time for one.
+---@field cost number Real seconds that the last one took.
+---@field work number Real seconds of ticks since the last checkpoint or rollback.
 local Timeline = {}
 Timeline.__index = Timeline
 
@@ -67,8 +71,8 @@ end
 ---@return boolean
 function Timeline:has_room_for(least_bytes)
   if 2 * least_bytes <= self.limit then return true end
-  self.off = ("The timeline is off: it needs over %.3g MB here, and --timeline gives it %.6g"):format(
-    2 * least_bytes / MEGABYTE, self.limit / MEGABYTE)
+  self.off = ("The timeline is off: it needs over %.9g MB here, and --timeline gives it %.6g"):format(
+    math.floor(2000 * least_bytes / MEGABYTE) / 1000, self.limit / MEGABYTE)
   self.goal = nil
   self.moments:cut(0)
   return false
@@ -101,7 +105,8 @@ function Timeline:checkpoint()
   }
   self:fit()
   pace_collector(self:bytes())
-  self.next_checkpoint = start + (wend.now() - start) / CHECKPOINT_SHARE
+  self.cost, self.work = wend.now() - start, 0
+  self.next_checkpoint = start + self.cost / CHECKPOINT_SHARE
 end
 
 ---Notes where the run has got to, and takes a checkpoint if one is due.
@@ -116,7 +121,8 @@ function Timeline:keep_up()
   if self.off then return self:forget_old_input() end
   local last = self.moments[self:here()]
   local interval = self.inexact and 1 or INTERVAL_SECONDS * world.tick_rate -- The ticks between would not repeat.
-  local is_due = not last or world.tick - last.tick >= interval
+  local is_worth_it = self.cost <= math.max(self.work, UNFELT_SECONDS) or self.inexact
+  local is_due = not last or world.tick - last.tick >= interval and is_worth_it
   if is_due and wend.now() >= self.next_checkpoint or self:bytes() > self.limit and not self:is_past() then
     self:checkpoint()
   end
@@ -128,6 +134,7 @@ function Timeline:begin()
   self.goal, self.error, self.inexact, self.restarted, self.stale, self.strayed = nil, nil, nil, nil, nil, nil
   self.end_tick = replay and replay.checking and replay.recording:end_tick() or world.tick
   self.off, self.next_checkpoint = self.limit == 0 and "The timeline is off" or nil, 0
+  self.cost, self.work = 0, 0
   local cells = world.grid and world.grid.width * world.grid.height or 0
   if not self.off and self:has_room_for(world:count() * LEAST_BYTES_AN_AGENT + cells * LEAST_BYTES_A_CELL) then
     self:checkpoint()
@@ -214,7 +221,7 @@ function Timeline:set_out(goal)
   local moment = moments[math.max(moments:find(goal.tick, goal.played), 1)]
   if not moment then return end
   session:rewind(moment.checkpoint, moment.played)
-  self.jumps = self.jumps + 1
+  self.jumps, self.work = self.jumps + 1, 0
   self.inexact, self.restarted, self.stale = moment.inexact or self.inexact, moment.inexact ~= nil, moment.stale
   if moment.inexact and session.replay then session.replay.checking = false end
 end
@@ -233,7 +240,9 @@ function Timeline:travel(budget)
       self.goal = nil
     else
       session:run_ticks(world.step, ticks)
-      slice = wend.now() - start < SLICE_SECONDS and ticks * 2 or math.ceil(ticks / 2)
+      local seconds = wend.now() - start
+      self.work = self.work + seconds
+      slice = seconds < SLICE_SECONDS and ticks * 2 or math.ceil(ticks / 2)
     end
     self:keep_up()
   until not self.goal or wend.now() > ends
@@ -244,18 +253,19 @@ end
 ---@param budget number
 ---@return integer ticks
 function Timeline:play(dt, budget)
-  local session, world, ends, ticks = self.session, self.world, wend.now() + budget, 0
+  local session, world, start, ticks = self.session, self.world, wend.now(), 0
   if self.restarted or self.stale then self:branch() end
   repeat
     local ahead = self.moments[self:here() + 1]
-    ticks, dt = ticks + session:update(dt, math.max(ends - wend.now(), 0), ahead and ahead.tick), 0
+    ticks, dt = ticks + session:update(dt, math.max(start + budget - wend.now(), 0), ahead and ahead.tick), 0
     local is_there = ahead and world.tick == ahead.tick and session.tape.played >= ahead.played and not session.failure
     if is_there and (ahead.stale or session.tape.played == ahead.played and world:hash() ~= ahead.hash) then
-      self.strayed = not ahead.stale and world.tick or nil
+      self.strayed = not (ahead.stale or self.inexact) and world.tick or nil
       self.moments:cut(self.moments:find(ahead.tick, ahead.played) - 1)
       self:branch()
     end
   until not is_there
+  self.work = self.work + wend.now() - start
   return ticks
 end
 
