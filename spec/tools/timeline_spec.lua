@@ -43,7 +43,10 @@ describe("the timeline", function()
     world = puppet.session.scene.world
   end
 
-  local function state() return ("%d %s %d %d"):format(world.tick, world:hash(), world.data.laps, world.data.clicks) end
+  local function state()
+    local data = world.data
+    return table.concat({ world.tick, world:hash(), data.laps, data.clicks, puppet.session:arrivals() }, " ")
+  end
 
   -- Plays a tick a frame, with clicks after some ticks, and returns the state at each.
   local function play_to(last, clicks)
@@ -200,6 +203,17 @@ describe("the timeline", function()
       assert.equal(states[tick], state())
       assert.is_true(puppet.timeline:bytes() <= 2 ^ 19)
     end
+  end)
+
+  it("spreads a long way over frames, and can be sent elsewhere meanwhile", function()
+    open()
+    local states = play_to(200, CLICKS)
+    puppet.timeline:seek(59)
+    puppet.timeline:travel(-1)
+    assert.same({ 46, true }, { world.tick, puppet.view:is_halted() })
+    assert.matches("Going to 0:00%.9", texts_drawn())
+    puppet:key ","
+    assert.equal(states[58], state())
   end)
 
   it("gives up the start of the run when input fills its memory", function()

@@ -24,19 +24,20 @@ local function quit(status, message)
   return status
 end
 
----@param world wend.World
+---@param session wend.Session
 ---@param real_seconds number
 ---@param json? any The library, for --json.
-local function print_summary(world, real_seconds, json)
-  local stats = world:stats()
+local function print_summary(session, real_seconds, json)
+  local world = session.scene.world
+  local stats, arrivals = world:stats(), session:arrivals()
   if json then
     print(json.encode({
-      ticks = stats.ticks, seconds = world.time, agents = stats.agents, arrivals = stats.arrivals, hash = world:hash(),
+      ticks = stats.ticks, seconds = world.time, agents = stats.agents, arrivals = arrivals, hash = world:hash(),
       simd = stats.simd, threads = stats.threads, real_seconds = math.floor(real_seconds * 1e6) / 1e6,
     }, { keyorder = SUMMARY_KEYS }))
   else
     print(("%d ticks (%.6g s) in %.3f s on %s: %d agents, %d arrivals, hash %s"):format(
-      stats.ticks, world.time, real_seconds, stats.simd, stats.agents, stats.arrivals, world:hash()))
+      stats.ticks, world.time, real_seconds, stats.simd, stats.agents, arrivals, world:hash()))
   end
 end
 
@@ -179,7 +180,7 @@ local function conclude(session, needs, real_seconds)
     local ok, failure = session:protect(math.huge, finish, world)
     if not ok then return quit(SCRIPT_ERROR, failure) end
   end
-  local ok, failure = pcall(print_summary, world, real_seconds, needs.json)
+  local ok, failure = pcall(print_summary, session, real_seconds, needs.json)
   if not ok then return quit(SCRIPT_ERROR, failure) end
   return interrupted and INTERRUPTED or (session.failure or divergence) and SCRIPT_ERROR or OK
 end

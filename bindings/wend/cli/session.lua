@@ -17,6 +17,7 @@ local CALL_LIMIT, SETUP_LIMIT = 2, 8
 ---@field recorder? wend.Recorder
 ---@field replay? wend.Replay
 ---@field from? string The save that the present world began with.
+---@field arrivals_undone integer Those that the world has counted and a rewind has taken back.
 ---@field tape wend.Tape The present world's input.
 ---@field last_tick number Infinite if it has no set end.
 ---@field failure? string A run-time error. The world is paused until the next good save.
@@ -133,7 +134,7 @@ end
 
 function Session:begin_world()
   core.state(self.scene.world).is_commands = true
-  self.tape = tapes.new()
+  self.tape, self.arrivals_undone = tapes.new(), 0
   self:note_script()
   self:observe()
 end
@@ -156,15 +157,18 @@ function Session:restart()
   self:begin_world()
 end
 
----Goes to a checkpoint, which also takes back any error.
----@param checkpoint wend.Checkpoint
----@param played integer The events of the tape that it has had.
-function Session:rewind(checkpoint, played)
+---@return integer
+function Session:arrivals() return self.scene.world:stats().arrivals - self.arrivals_undone end
+
+---Goes to a moment of the timeline, which also takes back any error.
+---@param moment wend.Moment
+function Session:rewind(moment)
   local world = self.scene.world
   local state = core.state(world)
   local due = state.observer_due -- The trace waits for ticks that it has not written yet.
-  self.failure, self.tape.played = nil, played
-  self:call(self.scene.rollback, self.scene, checkpoint) -- It may run `scenario.reload`.
+  self.failure, self.tape.played = nil, moment.played
+  self:call(self.scene.rollback, self.scene, moment.checkpoint) -- It may run `scenario.reload`.
+  self.arrivals_undone = world:stats().arrivals - moment.arrivals
   state.observer_due = (self.recorder or self.replay) and world.tick + 1 or due
   self.warnings = self.scene.warnings
 end

@@ -28,7 +28,8 @@ local tape = {}
 function tape.encode(event)
   local held = {}
   for _, name in ipairs(MODIFIERS) do held[#held + 1] = event[name] and name or nil end
-  local parts = { event.type, words.quote(event.key or event.button), held[1] and table.concat(held, "+") or "-" }
+  local key_or_button = assert(event.key or event.button)
+  local parts = { event.type, words.quote(key_or_button), held[1] and table.concat(held, "+") or "-" }
   for _, name in ipairs(event.key and KEY_PLACES or BUTTON_PLACES) do
     parts[#parts + 1] = words.from_number(event[name])
   end

@@ -131,8 +131,8 @@ function input.take(view, event, screen)
   event.x, event.y = view.camera:to_world(event.screen_x, event.screen_y)
   if event.type == "key" or event.type == "press" then view:touch() end
   if not scrubber.take(view, event) then
-    if is_past(view) and not view.scrubbing and view.session.scene.script.input and is_for_scenario(event) then
-      view.timeline:take_over()
+    local wants_control = not view.scrubbing and view.session.scene.script.input and is_for_scenario(event)
+    if wants_control and view.timeline:take_over() then
       view:notify("You have taken over")
       input.catch_up(view)
     end

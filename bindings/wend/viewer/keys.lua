@@ -48,9 +48,7 @@ end
 
 ---@param view wend.View
 local function take_over(view)
-  if not view.timeline:is_past() then return end
-  view.timeline:take_over()
-  view.paused = false
+  if view.timeline:take_over() then view.paused = false end
 end
 
 ---@param view wend.View

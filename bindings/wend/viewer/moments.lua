@@ -10,6 +10,7 @@ local NEAR_SECONDS = 5
 ---@field checkpoint wend.Checkpoint
 ---@field tick integer
 ---@field played integer The events of the tape that the world had had.
+---@field arrivals integer For the summary.
 ---@field hash string
 ---@field inexact? string Why going back to it is not exact.
 ---@field stale? boolean The code has been reloaded since.

@@ -101,7 +101,7 @@ function Timeline:checkpoint()
   self.inexact = self.inexact or inexact
   moments:add {
     checkpoint = checkpoint, tick = world.tick, played = session.tape.played, hash = world:hash(),
-    inexact = inexact, stale = self.stale,
+    arrivals = session:arrivals(), inexact = inexact, stale = self.stale,
   }
   self:fit()
   pace_collector(self:bytes())
@@ -163,11 +163,14 @@ function Timeline:refresh()
 end
 
 ---Makes this the present: drops all that lies ahead, the input too.
+---@return boolean done Not at the present, nor on the way to a goal.
 function Timeline:take_over()
+  if self.goal or not self:is_past() then return false end
   self:branch()
   self.session.tape:cut()
-  self.end_tick, self.goal, self.error = self.world.tick, nil, nil
+  self.end_tick, self.error = self.world.tick, nil
   if self.session.replay then self.session.replay.checking = false end
+  return true
 end
 
 ---Gives the scenario a new event, at the present.
@@ -220,7 +223,7 @@ function Timeline:set_out(goal)
   if not self:is_past() and not self.restarted then self:checkpoint() end -- So that coming back is quick.
   local moment = moments[math.max(moments:find(goal.tick, goal.played), 1)]
   if not moment then return end
-  session:rewind(moment.checkpoint, moment.played)
+  session:rewind(moment)
   self.jumps, self.work = self.jumps + 1, 0
   self.inexact, self.restarted, self.stale = moment.inexact or self.inexact, moment.inexact ~= nil, moment.stale
   if moment.inexact and session.replay then session.replay.checking = false end
