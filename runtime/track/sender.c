@@ -36,12 +36,17 @@ static void restart_line(wd_sender *sender, double lead)
     sender->mean_lead = lead;
 }
 
+// Whether a line with this lead comes after all stamps so far. Moving up those of one that does not would mix them up.
+static bool follows_on(const wd_sender *sender, double lead)
+{
+    return sender->pace.latest < sender->now + lead + WD_BURST_SECONDS;
+}
+
 // For a line that the sender has left. The present never runs back to it: it waits a little, or the stamps move up.
 static void move_line(wd_sender *sender, double lead)
 {
     double behind = sender->lead - lead;
-    bool follows_on = sender->pace.latest < sender->now + lead + WD_BURST_SECONDS; // Or they would lose their order.
-    if (behind > WORTH_WAITING && follows_on) {
+    if (behind > WORTH_WAITING && follows_on(sender, lead)) {
         sender->pace.moved_after = sender->epoch + sender->pace.latest;
         sender->pace.moved_by = behind;
         sender->epoch -= behind;
@@ -149,6 +154,8 @@ static void learn(wd_sender *sender, double step)
         double trust = GOOD_FRAME / clamp(greater(step, sender->last_dt), GOOD_FRAME, 100);
         fit(sender, sender->frame_sum / sender->frame_count, trust * trust * trust);
     }
+    double lead = wd_sender_lead(sender); // A young line goes wherever the stamps do.
+    if (sender->lead - lead > 0.5 * WD_MOST_EARLY && follows_on(sender, lead)) move_line(sender, lead);
     sender->streak.mean_stamp += sender->streak.count > 0 ? epoch - sender->epoch : 0;
     sender->frame_sum = sender->frame_count = sender->furthest = sender->pace.news = sender->pace.runner_up = 0;
 }
@@ -203,7 +210,9 @@ void wd_sender_observe(wd_sender *sender, double stamp)
     if (above_frame > WD_BURST_SECONDS) sender->frame_sum = sender->frame_count = 0;
     sender->frame_sum += lead;
     sender->frame_count++;
-    if (sender->frames == 0) sender->lead = sender->mean_lead = sender->frame_sum / sender->frame_count;
+    if (sender->frames > 0) return;
+    sender->mean_lead = sender->frame_sum / sender->frame_count;
+    sender->lead = greater(sender->lead, sender->mean_lead);
 }
 
 bool wd_is_catching_up(const wd_sender *sender)

@@ -68,8 +68,9 @@ void wd_tracks_advance(wend_tracks *tracks, double dt)
     if (!tracks->delay_adapts) return;
     // A change of delay is a change of pace, so it rises only as fast as it must, and falls slower still.
     double gap = wd_sender_safe_delay(&tracks->sender) - tracks->delay;
+    double most_fall = greater(0.1, -gap - 0.3); // Seconds too many must not take a minute to go.
     double room = clamp(wd_moment_of(tracks).present - tracks->previous.present, 0, 0.2 * step);
-    tracks->delay += clamp(gap * step / ((gap > 0 ? 1 : 2) + step), -0.1 * step, room);
+    tracks->delay += clamp(gap * step / ((gap > 0 ? 1 : 2) + step), -most_fall * step, room);
 }
 
 wend_status wend_tracks_update(wend_tracks *tracks, double dt)

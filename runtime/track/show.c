@@ -104,7 +104,8 @@ wend_status wend_track_velocity(const wend_tracks *tracks, wend_track_id id, dou
     if (!out) return WEND_BAD_ARGUMENT;
     double values[WEND_MAX_DIMS] = {0};
     wd_track_motion(tracks, slot, true, values, out);
-    for (int dim = 0; dim < tracks->dims && tracks->mode != WEND_LINEAR; dim++) out[dim] *= wd_shown_pace(&tracks->sender);
+    for (int dim = 0; dim < tracks->dims && tracks->mode != WEND_LINEAR; dim++)
+        out[dim] *= wd_shown_pace(&tracks->sender);
     for (int dim = 0; dim < tracks->dims && tracks->mode == WEND_LINEAR; dim++) {
         double slope = wd_dim_column(tracks, dim, WD_VELOCITY)[slot];
         if (fabs(out[dim] - slope) < 1e-3 * fabs(slope))

@@ -2,8 +2,9 @@
 
 #include "base/vec.h"
 
-#define SURE 4.5              // Standard errors; jitter alone all but never tilts a streak so far.
-#define LEAST_VARIANCE 1e-5   // Even on a perfect link, arrivals are rounded to frames.
+#define SURE 4.5            // Standard errors; jitter alone all but never tilts a streak so far.
+#define LEAST_VARIANCE 1e-5 // Even on a perfect link, arrivals are rounded to frames.
+#define VERY_SLOW 0.05
 enum { FEWEST_ARRIVALS = 3 }; // Any two lie on a line.
 
 static void include(wd_streak *streak, wd_arrival arrival)
@@ -50,7 +51,9 @@ bool wd_streak_add(wd_streak *streak, wd_arrival arrival, wd_new_pace *out)
         start(streak, arrival, streak->variance);
         return false;
     }
-    if (streak->longest_wait > 0.75 * (streak->last_time - streak->first_time)) return false; // One stall is no pace.
+    // One stall is no pace. Nor are two for a very slow one, which if wrong would draw out the next silence.
+    double most_of_one = slope < VERY_SLOW ? 0.45 : 0.75;
+    if (streak->longest_wait > most_of_one * (streak->last_time - streak->first_time)) return false;
     double noise = (scatter + 2 * streak->variance) / streak->count + LEAST_VARIANCE;
     double error = sqrt(noise / streak->time_square);
     if (fabs(arrival.miss) <= usual || (slope - 1) * streak->side <= SURE * error || slope <= 0) return false;

@@ -47,8 +47,8 @@ end
 -- The sender's seconds by which it trails, beyond the latency and the delay.
 function Client:lag() return self.sender_time - self.track:value() / SPEED - self.link.latency - self.tracks.delay end
 
--- Options: mode, link, rate, max_dt, untimed, and no_world for a set of its own. It has played for 3 s.
--- `back` is the furthest that it has gone back since, in the sender's seconds.
+-- Options: mode, link, rate, max_dt, untimed, and no_world for a set of its own. It has played for `after`
+-- seconds, by default 3. `back` is the furthest that it has gone back since, in the sender's seconds.
 return function(options)
   local world = not options.no_world and wend.world { max_dt = options.max_dt }
   local tracks = world and world:tracks { mode = options.mode } or wend.tracks { mode = options.mode }
@@ -56,7 +56,7 @@ return function(options)
     world = world, tracks = tracks, track = tracks:add(0, 0), link = new_link(options.link or { latency = 0.06 }),
     rate = options.rate or 20, untimed = options.untimed, sender_time = 0, sent = 0, peak = 0, back = 0,
   }, Client)
-  client:play(3)
+  client:play(options.after or 3)
   client.back = 0
   return client
 end

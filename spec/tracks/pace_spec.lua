@@ -122,6 +122,21 @@ for _, mode in ipairs { "predict", "buffer" } do
   end)
 end
 
+it("mode buffer keeps going forwards through any mix of spells, also from the start", function()
+  expect.for_seeds(20 * SEEDS, function(dice, seed)
+    local link = { latency = 0.08, jitter = 0.05, loss = 0.03, duplication = 0.05, reordering = 0.03, seed = seed }
+    local rate, after = dice:pick { 5, 20, 60 }, dice:magnitude(0.1, 3)
+    local client = new_client { mode = "buffer", link = link, rate = rate, after = after }
+    for _ = 1, 5 do
+      local spells = { { scale = 0 }, { scale = dice:magnitude(0.02, 30) }, { frame = dice:magnitude(0.05, 2) } }
+      client:play(dice:magnitude(0.1, 5), dice:pick(spells))
+    end
+    client:play(5)
+    expect_in_step(client, 0.3)
+    expect.that(client.back < 0.05, "it went back by %g s", client.back)
+  end)
+end)
+
 it("mode linear keeps to its formulas in the set's own time, whatever the sender's pace", function()
   local timed, untimed = new_client { mode = "linear" }, new_client { mode = "linear", untimed = true }
   for _, scale in ipairs { 0.25, 0, 2, 1 } do

@@ -102,7 +102,7 @@ typedef struct wend_tracks_stats {
     uint64_t accepted, rejected; ///< Samples.
     double time;                 ///< The sum of every dt.
     double offset;               ///< Sender time, as it is on arrival, less `time`.
-    double drift;                ///< Seconds that the sender's clock gains a second.
+    double drift;                ///< Seconds that the sender's clock gains a second, at any game speed.
     double jitter;               ///< The standard deviation of the time that samples take.
     double interval;             ///< Between one track's samples.
     double delay;                ///< How far WEND_BUFFER is behind the present; 0 in other modes.
