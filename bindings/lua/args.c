@@ -140,7 +140,8 @@ void *check_scratch(lua_State *L, int index, size_t size)
 {
     luaL_checkany(L, index);
     if (!luaL_testudata(L, index, SCRATCH_TYPE) || lua_rawlen(L, index) < size) {
-        push_object(L, size + size / 4, SCRATCH_TYPE);
+        const size_t likely = lua_type(L, index) == LUA_TNUMBER ? (uint32_t)check_whole(L, index, "size") : 0;
+        push_object(L, likely > size ? likely + likely / 16 : size + size / 4, SCRATCH_TYPE);
         lua_replace(L, index);
     }
     return lua_touserdata(L, index);

@@ -31,7 +31,8 @@ bool boolean_field(lua_State *L, int table, const char *name, bool otherwise);
 void *check_object(lua_State *L, int index, const char *type, const char *what);
 /// A zeroed userdata with that type's metatable.
 void *push_object(lua_State *L, size_t size, const char *type);
-/// The scratch userdata at `index`, which it replaces with a new one unless it holds `size` bytes.
+/// The scratch userdata at `index`, which it replaces with a new one unless it holds `size` bytes. A number
+/// in its place is the size that will probably be needed.
 void *check_scratch(lua_State *L, int index, size_t size);
 /// Clears what a reused list holds beyond `count`.
 void truncate_list(lua_State *L, int list, size_t count);

@@ -21,7 +21,18 @@ static inline void table_set(lua_State *L, int table, lua_Integer key)
     lua_insert(L, -2);
     lua_rawset(L, table);
 }
+
+static inline int raw_get_typed(lua_State *L, int table)
+{
+    lua_rawget(L, table);
+    return lua_type(L, -1);
+}
+
+// It has only one kind of number.
+#define is_integer(L, index) 0
 #else
+#define raw_get_typed lua_rawget
+#define is_integer lua_isinteger
 #define table_get lua_rawgeti
 #define table_set lua_rawseti
 #endif

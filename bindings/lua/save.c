@@ -13,6 +13,7 @@ typedef struct encoder {
     char *bytes;
     size_t size, capacity;
     int objects;
+    const void *nil; ///< The address of the list of values.
 } encoder;
 
 static void grow(encoder *e, size_t capacity)
@@ -40,30 +41,29 @@ static void put_small(encoder *e, uint8_t tag, uint32_t number)
 // LuaJIT has no integers, so its whole numbers count as such.
 static bool to_integer(lua_State *L, int index, int64_t *integer)
 {
-#if LUA_VERSION_NUM == 501
+    if (LUA_VERSION_NUM > 501) {
+        *integer = lua_tointeger(L, index);
+        return is_integer(L, index);
+    }
     double number = lua_tonumber(L, index);
     *integer = fabs(number) <= 0x1p53 ? (int64_t)number : 0;
     return (double)*integer == number && (number != 0 || !signbit(number));
-#else
-    *integer = lua_isinteger(L, index) ? lua_tointeger(L, index) : 0;
-    return lua_isinteger(L, index);
-#endif
 }
 
 static void put_number(encoder *e)
 {
     int64_t bits;
-    bool is_integer = to_integer(e->L, VALUE, &bits);
-    if (is_integer && bits >= 0 && bits <= UINT32_MAX) {
+    bool is_whole = to_integer(e->L, VALUE, &bits);
+    if (is_whole && bits >= 0 && bits <= UINT32_MAX) {
         put_small(e, SMALL, (uint32_t)bits);
         return;
     }
-    if (!is_integer) {
+    if (!is_whole) {
         double number = lua_tonumber(e->L, VALUE);
         memcpy(&bits, &number, sizeof bits);
         if (isnan(number)) bits = INT64_C(0x7ff8000000000000);
     }
-    put_tag(e, is_integer ? INTEGER : FLOAT);
+    put_tag(e, is_whole ? INTEGER : FLOAT);
     put(e, &bits, sizeof bits);
 }
 
@@ -72,12 +72,13 @@ static uint32_t number_of(encoder *e, int at)
 {
     lua_State *L = e->L;
     lua_pushvalue(L, VALUE);
-    lua_rawget(L, NUMBERS);
-    if (!lua_isnil(L, -1)) return (uint32_t)lua_tointeger(L, -1);
+    if (raw_get_typed(L, NUMBERS) != LUA_TNIL) return (uint32_t)lua_tointeger(L, -1);
     lua_pushvalue(L, VALUE);
     lua_rawseti(L, OBJECTS, ++e->objects);
-    lua_pushinteger(L, at);
-    lua_rawseti(L, ORIGINS, e->objects);
+    if (lua_istable(L, ORIGINS)) {
+        lua_pushinteger(L, at);
+        lua_rawseti(L, ORIGINS, e->objects);
+    }
     lua_pushvalue(L, VALUE);
     lua_pushinteger(L, e->objects);
     lua_rawset(L, NUMBERS);
@@ -98,7 +99,7 @@ static void put_value(encoder *e, int at)
         put(e, text, length);
     } else if (type == LUA_TBOOLEAN) {
         put_tag(e, lua_toboolean(L, VALUE) ? TRUE_VALUE : FALSE_VALUE);
-    } else if (type == LUA_TNIL || lua_rawequal(L, VALUE, VALUES)) {
+    } else if (type == LUA_TNIL || lua_topointer(L, VALUE) == e->nil) {
         put_tag(e, NIL);
     } else {
         put_small(e, REFERENCE, number_of(e, at));
@@ -106,7 +107,7 @@ static void put_value(encoder *e, int at)
     lua_settop(L, VALUE - 1);
 }
 
-// (values, first, last, objects, their numbers, their origins, scratch or nil, size) -> scratch, size
+// (values, first, last, objects, their numbers, their origins or false, scratch or nil, size) -> scratch, size
 // Adds the bytes of those values, among which the list itself stands in for nil, and stops once there are too many.
 // A new object is added to the three tables; its origin is its place among the values.
 static int encode(lua_State *L)
@@ -114,9 +115,10 @@ static int encode(lua_State *L)
     enum { FEWEST_BYTES = 4096, MOST_BYTES = 1 << 30 };
     lua_settop(L, SIZE);
     const int first = (int)check_whole(L, FIRST, "first"), last = (int)check_whole(L, LAST, "last");
-    for (int index = VALUES; index <= ORIGINS; index++)
+    for (int index = VALUES; index <= NUMBERS; index++)
         if (index != FIRST && index != LAST) luaL_checktype(L, index, LUA_TTABLE);
     encoder e = {.L = L, .size = (size_t)check_whole(L, SIZE, "size"), .objects = (int)lua_rawlen(L, OBJECTS)};
+    e.nil = lua_topointer(L, VALUES);
     e.bytes = check_scratch(L, SCRATCH, FEWEST_BYTES);
     e.capacity = lua_rawlen(L, SCRATCH);
     luaL_argcheck(L, e.size <= e.capacity, SIZE, "more than there is");

@@ -3,7 +3,7 @@
 
 typedef wend_status writer(lua_State *L, void *buffer, size_t capacity, size_t *size);
 
-// (what is to be written, scratch or nil) -> scratch, the size of what is in it
+// (what is to be written, a scratch, its likely size or nil) -> scratch, the size of what is in it
 static int write_to_scratch(lua_State *L, writer *write)
 {
     enum { SCRATCH = 2 };

@@ -1,5 +1,5 @@
 -- Behaviours: functions that run on simulated time, and either wait inside a coroutine or return their wait as a step.
--- One that waits is only an entry in a heap or in its order's set, so it costs nothing per tick.
+-- One that waits is only an entry in a heap or in its order's list, so it costs nothing per tick.
 local check = require "wend.check"
 local core = require "wend.core"
 local heap = require "wend.heap"
@@ -24,6 +24,8 @@ local behaviours = { metatable = { __name = "wend.behaviour" } }
 ---@field args table
 ---@field thread thread|false False until it starts, and between steps.
 ---@field awaited wend.Order|wend.GroupOrder|false
+---@field previous_waiter wend.Behaviour|false In the list of those that wait for that order.
+---@field next_waiter wend.Behaviour|false
 ---@field sleeper wend.Agent|false The agent on whose time it sleeps.
 ---@field sleep_ticks number Of that time, left at the tick `sleep_from`.
 ---@field sleep_from integer
@@ -42,9 +44,10 @@ end
 ---@param behaviour wend.Behaviour
 ---@param order wend.Order|wend.GroupOrder
 local function wait_for(state, behaviour, order)
-  local waiters = order._waiters or {}
-  waiters[behaviour] = true
-  order._waiters, behaviour.awaited, state.orders_have_scripts = waiters, order, true
+  local first = order._waiters
+  if first then first.previous_waiter = behaviour end
+  behaviour.awaited, behaviour.previous_waiter, behaviour.next_waiter = order, false, first
+  order._waiters, state.orders_have_scripts = behaviour, true
 end
 
 ---@param state wend.State
@@ -69,8 +72,13 @@ end
 
 ---@param behaviour wend.Behaviour
 local function stop_waiting(behaviour)
-  local waiters = behaviour.awaited and behaviour.awaited._waiters
-  if waiters then waiters[behaviour] = nil end
+  local order, before, after = behaviour.awaited, behaviour.previous_waiter, behaviour.next_waiter
+  if order then
+    if order._waiters == behaviour then order._waiters = after end
+    if before and before.next_waiter == behaviour then before.next_waiter = after end
+    if after and after.previous_waiter == behaviour then after.previous_waiter = before end
+    behaviour.previous_waiter, behaviour.next_waiter = false, false
+  end
   behaviour.awaited, behaviour.sleeper, behaviour.sleep_ticks, behaviour.sleep_from = false, false, 0, 0
 end
 
@@ -95,6 +103,7 @@ function behaviours.blank()
   return setmetatable({
     owner = false, fn = false, args = NO_ARGUMENTS, _serial = 0, _at = false, _due = math.huge, ended = false,
     thread = false, awaited = false, sleeper = false, sleep_ticks = 0, sleep_from = 0, failed = false,
+    previous_waiter = false, next_waiter = false,
   }, behaviours.metatable)
 end
 
@@ -125,8 +134,10 @@ end
 ---@param behaviour wend.Behaviour
 function behaviours.take_up(state, behaviour)
   state.has_behaviours = true
+  behaviour.previous_waiter, behaviour.next_waiter = false, false
   if behaviour.thread then return start_over(state, behaviour) end
-  if behaviour.awaited then wait_for(state, behaviour, behaviour.awaited --[[@as wend.Order]]) end
+  local order = behaviour.awaited
+  if order and not order._answer then wait_for(state, behaviour, order) end
   if behaviour._due < math.huge then heap.put(state.wakeups, behaviour) end
 end
 
@@ -293,9 +304,10 @@ end
 ---@param state wend.State
 ---@param order wend.Order|wend.GroupOrder One that has just ended.
 function behaviours.wake_waiters(state, order)
-  local tick = core.clock(state.world)
-  for behaviour in pairs(order._waiters --[[@as table]]) do
-    if behaviour.awaited == order then wake_at(state, behaviour, tick) end
+  local tick, behaviour = core.clock(state.world), order._waiters
+  while behaviour do
+    wake_at(state, behaviour, tick)
+    behaviour = behaviour.next_waiter
   end
   order._waiters = false
 end

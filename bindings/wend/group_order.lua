@@ -18,7 +18,7 @@ local group_orders = {}
 ---@field _answer string|false The event that ended it, once a tick has raised it.
 ---@field _reason string|false
 ---@field _handlers table<string, function>|false
----@field _waiters table<wend.Behaviour, true>|false
+---@field _waiters wend.Behaviour|false The first of those that wait for it.
 local GroupOrder = {}
 
 ---The event for each wend_order_status.

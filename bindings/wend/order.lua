@@ -31,7 +31,7 @@ local orders = {}
 ---@field _agent wend.Agent
 ---@field _id integer
 ---@field _answer string|false The event that ended it, once a tick has raised it.
----@field _waiters table<wend.Behaviour, true>|false
+---@field _waiters wend.Behaviour|false The first of those that wait for it.
 ---@field _reason string|false
 ---@field _miss number|false
 ---@field _handlers table<string, function>|false

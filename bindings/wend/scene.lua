@@ -26,7 +26,7 @@ local worlds = require "wend.world"
 ---@field warnings string[]
 ---@field seen table<string, string|false> The text of each file when it was last looked at.
 ---@field era wend.Era
----@field scratch? userdata For checkpoints.
+---@field room? wend.CheckpointRoom
 
 ---@class wend.Scene
 ---@field world wend.World Read-only.

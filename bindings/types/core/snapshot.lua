@@ -11,7 +11,7 @@ local core = {}
 function core.snapshot(world, scratch) end
 
 ---@param world wend.World
----@param scratch? userdata|false
+---@param scratch userdata|integer One to reuse, or its likely size.
 ---@return userdata scratch A snapshot without the cells of the grid.
 ---@return integer size
 function core.snapshot_apart(world, scratch) end

@@ -18,11 +18,13 @@ local checkpoints = {}
 ---@field _tick integer
 ---@field _bytes integer Without any grid.
 ---@field _grid_bytes integer
----@field _snapshot userdata|false
+---@field _snapshot userdata|integer At first its likely size, as with `_tape`.
 ---@field _size integer
----@field _objects any[] With `_values`, as bindings/lua/checkpoint.c lays them out.
----@field _values any[]
----@field _lists table<wend.Plan, any[]>
+---@field _objects any[] With the next two, as bindings/lua/tape.h lays them out.
+---@field _constants any[]
+---@field _tape userdata|integer
+---@field _tape_size integer
+---@field _lists table<integer, any[]> The objects of each plan whose kind has a `resume`.
 ---@field _kept table<wend.Kind, any>
 ---@field _grid wend.Grid|false The world's.
 ---@field _copies table<wend.Grid, wend.GridCopy>
@@ -41,46 +43,57 @@ local metatable = class {
 ---@class wend.Plan
 ---@field [integer] string
 ---@field owner? string[]
+---@field is_agents boolean
+---@field resume? fun(state: wend.State, object: any)
 
----@type table<string, wend.Plan>, table<wend.Kind, wend.Plan>
-local PLANS, PLAN_OF = {}, {}
+---A list, with the number of each under the name of its metatable.
+---@type table<integer|string, any>
+local PLANS = {}
 for _, kind in ipairs(kinds.all) do
-  local plan = { owner = kind.owner }
+  local plan = { owner = kind.owner, is_agents = kind.name == "agent", resume = kind.resume }
   for _, field in ipairs(kind.fields) do plan[#plan + 1] = field.key end
-  if plan[1] and not kind.is_only_saved then PLANS["wend." .. kind.name], PLAN_OF[kind] = plan, plan end
+  if plan[1] and not kind.is_only_saved then PLANS[#PLANS + 1], PLANS["wend." .. kind.name] = plan, #PLANS + 1 end
 end
 local GRID_PLAN = PLANS["wend.grid"]
 
-local BYTES_A_VALUE = jit and 12 or 24 -- A list is on average half as large again as what it holds.
-local BYTES_AN_OBJECT = 48 -- Some, such as orders, are soon held by checkpoints alone.
+local BYTES_OF_ITS_OWN = 2000 -- Its tables.
+local BYTES_AN_ITEM = jit and 12 or 24 -- A list is on average half as large again as what it holds.
+local BYTES_AN_OBJECT = 32 -- Some, such as orders, are soon held by checkpoints alone.
 
----@param run wend.Run
+---What the checkpoints of a run share. A new one starts with the sizes of the last, which spares it growing.
+---@class wend.CheckpointRoom
+---@field scratch? userdata
+---@field objects integer
+---@field tape integer
+---@field snapshot integer
+
+---@param room wend.CheckpointRoom
 ---@return wend.Checkpoint
-local function new(run)
-  local lists = {}
-  for kind, plan in pairs(PLAN_OF) do lists[plan] = kind.resume and {} end
+local function new(room)
+  local lists, objects = {}, core.new_table(room.objects, 0)
+  for number, plan in ipairs(PLANS) do lists[number] = plan.resume and {} end
+  objects[1] = {}
   return setmetatable({
-    _run = false, _era = false, _tick = 0, _bytes = 0, _grid_bytes = 0, _snapshot = false, _size = 0,
-    _objects = { { run.world, run.hooks } }, _values = {}, _lists = lists, _kept = {}, _grid = false, _copies = {},
+    _run = false, _era = false, _tick = 0, _bytes = 0, _grid_bytes = 0, _snapshot = room.snapshot, _size = 0,
+    _objects = objects, _constants = {}, _tape = room.tape, _tape_size = 0, _lists = lists, _kept = {}, _grid = false,
+    _copies = {},
   }, metatable)
 end
 
 ---@param run wend.Run
 ---@param checkpoint wend.Checkpoint
-local function copy_objects(run, checkpoint)
-  local root, lists = checkpoint._objects[1], checkpoint._lists
-  root[1], root[2] = run.world, run.hooks
-  for _, list in pairs(lists) do
-    for at = #list, 1, -1 do list[at] = nil end
-  end
-  local objects, values
-  run.scratch, objects, values =
-    core.capture(checkpoint._objects, checkpoint._values, run.world, PLANS, lists, package.loaded, run.scratch)
-  checkpoint._bytes = checkpoint._size + math.floor(checkpoint._size / 4) + objects * BYTES_AN_OBJECT
-    + (objects + values) * BYTES_A_VALUE
+---@param room wend.CheckpointRoom
+local function copy_objects(run, checkpoint, room)
+  local objects, constants, lists = checkpoint._objects, checkpoint._constants, checkpoint._lists
+  objects[1][1], objects[1][2] = run.world, run.hooks
+  room.scratch, checkpoint._tape, checkpoint._tape_size =
+    core.capture(objects, constants, PLANS, checkpoint._tape, lists, run.world, package.loaded, room.scratch)
+  room.objects, room.tape, room.snapshot = #objects, checkpoint._tape_size, checkpoint._size
+  checkpoint._bytes = BYTES_OF_ITS_OWN + math.floor(1.1 * (room.snapshot + room.tape)) + #objects * BYTES_AN_OBJECT
+    + (#objects + #constants) * BYTES_AN_ITEM
   local is_whole = true
   for _, grid in ipairs(lists[GRID_PLAN]) do is_whole = grids.list_portals(grid) and is_whole end
-  if not is_whole then copy_objects(run, checkpoint) end
+  if not is_whole then copy_objects(run, checkpoint, room) end
 end
 
 ---@param state wend.State
@@ -114,10 +127,11 @@ function checkpoints.take(run, old)
   end
   if state.shared then foreign.catch_up(state) end
   foreign.grid(state)
-  local checkpoint = old or new(run)
+  run.room = run.room or { objects = 0, tape = 0, snapshot = 0 }
+  local checkpoint = old or new(run.room)
   checkpoint._run = false
   checkpoint._snapshot, checkpoint._size = core.snapshot_apart(run.world, checkpoint._snapshot)
-  copy_objects(run, checkpoint)
+  copy_objects(run, checkpoint, run.room)
   copy_grids(state, checkpoint)
   for _, kind in ipairs(kinds.all) do
     if kind.keep then checkpoint._kept[kind] = kind.keep(state, checkpoint._kept[kind]) end
@@ -151,20 +165,21 @@ function checkpoints.roll_back(run, checkpoint)
       checkpoint._run and "of another scene, or from before a restart" or "not whole, because taking it failed")
   end
   local state, era, released = core.state(run.world), checkpoint._era --[[@as wend.Era]], {}
-  if era.next then eras.spare_code(run, checkpoint._objects) end
+  local spared = era.next and eras.edited_since(run, era)
   local past = restore_core(state, checkpoint)
   state.just_despawned = nil
   for _, kind in ipairs(kinds.all) do
     if kind.release then released[kind] = kind.release(state) end
   end
-  core.put_back(checkpoint._objects, checkpoint._values)
+  core.put_back(checkpoint._objects, checkpoint._constants, PLANS, checkpoint._tape --[[@as userdata]],
+    checkpoint._tape_size, spared)
   for _, kind in ipairs(kinds.all) do
     if kind.settle then kind.settle(state, checkpoint._kept[kind], released[kind], past) end
   end
   core.recycle(run.world, past)
-  for _, kind in ipairs(kinds.all) do
-    local resume, list = kind.resume, checkpoint._lists[PLAN_OF[kind]]
-    for at = 1, list and #list or 0 do resume(state, list[at]) end
+  for number, plan in ipairs(PLANS) do
+    local resume, list = plan.resume, checkpoint._lists[number]
+    for at = 1, resume and #list or 0 do resume(state, list[at]) end
   end
   if state.observer then state.observer_due = 0 end
   if era.next then eras.catch_up(run, era, checkpoint._copies) end

@@ -187,6 +187,7 @@ function SceneMaps:undo()
 end
 
 ---@return wend.StagedMap[] updated
+---@return wend.Journal journal Its keys are the tables of their contents that have changed.
 function SceneMaps:commit()
   local stage, all, watched, updated = assert(self.stage), self.loaded, self.watched, {}
   self.loaded, self.watched, self.stage = {}, {}, nil
@@ -204,7 +205,7 @@ function SceneMaps:commit()
       self.newest[loaded.path] = nil
     end
   end
-  return updated
+  return updated, stage.journal
 end
 
 ---@param path string

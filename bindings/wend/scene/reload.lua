@@ -17,6 +17,7 @@ local reload = {}
 ---@field replacement table<any, any>
 ---@field metatables table<table, table>
 ---@field maps wend.StagedMap[]
+---@field map_tables table<table, any> Its keys are those that the maps have changed in place.
 
 ---@param cells wend.Cell[]
 ---@return table<string, wend.Cell|false> by_key By owner and name, and by name alone unless that is ambiguous.
@@ -177,7 +178,8 @@ function reload.run(program, world, bind_hooks)
   local list, warnings = stage(program)
   if not list then return nil, tostring(warnings) end
   ---@cast warnings string[]
-  local done = { replacement = {}, metatables = {}, maps = program.maps and program.maps:commit() or {} }
+  local done = { replacement = {}, metatables = {}, maps = {}, map_tables = {} }
+  if program.maps then done.maps, done.map_tables = program.maps:commit() end
   for _, warning in ipairs(commit(program, core.state(world), list, bind_hooks, done)) do
     table.insert(warnings, warning)
   end

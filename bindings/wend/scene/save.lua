@@ -18,7 +18,7 @@ local function write(run, is_lenient)
   if delivery.at <= delivery.count then
     fault.raise("an error has left events of the last tick undelivered; world:step(0) delivers them")
   end
-  local records, count = gather(run, is_lenient)
+  local records, count = gather(run, is_lenient == true)
   return format.write(run.world:snapshot(), records, count)
 end
 

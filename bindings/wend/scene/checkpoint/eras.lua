@@ -12,14 +12,16 @@ local eras = {}
 ---@field next? wend.Era
 ---@field ended_by? wend.Reloaded
 
----Keeps a checkpoint from putting the old fields back in a file's own table or in a class.
 ---@param run wend.Run
----@param objects any[]
-function eras.spare_code(run, objects)
-  local code = names.of(run).code
-  for at, object in ipairs(objects) do
-    if code[object] then objects[at] = {} end
+---@param era wend.Era
+---@return table<table, true> tables Those that a reload since may have edited in place, which a rollback leaves alone.
+function eras.edited_since(run, era)
+  local tables = names.of(run).code
+  while era.next do
+    for edited in pairs(era.ended_by.map_tables) do tables[edited] = true end
+    era = era.next
   end
+  return tables
 end
 
 ---@param so_far table From the oldest values to the newest.

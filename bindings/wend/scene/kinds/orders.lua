@@ -30,13 +30,7 @@ function HANDLERS.place(at) return EVENTS[at] and ("on_%s of %%s"):format(EVENTS
 ---Their ids will be given out again. The behaviours that wait for them are listed afresh.
 ---@param active table<integer, wend.Order|wend.GroupOrder>
 local function cancel_all(active)
-  for _, order in pairs(active) do
-    order._answer = order._answer or "cancel"
-    local waiters = order._waiters
-    if waiters then
-      for behaviour in pairs(waiters) do waiters[behaviour] = nil end
-    end
-  end
+  for _, order in pairs(active) do order._answer, order._waiters = order._answer or "cancel", false end
 end
 
 ---@type wend.Kind

@@ -20,7 +20,7 @@ local behaviour = {
     { "start_of_sleep", key = "sleep_from", is = "whole", default = 0 },
     { key = "thread" }, { key = "ended" },
   },
-  others = "owner _serial _at",
+  others = "owner _serial _at previous_waiter next_waiter",
   make = behaviours.blank,
 }
 

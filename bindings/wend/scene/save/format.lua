@@ -41,7 +41,7 @@ local function list_kinds()
       values[#values + 1] = field.list == true
     end
   end
-  return core.snapshot_string(core.encode(values, 1, #values, {}, {}, {}, false, 0))
+  return core.snapshot_string(core.encode(values, 1, #values, {}, {}, false, false, 0))
 end
 
 ---@param snapshot string

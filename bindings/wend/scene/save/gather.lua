@@ -2,14 +2,19 @@
 local check = require "wend.check"
 local core = require "wend.core"
 local fault = require "wend.map.fault"
+local foreign = require "wend.foreign"
 local format = require "wend.scene.save.format"
 local kinds = require "wend.scene.kinds"
 local map_files = require "wend.scene.save.map_files"
 local names = require "wend.scene.save.names"
 local ordered_keys = require "wend.scene.save.ordered_keys"
 
-local getmetatable, rawget, type = debug.getmetatable, rawget, type
+local getmetatable, max, min, rawget, type = debug.getmetatable, math.max, math.min, rawget, type
 local NAME, TABLE = kinds.named.name, kinds.named.table
+
+local MOST_AT_A_TIME = 128 -- So many objects are still in the cache when their values are turned into bytes.
+local OBJECTS_AN_AGENT = 4 -- Itself, and as a rule its data, behaviour and order.
+local SPARSEST = 16 -- Numbers that are closer than this on average are quicker to count through than to sort.
 
 ---@class wend.Gatherer
 ---@field state wend.State
@@ -20,12 +25,14 @@ local NAME, TABLE = kinds.named.name, kinds.named.table
 ---@field table_view table Used for one table after another.
 ---@field objects any[]
 ---@field numbers table<any, integer> The place of each in that list.
----@field origins table<integer, integer?> Where in `values` each was first met, unless it is a root.
+---@field origins table<integer, integer?>|false Where in `values` each was first met, unless it is a root. Without
+---this, a fault cannot name its place, but `values` is used again and again.
 ---@field starts integer[] Where in `values` the record of each starts.
 ---@field roots table<any, { kind: wend.Kind, place: string }> Those that do not tell their own kind.
 ---@field kind_by_metatable table<table, wend.Kind|false>
 ---@field values any[] The records. The list itself stands in for nil.
 ---@field count integer Its length.
+---@field listed integer The objects up to this one are those that the world itself holds.
 ---@field done integer The objects up to this one have their records.
 ---@field scratch userdata|false The records as bytes.
 ---@field size integer
@@ -56,11 +63,12 @@ function Gatherer:place_in(number, origin)
   local values, at = self.values, self.starts[number]
   local kind = kinds.all[values[at]]
   for _, field in ipairs(kind.saved) do
-    at = at + 1
-    local item, count = origin - at, field.list and values[at] or 0
-    if item <= count and kind == TABLE then return item % 2 == 1 and "a key of %s" or names.entry(values[origin - 1]) end
-    if item <= count then return kinds.place_in(field, item, values[origin]) end
-    at = at + count
+    local item, count = origin - at - 1, field.list and values[at + 1] or 0
+    if item <= count then
+      if kind ~= TABLE then return kinds.place_in(field, item, values[origin]) end
+      return item % 2 == 1 and "a key of %s" or names.entry(values[origin - 1])
+    end
+    at = at + 1 + count
   end
   return "%s"
 end
@@ -69,9 +77,9 @@ end
 ---@param what string
 ---@return any never
 function Gatherer:refuse(what)
-  local number, steps = self.done + 1, {}
-  while self.origins[number] do
-    local origin = self.origins[number] --[[@as integer]]
+  local number, steps, origins = self.done + 1, {}, self.origins or fault.raise("%s", what)
+  while origins[number] do
+    local origin = origins[number] --[[@as integer]]
     repeat number = number - 1 until self.starts[number] <= origin
     steps[#steps + 1] = self:place_in(number, origin)
   end
@@ -92,22 +100,26 @@ end
 ---@return boolean
 function Gatherer:owns(object, path)
   for at = 1, #path do object = object[path[at]] end
-  local world = self.state.world
-  return object == world or getmetatable(object) ~= getmetatable(world) and core.record(object, true).state == self.state
+  if object == self.state.world then return true end
+  return names.kind_of(object) == "agent" and core.record(object, true).state == self.state
 end
 
 ---@param object any
-function Gatherer:describe(object)
+---@param is_listed boolean Whether the world itself holds it.
+function Gatherer:describe(object, is_listed)
   local kind, values, count = self:kind_of(object), self.values, self.count + 1
-  if kind.owner and not self:owns(object, kind.owner) then
+  if kind.owner and not is_listed and not self:owns(object, kind.owner) then
     if not self.is_lenient then self:refuse "not of this scene's world" end
     kind = NAME
   end
-  self.starts[self.done + 1], values[count] = count, kind.number
-  local holder, fields = kind.view and kind.view(object, self) or kind.holder and kind.holder(object) or object, kind.saved
+  values[count] = kind.number
+  if self.origins then self.starts[self.done + 1] = count end
+  local holder = kind.view and kind.view(object, self) or kind.holder and kind.holder(object) or object
+  local fields = kind.saved
   for at = 1, #fields do
     local field = fields[at]
-    local get, value = field.get, nil
+    local get = field.get
+    local value
     if get then value = get(holder, self, object) else value = holder[field.key] end
     count = count + 1
     if not field.list then
@@ -127,15 +139,14 @@ function Gatherer:describe(object)
   self.count = count
 end
 
-local MOST_AT_A_TIME = 512 -- Their values are still in the cache when they are turned into bytes.
-
 ---@return true
 function Gatherer:finish()
   local objects = self.objects
   while self.done < #objects do
+    if not self.origins then self.count = 0 end
     local first = self.count + 1
-    for number = self.done + 1, math.min(#objects, self.done + MOST_AT_A_TIME) do
-      self:describe(objects[number])
+    for number = self.done + 1, min(#objects, self.done + MOST_AT_A_TIME) do
+      self:describe(objects[number], number <= self.listed)
       self.done = number
     end
     self.scratch, self.size =
@@ -159,15 +170,16 @@ end
 ---@param kind string
 ---@return string? message What cannot be saved.
 function Gatherer:try(object, place, kind)
-  local done, count, size = self.done, self.count, self.size
+  local done, size = self.done, self.size
+  self.origins, self.count = {}, 0
   self.roots[object] = { kind = kinds.named[kind], place = place }
   self:add(object)
   local _, message = fault.catch(self.finish, self)
   if not message then return nil end
   for number = #self.objects, done + 1, -1 do
-    self.numbers[self.objects[number]], self.objects[number], self.origins[number] = nil, nil, nil
+    self.numbers[self.objects[number]], self.objects[number] = nil, nil
   end
-  self.done, self.count, self.size = done, count, size
+  self.done, self.size = done, size
   return message
 end
 
@@ -204,40 +216,61 @@ end
 
 ---@param by_number table<integer, any>
 function Gatherer:add_all(by_number)
-  for _, number in ipairs(check.sorted_keys(by_number)) do self:add(by_number[number]) end
+  local least, most, count = math.huge, 0, 0
+  for number in pairs(by_number) do least, most, count = min(least, number), max(most, number), count + 1 end
+  if most - least > SPARSEST * count then
+    for _, number in ipairs(check.sorted_keys(by_number)) do self:add(by_number[number]) end
+    return
+  end
+  for number = min(least, most), most do
+    if by_number[number] then self:add(by_number[number]) end
+  end
 end
 
-function Gatherer:add_world()
+---@param maps table<string, wend.LoadedMap>
+function Gatherer:add_world(maps)
   local state, world, timers = self.state, self.state.world, {}
+  if state.shared then foreign.catch_up(state) end
+  for _, timer in ipairs(state.timers) do timers[timer._serial] = timer end
   self:add(world)
-  for agent in world:agents() do self:add(agent) end
+  self:add_all(state.agents)
   self:add_all(state.orders)
   self:add_all(state.group_orders)
   self:add_all(state.zones)
   self:add_all(world.grid and world.grid:portals() or {})
-  for _, timer in ipairs(state.timers) do timers[timer._serial] = timer end
   self:add_all(timers)
-end
-
----Raises a fault that names what cannot be saved.
----@param run wend.Run
----@param is_lenient? boolean Only for a comparison of what a checkpoint would hold.
----@return string records
----@return integer count
-return function(run, is_lenient)
-  local maps = names.maps(run)
-  local self = setmetatable({
-    state = core.state(run.world), names = names.of(run), is_lenient = is_lenient, map_names = {}, hooks = {},
-    table_view = { entries = {}, keys = {} }, objects = {}, numbers = {}, origins = {}, starts = {}, roots = {},
-    kind_by_metatable = {}, values = {}, count = 0, done = 0, scratch = false, size = 0,
-  }, Gatherer)
-  for _, handler in pairs(run.hooks) do self.hooks[handler] = true end
-  self:add_world()
+  self.listed = #self.objects
   for _, name in ipairs(check.sorted_keys(maps)) do
     self.map_names[maps[name].map] = name
     self:add(maps[name].map)
   end
+end
+
+---@param run wend.Run
+---@param is_lenient boolean
+---@param names_places boolean
+---@return wend.Gatherer gatherer With all that the world holds.
+local function gather_world(run, is_lenient, names_places)
+  local likely = OBJECTS_AN_AGENT * run.world:count()
+  local self = setmetatable({
+    state = core.state(run.world), names = names.of(run), is_lenient = is_lenient, map_names = {}, hooks = {},
+    table_view = { entries = {}, keys = {} }, objects = core.new_table(likely, 0), numbers = core.new_table(0, likely),
+    origins = names_places and {}, starts = {}, roots = {}, kind_by_metatable = {}, values = {}, count = 0, listed = 0,
+    done = 0, scratch = false, size = 0,
+  }, Gatherer)
+  for _, handler in pairs(run.hooks) do self.hooks[handler] = true end
+  self:add_world(names.maps(run))
   self:finish()
+  return self
+end
+
+---Raises a fault that names what cannot be saved.
+---@param run wend.Run
+---@param is_lenient boolean Only for a comparison of what a checkpoint would hold.
+---@return string records
+---@return integer count
+return function(run, is_lenient)
+  local self = fault.catch(gather_world, run, is_lenient, false) or gather_world(run, is_lenient, true)
   for _, module in ipairs(is_lenient and {} or check.sorted_keys(self.names.units)) do
     self:add_variables(self.names.units[module])
   end

@@ -1,22 +1,21 @@
--- Checks a save's records against the descriptions of their kinds, so that nothing later meets a value of the wrong type.
+-- Checks a save's records against the descriptions of their kinds, so that nothing later meets a wrong type of value.
 local common = require "wend.scene.kinds.common"
 local fault = require "wend.map.fault"
 local kinds = require "wend.scene.kinds"
 
 ---@param value any
 ---@param allows table<string, true>
----@return boolean
+---@return boolean?
 local function is_allowed(value, allows)
   if allows.any then return true end
-  if type(value) == "table" then
-    local kind = value.kind
-    return allows[kind] and kind ~= "function" or kind == "name" and allows["function"] and value.saved.type == "function"
+  local what = type(value)
+  if what == "table" then
+    if value.kind == "name" then return allows["function"] and value.saved.type == "function" end
+    return kinds.named[value.kind] and allows[value.kind]
   end
-  if value == nil then return allows["nil"] == true end
-  for wanted in pairs(allows) do
-    if common.is(value, wanted) then return true end
-  end
-  return false
+  if what ~= "number" then return allows[what] end
+  return allows.number and common.is(value, "number") or allows.whole and common.is(value, "whole")
+    or allows.tick and common.is(value, "tick")
 end
 
 ---@param record wend.SaveRecord
