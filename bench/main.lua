@@ -1,7 +1,9 @@
 -- Runs the named scenes, or all: make bench SCENES="paths scripting"
 local wend = require "wend"
 
-local SCENES = { "paths", "scripting", "smoothing", "routes", "ground", "crowds", "traffic", "snapshots", "rewind", "viewer" }
+local SCENES = {
+  "paths", "scripting", "smoothing", "routes", "ground", "crowds", "traffic", "snapshots", "rewind", "viewer",
+}
 
 print(("wend %s on %s. Medians of 5 interleaved runs; one thread unless stated."):format(
   wend.version, wend.world():stats().simd))

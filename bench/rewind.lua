@@ -1,11 +1,12 @@
 -- Scene "rewind": checkpoints and saves of scripted agents, on both VMs.
 local measure = require "bench.measure"
 
-local SAVE_BEFORE_STEPS = { ["5.1"] = 256, ["5.4"] = 609 } -- Milliseconds, at commit 689866c.
+local SAVE_TARGETS = { ["5.1"] = 85, ["5.4"] = 203 } -- Milliseconds: a third of what format 2 took.
 
 for _, vm in ipairs { { "5.1", "LuaJIT" }, { "5.4", "Lua 5.4" } } do
   local version = vm[1]
-  local core, scene, checkpoint, rollback, first, later = measure.command("tools/lua %s bench/rewind/round.lua", version)
+  local core, scene, checkpoint, rollback, first, later =
+    measure.command("tools/lua %s bench/rewind/round.lua", version)
   measure.heading(("a rollback of 200 scripted avoiders on a 512 x 512 grid, on %s"):format(vm[2]))
   measure.row("snapshot, restore and 8 ticks, with no scripts", core, "ms")
   measure.row("checkpoint, rollback and 8 ticks", scene, "ms")
@@ -18,7 +19,7 @@ for _, vm in ipairs { { "5.1", "LuaJIT" }, { "5.4", "Lua 5.4" } } do
   measure.heading(("a save of 10,000 scripted agents, on %s"):format(vm[2]))
   for _, style in ipairs { "steps", "coroutines" } do
     local save, size, load = measure.command("tools/lua %s bench/rewind/save.lua %s", version, style)
-    measure.goal(("scene:save(), with %s"):format(style), save, "ms", "at most", math.floor(SAVE_BEFORE_STEPS[version] / 3))
+    measure.goal("scene:save(), with " .. style, save, "ms", "at most", SAVE_TARGETS[version])
     measure.row("  its size", size, "MiB")
     measure.row("  loading it", load, "ms")
   end

@@ -27,7 +27,9 @@ end
 function scenario.setup(world, params)
   if params.side then
     world.grid = wend.grid { width = params.side, height = params.side }
-    for _ = 1, params.side do world.grid:fill(world:random(params.side - 8), world:random(params.side - 8), 3, 3, wend.WALL) end
+    for _ = 1, params.side do
+      world.grid:fill(world:random(params.side - 8), world:random(params.side - 8), 3, 3, wend.WALL)
+    end
   end
   local across = math.ceil(math.sqrt(params.agents))
   for at = 0, params.agents - 1 do

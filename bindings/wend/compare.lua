@@ -64,8 +64,8 @@ end
 ---@return string? difference
 function compare.or_raise(a, b)
   local difference, refusal, which = compare.try(a, b)
-  if refusal then check.fail("cannot compare: the %s cannot be read: %s", which == 1 and "first" or "second", refusal) end
-  return difference
+  if not refusal then return difference end
+  check.fail("cannot compare: the %s cannot be read: %s", which == 1 and "first" or "second", refusal)
 end
 
 return compare

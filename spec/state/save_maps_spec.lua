@@ -88,7 +88,8 @@ describe("a map that setup loaded, in a scene that goes on from a save,", functi
     for _, path in ipairs { "../a.tmx", "maps/../../a", "..\\a.tmx", "/a.tmx", "C:a.tmx" } do
       for _, at in ipairs { first, (assert(good:find(name, first + 1, true))) } do
         local text = sealed(good:sub(1, at - 1) .. path .. ("x"):rep(#name - #path) .. good:sub(at + #name))
-        assert.matches("is outside the folder", (select(2, wend.scenario("game/main.lua", { read = read, from = text }))))
+        local _, message = wend.scenario("game/main.lua", { read = read, from = text })
+        assert.matches("is outside the folder", message)
       end
     end
   end)

@@ -123,7 +123,9 @@ local ENDINGS = {
 local USES = {
   agent = function(_, _, agent) agent.data.touched = (agent.data.touched or 0) + 1 end,
   portal = function(world, _, portal) portal.data.tick = world.tick end,
-  zone = function(_, dice, zone) return zone:alive() and zone:on(dice:pick { "enter", "leave" }, script.heard) or nil end,
+  zone = function(_, dice, zone)
+    if zone:alive() then return zone:on(dice:pick { "enter", "leave" }, script.heard) end
+  end,
   group = function(world, dice, group)
     local x, y = spot(world)
     return group:go_to(x, y, { queue = dice:chance(0.3), on_arrive = script.heard, on_cancel = script.heard })

@@ -12,7 +12,7 @@
 ---@field default? any For a save that lacks it.
 ---@field list? boolean It is a list of such values, with its length in `n` if it may hold nil.
 ---@field get? fun(holder: any, save: wend.Gatherer, object: any): any Its value for a save, if not that of the key.
----@field set? fun(holder: any, value: any, load: wend.Reviver) Needed with `get`, unless the kind's own functions do it.
+---@field set? fun(holder: any, value: any, load: wend.Reviver) With `get` and none, it is left to the kind.
 ---@field place? string|fun(at: integer, item: any): string For messages; `%s` is the object, and `%d` an item's number.
 ---@field is_setting? boolean It changes no outcome, so a comparison names it last.
 ---@field is_snapshot? boolean A comparison looks into it.

@@ -7,7 +7,7 @@ local grids = {}
 ---@class wend.GridCopy
 ---@field hash string|false Of what it holds.
 ---@field size integer
----@field users integer The checkpoints that have it and have not been reused. Its memory serves again once none is left.
+---@field users integer The checkpoints that have it and have not been reused. With none, its memory serves again.
 ---@field cells userdata|false Of the world's grid, whose other state is in the snapshot.
 ---@field clone? wend.Grid Of any other.
 

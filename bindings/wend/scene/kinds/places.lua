@@ -25,7 +25,7 @@ function MEMBERS.set(zone, list)
   for _, agent in ipairs(list) do zone._members[agent.id] = agent end
 end
 
-function MEMBERS.place(at, agent) return type(agent) == "userdata" and tostring(agent) or "member " .. at .. " of %s" end
+function MEMBERS.place(_, agent) return type(agent) == "userdata" and tostring(agent) or "a member of %s" end
 
 ---@type wend.Kind
 local zone = {

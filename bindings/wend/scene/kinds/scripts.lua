@@ -88,8 +88,9 @@ local handler = {
 }
 
 function handler.make(_, saved)
+  local object = { _listeners = { hears_waypoints = ignore } }
   for _, event in ipairs(handlers.EVENTS) do
-    if event == saved.event then return setmetatable({ _listeners = { hears_waypoints = ignore } }, handlers.metatable) end
+    if event == saved.event then return setmetatable(object, handlers.metatable) end
   end
   return common.found(nil, "an event")
 end

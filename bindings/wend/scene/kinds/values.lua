@@ -80,7 +80,10 @@ function plain_table.view(object, save)
   for at = 1, key_count do
     local key = keys[at]
     local item = rawget(object, key)
-    if not (named and is_foreign(save, item)) then entries[count + 1], entries[count + 2], count = key, item, count + 2 end
+    if not (named and is_foreign(save, item)) then
+      entries[count + 1], entries[count + 2] = key, item
+      count = count + 2
+    end
   end
   entries.n = count
   return view

@@ -143,7 +143,8 @@ local function sketch(value, depth)
   for _, field in ipairs(kinds.named[value.kind].saved) do
     local item = value.saved[field.name]
     for at = 1, field.list and item.n or 0, value.kind == "table" and 2 or 1 do
-      parts[#parts + 1] = sketch(item[at], depth - 1) .. (value.kind == "table" and sketch(item[at + 1], depth - 1) or "")
+      local its_value = value.kind == "table" and sketch(item[at + 1], depth - 1) or ""
+      parts[#parts + 1] = sketch(item[at], depth - 1) .. its_value
     end
     if not field.list and not field.is_lazy then parts[#parts + 1] = field.name .. sketch(item, depth - 1) end
   end

@@ -42,7 +42,8 @@ local function file_of(loaded, grid, folder)
   for at, path in ipairs(check.sorted_keys(loaded.texts)) do
     texts[2 * at - 1], texts[2 * at] = path:sub(#folder + 1), loaded.texts[path]
   end
-  return { path = loaded.path:sub(#folder + 1), options = options, grid = grid, contents = loaded.contents, texts = texts }
+  local path = loaded.path:sub(#folder + 1)
+  return { path = path, options = options, grid = grid, contents = loaded.contents, texts = texts }
 end
 
 ---Not whichever the collector has spared, so that one state gives one save.
