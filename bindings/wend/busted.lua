@@ -110,14 +110,15 @@ function assertions.stays_within(agent, area, seconds)
   return not left, ("%s%%s to stay within %s for %.6g s"):format(tostring(agent), name, seconds), describe(agent)
 end
 
----@param build fun(): wend.World|wend.Scene
+---@param build fun(): (wend.World|wend.Scene)?, string?
 ---@return wend.World
 ---@return wend.Scene?
 local function built_by(build)
-  local built = build() ---@type any
+  local built, message = build() ---@type any, any
   local world = type(built) == "table" and built.world or built
   if getmetatable(world) ~= "wend.world" then
-    check.fail("the function must return a new world or scene, got %s", core.describe(built))
+    check.fail("the function must return a new world or scene, got %s%s", core.describe(built),
+      built == nil and type(message) == "string" and ": " .. message or "")
   end
   return world, built ~= world and built or nil
 end

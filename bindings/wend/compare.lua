@@ -5,8 +5,9 @@ local core = require "wend.core"
 local difference_of_records = require "wend.scene.save.difference"
 local fault = require "wend.map.fault"
 local format = require "wend.scene.save.format"
+local names = require "wend.scene.save.names"
 local save = require "wend.scene.save"
-local snapshot = require "wend.snapshot"
+local snapshot_buffer = require "wend.snapshot_buffer"
 local worlds = require "wend.world"
 
 local compare = {}
@@ -42,6 +43,13 @@ local function compare_sides(sides, sources)
     or ours.records and theirs.records and difference_of_records(ours.records, theirs.records) or nil
 end
 
+---@param source any
+local function check_source(source)
+  if type(source) == "string" then return end
+  if names.kind_of(source) == "checkpoint" then check.fail("to compare a checkpoint, roll back to it and save") end
+  snapshot_buffer.check(source, "wend.compare takes snapshots, saves or snapshot buffers, got %s")
+end
+
 ---As `wend.compare`, but returns what is wrong with one that cannot be read.
 ---@param a string|wend.SnapshotBuffer
 ---@param b string|wend.SnapshotBuffer
@@ -49,8 +57,8 @@ end
 ---@return string? refusal
 ---@return integer? which 1 or 2.
 function compare.try(a, b)
-  snapshot.bytes_of(a)
-  snapshot.bytes_of(b)
+  check_source(a)
+  check_source(b)
   local sides = { {}, {} }
   local difference, refusal, which = compare_sides(sides, { a, b })
   for _, side in ipairs(sides) do

@@ -34,25 +34,6 @@ wend_status wend_world_snapshot_apart(wend_world *world, void *buffer, size_t ca
     return write_snapshot(world, buffer, capacity, size, true);
 }
 
-wend_status wend_world_compare(wend_world *world, wend_world *other, char *text, size_t size)
-{
-    if (!other || !text || size == 0) return WEND_BAD_ARGUMENT;
-    wd_walk ours = {.mode = WD_LISTING, .heap = &world->state.store.heap}, theirs = ours;
-    wd_walk_world(&ours, world, world);
-    wd_walk_world(&theirs, other, other);
-    wd_entry entry;
-    uint64_t others;
-    *text = 0;
-    if (wd_walk_on(&ours, theirs.status) && wd_find_difference(&ours.entries, &theirs.entries, &entry, &others)) {
-        bool is_agent = strncmp(entry.table, "agent.", strlen("agent.")) == 0;
-        wend_agent_id id = is_agent ? wend_world_next_agent(world, 0, NULL) : 0;
-        for (size_t row = 0; id && row < entry.row; row++) id = wend_world_next_agent(world, id, NULL);
-        wd_describe_difference(text, size, id ? "agent" : entry.table, id ? id : entry.row, &entry, others);
-    }
-    wd_end_walk(&theirs);
-    return wd_end_walk(&ours);
-}
-
 static wend_status read_into(wend_world *fresh, wend_world *world, wd_reader sections, uint64_t version,
                              wd_reader cells)
 {

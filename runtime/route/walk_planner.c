@@ -81,8 +81,7 @@ void wd_walk_planner(wd_walk *walk, wd_planner *planner, wd_store *store)
     wd_walk_array(walk, "planner.account", wd_account_schema(), &planner->accounts);
     wd_walk_array(walk, "planner.paid", WD_VALUES(uint64_t, sectors, 0, WD_ANY), &planner->paid);
     for (int kind = 0; kind < WD_QUEUES; kind++) walk_queue(walk, &planner->queues[kind], tables[kind]);
-    bool has_routes =
-        store->route || wd_has_requests(planner) || planner->waiters.count > 0 || wd_has_table(walk, "grid.cost");
+    bool has_routes = store->route || wd_has_requests(planner) || planner->waiters.count > 0 || wd_has_grid(walk);
     if (wd_has_read(walk) && has_routes && wd_walk_on(walk, wd_use_routes(store, planner)))
         wd_walk_on(walk, check_planner(store, planner));
 }

@@ -109,13 +109,11 @@ static void show_number(char text[32], wd_scalar scalar, uint64_t bits)
     }
 }
 
-void wd_describe_difference(char *text, size_t size, const char *owner, uint64_t number, const wd_entry *first,
-                            uint64_t other)
+void wd_describe_difference(char *text, size_t size, const char *owner, const wd_entry *first, uint64_t other)
 {
     char ours[32], theirs[32], element[16] = "";
     show_number(ours, first->scalar, first->bits);
     show_number(theirs, first->scalar, other);
     if (first->elements > 1) snprintf(element, sizeof element, "[%u]", (unsigned)first->element);
-    snprintf(text, size, "%s %llu: %s%s is %s, and %s in the other", owner, (unsigned long long)number, first->field,
-             element, ours, theirs);
+    snprintf(text, size, "%s: %s%s is %s, and %s in the other", owner, first->field, element, ours, theirs);
 }

@@ -93,8 +93,7 @@ static inline bool wd_has_table(const wd_walk *walk, const char *name)
 /// Of two listings. Returns false if they are equal; `other` gets the value that the second has for `first`'s.
 bool wd_find_difference(const wd_array *a, const wd_array *b, wd_entry *first, uint64_t *other);
 
-void wd_describe_difference(char *text, size_t size, const char *owner, uint64_t number, const wd_entry *first,
-                            uint64_t other);
+void wd_describe_difference(char *text, size_t size, const char *owner, const wd_entry *first, uint64_t other);
 
 // Inside the walk.
 void wd_open_digest(wd_walk *walk);

@@ -58,6 +58,12 @@ typedef struct wd_view_opener {
     void *context;
 } wd_view_opener;
 
+/// Whether the snapshot that is being read has a grid.
+static inline bool wd_has_grid(const wd_walk *walk)
+{
+    return wd_has_table(walk, walk->keeps_cells_apart ? "grid.digest" : "grid.cost");
+}
+
 /// Reads into the world's own grid, which it may make or drop. All or nothing.
 void wd_walk_grid(wd_walk *walk, wend_grid **grid, wd_view_opener opener);
 

@@ -171,10 +171,11 @@ function Comparison:keyed_entries(keyed)
 end
 
 ---@param value any
----@return boolean
-local function is_blank(value)
-  if type(value) ~= "table" then return value == nil end
-  return value.kind == "table" and value.saved.entries.n == 0 and not value.saved.metatable
+---@param other any
+---@return any value An empty table in the place of nil, if the other is a table.
+local function as_read(value, other)
+  if value ~= nil or type(other) ~= "table" or other.kind ~= "table" then return value end
+  return { kind = "table", saved = { entries = { n = 0 } } }
 end
 
 ---@param pair wend.Pair
@@ -191,7 +192,9 @@ function Comparison:field(pair, field)
   elseif field.is_snapshot and ours and theirs then
     local difference, refusal = require("wend.compare").try(ours, theirs)
     if difference or refusal then fault.raise("%s: %s", place_of(pair.holder, pair.place), difference or refusal) end
-  elseif not (field.is_lazy and (ours == nil or theirs == nil) and is_blank(ours) and is_blank(theirs)) then
+  elseif field.is_lazy then
+    self:values(pair, kinds.place_in(field), as_read(ours, theirs), as_read(theirs, ours))
+  else
     self:values(pair, kinds.place_in(field), ours, theirs)
   end
 end
