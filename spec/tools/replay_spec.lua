@@ -47,7 +47,7 @@ describe("--record and --replay", function()
     assert.matches("diverges from r at tick 1080 %(18 s%).*\nnote: the scenario's code has changed", err)
     local differs, difference = sandbox:run(sandbox.wend .. " diff old new")
     assert.equal(1, differs)
-    assert.equal(wend.compare(sandbox:read "old", sandbox:read "new") .. "\n", difference)
+    assert.equal("agent 1: speed is 2, and 3.5 in the other\n", difference)
     assert.matches("at tick 0 .*note: %-%-seed", (select(3, run "--replay r --seed 2")))
   end)
 
