@@ -93,18 +93,13 @@ static inline void keep(copier *c, int index, int type)
     add_cell(c, made);
 }
 
-// A metatable is referred to, but not copied.
 static void copy_table(copier *c, int table, bool has_metatable)
 {
     lua_State *L = c->L;
     const size_t head = c->cells;
     add_cell(c, (cell){.type = ENTRIES});
-    add_cell(c, (cell){.type = NOTHING});
-    if (has_metatable) {
-        lua_getmetatable(L, table);
-        pack_cell(&c->tape[head + 1], (cell){.type = CONSTANT, .index = enlist(c, -1, false)});
-        lua_pop(L, 1);
-    }
+    keep(c, table + 1, has_metatable && lua_getmetatable(L, table) ? LUA_TTABLE : LUA_TNIL);
+    if (has_metatable) lua_settop(L, table);
     for (lua_pushnil(L); lua_next(L, table); lua_settop(L, table + 1)) {
         keep(c, table + 1, lua_type(L, table + 1));
         keep(c, table + 2, lua_type(L, table + 2));

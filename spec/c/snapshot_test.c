@@ -378,6 +378,47 @@ static void a_world_lists_what_it_holds_beyond_another(void)
     wend_world_destroy(world);
 }
 
+static void snapshots_share_a_copy_of_cells_that_are_kept_apart(void)
+{
+    enum { SIDE = 16 };
+    wend_grid_def def = wend_default_grid_def();
+    def.width = def.height = SIDE;
+    wend_grid *grid;
+    OK(wend_grid_create(&def, &grid));
+    wend_world *world = new_world(NULL);
+    OK(wend_world_set_grid(world, grid));
+    OK(wend_grid_define_terrain(grid, "mud", (wend_cost){2, 2}));
+    OK(wend_grid_paint(grid, 1, 1, 2, 2, "mud"));
+    const uint64_t hash = wend_world_hash(world), of_cells = wend_grid_cells_hash(grid), of_all = wend_grid_hash(grid);
+    saved snapshot, cells, others;
+    OK(wend_world_snapshot_apart(world, snapshot.bytes, sizeof snapshot.bytes, &snapshot.size));
+    CHECK(wend_grid_copy_cells(grid, NULL, 0, &cells.size) == WEND_SMALL_BUFFER &&
+          cells.size > (size_t)5 * SIDE * SIDE);
+    OK(wend_grid_copy_cells(grid, cells.bytes, cells.size, &cells.size));
+
+    OK(wend_grid_define_terrain(grid, "mud", (wend_cost){3, 3}));
+    CHECK(wend_grid_cells_hash(grid) == of_cells && wend_grid_hash(grid) != of_all);
+    OK(wend_grid_fill(grid, 2, 2, 3, 3, 5));
+    CHECK(wend_grid_cells_hash(grid) != of_cells);
+    OK(wend_grid_copy_cells(grid, others.bytes, sizeof others.bytes, &others.size));
+    const struct {
+        const void *bytes;
+        size_t size;
+    } wrong[] = {{NULL, 0}, {others.bytes, others.size}, {cells.bytes, cells.size - 1}};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        CHECK(wend_world_restore_apart(world, snapshot.bytes, snapshot.size, wrong[i].bytes, wrong[i].size, NULL) ==
+              WEND_UNSOUND_SNAPSHOT);
+
+    for (int round = 0; round < 2; round++) { // With other cells, and then with the same.
+        OK(wend_world_restore_apart(world, snapshot.bytes, snapshot.size, cells.bytes, cells.size, NULL));
+        CHECK(wend_world_hash(world) == hash && wend_grid_hash(grid) == of_all);
+        OK(wend_agent_go_to(world, spawn_at(world, 5, 5, 1), 9, 9, NULL, NULL));
+        run_ticks(world, 2);
+    }
+    wend_world_destroy(world);
+    wend_grid_release(grid);
+}
+
 const test snapshot_tests[] = {
     TEST(a_restored_world_goes_on_alike),
     TEST(every_truncation_of_a_snapshot_is_refused_or_sound),
@@ -392,5 +433,6 @@ const test snapshot_tests[] = {
     TEST(every_back_end_writes_the_documented_checksum),
     TEST(a_world_keeps_the_memory_of_its_past_for_the_next_restore),
     TEST(a_world_lists_what_it_holds_beyond_another),
+    TEST(snapshots_share_a_copy_of_cells_that_are_kept_apart),
     END_OF_TESTS,
 };

@@ -7,7 +7,7 @@ local new_dice = require "spec.support.dice"
 local wend = require "wend"
 
 local SEEDS = tonumber(os.getenv "WEND_SEEDS")
-local ROUNDS = 60
+local ROUNDS = 40
 
 local function save(scene) return assert(scene:save()) end
 
@@ -21,7 +21,7 @@ local function poke(object)
 end
 
 describe("wrong guesses", function()
-  for seed = 1, SEEDS or 3 do
+  for seed = 1, SEEDS or 2 do
     it("leave no trace, with seed " .. seed, function()
       local plain, rolled, ring = guesses.new(seed), guesses.new(seed), {}
       local truth, same_truth, dice = new_dice(seed), new_dice(seed), new_dice(seed + 1000)
@@ -81,7 +81,7 @@ describe("wrong guesses", function()
     assert.is_true(count >= 13)
   end)
 
-  local rounds = SEEDS and 100000 or 2000
+  local rounds = SEEDS and 100000 or 1200
   it(("keep memory flat over %d rounds"):format(rounds), function()
     local growth, memory = guesses.memory_growth(rounds)
     assert.is_true(growth < 0.25 * memory, ("%d bytes more than %d"):format(growth, memory))

@@ -63,12 +63,61 @@ describe("wend.busted", function()
     end)
   end)
 
+  describe("survives_rollback", function()
+    local function built_with(job)
+      return function()
+        local new = wend.world()
+        new:spawn():behave(job(new))
+        return new
+      end
+    end
+
+    it("holds for steps with closures, in a world or a scene", function()
+      local function pace(own)
+        own.data.laps = (own.data.laps or 0) + 1
+        return own:move_to(own.world:random() / 9, 0), function() return 0.1, pace end
+      end
+      assert.survives_rollback(built_with(function() return pace end), 1)
+      assert.survives_rollback(function()
+        return wend.scenario { setup = function(new) new:spawn { data = { file = io.stdout } }:behave(pace) end }
+      end, 1)
+    end)
+
+    it("finds a variable that steers an agent, at its first tick, or one that only gets into data", function()
+      local function counting(use)
+        return built_with(function()
+          local count = 0
+          local function job(own)
+            count = count + 1
+            use(own, count)
+            return 0.5, job
+          end
+          return job
+        end)
+      end
+      fails("at tick 1: agent 1: speed is 3, and 2 in the other\n  does a script change a variable", function()
+        assert.survives_rollback(counting(function(own, count) own.speed = count + 1 end), 1)
+      end)
+      fails("at tick 60: agent 1.data.count is 4, and 2 in the other", function()
+        assert.survives_rollback(counting(function(own, count) own.data.count = count end), 1)
+      end)
+    end)
+
+    it("names a coroutine as the cause", function()
+      local build = built_with(function() return function(own) own:sleep(0.5) own:steer(1, 0) end end)
+      assert.does_not.survives_rollback(build, 1)
+      fails("the behaviour of agent 1 waits in a coroutine", function() assert.survives_rollback(build, 1) end)
+    end)
+  end)
+
   it("raises for a wrong call, also when negated", function()
     fails("takes an agent or an order", function() assert.does_not.arrives(world, 1) end)
     fails("seconds must be a number", function() assert.arrives(agent) end)
     fails("y must be a number", function() assert.is_not_at(agent, 1) end)
     fails("either a radius, or a width and a height", function() assert.stays_within(agent, { width = 1 }, 1) end)
     fails("a new world each time", function() assert.same_at_any_time_scale(function() return world end, 1) end)
+    fails("a new world each time", function() assert.survives_rollback(function() return world end, 0) end)
+    fails("cannot read it", function() assert.survives_rollback(function() return wend.scenario "none.lua" end, 1) end)
     fails("above 0", function() assert.same_at_any_time_scale(wend.world, 1, { scales = { 1, 0 } }) end)
   end)
 end)

@@ -34,7 +34,7 @@ local link = {
 ---@return integer
 local function id_of_set(_, save, object)
   local id = core.tracks_id(object)
-  if save.state.track_sets[id] == object then return id end
+  if save.state.track_sets[id] == object or save.is_lenient then return id end
   return save:refuse "a set of tracks that is closed, or that this scene's world:tracks did not make"
 end
 

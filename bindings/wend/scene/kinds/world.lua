@@ -45,6 +45,7 @@ local world = {
     },
     { key = "grid" }, { key = "agents" }, { key = "orders" }, { key = "group_orders" }, { key = "zones" },
     { key = "track_sets" }, { key = "timers" }, { key = "tick_seconds" }, { key = "orders_have_scripts" },
+    { key = "default_data" },
   },
   others = "world departed departed_zones groups wakeups has_behaviours running spare_thread tick_hook "
     .. "before_script last_tick observer_due",
