@@ -65,6 +65,22 @@ describe("the save format", function()
     end)
   end
 
+  it("of version 4 keeps every kind of step", function()
+    local from = contents_of "spec/fixtures/steps4.save"
+    local world = assert(wend.scenario("spec/fixtures/steps.lua", { from = from })).world
+    world:agent(2).time_scale = 2
+    world:run(4)
+    for agent in world:agents() do agent:stop() end
+    world:step()
+    assert.same({ slept = 181, slowed = 181, timed_out = 241, cancelled = 361, disbanded = 361 }, world.data)
+  end)
+
+  it("gives a field that it lacks its default, and skips one that it does not know", function()
+    local function renamed(name) return sealed((good:gsub(name, name:upper(), 1))) end
+    assert.equal(good, assert(load(renamed "ticks_of_sleep")):save())
+    assert.matches("the max dt of a world is not a number", refusal(renamed "max_dt"))
+  end)
+
   -- Its group's order was given to agents 1 and 2. Then a restore left only an order of 1's, which has the same id.
   it("of version 2 opens with a group's order that a restore had half taken back", function()
     local text = contents_of "spec/fixtures/branched2.save"
