@@ -370,8 +370,8 @@ function behaviours.are_exact(state)
   local first = waits_inside(state.behaviour) and state.behaviour
   for _, agent in pairs(state.has_behaviours and not first and state.agents or {}) do
     local behaviour = core.record(agent, true).behaviour
-    local is_earlier = waits_inside(behaviour) and (not first or behaviour._serial < first._serial)
-    if is_earlier and core.alive(agent) then first = behaviour end
+    local is_earlier = behaviour and (not first or behaviour._serial < first._serial)
+    if is_earlier and waits_inside(behaviour) and core.alive(agent) then first = behaviour end
   end
   if not first then return true end
   return false, ("%s: the behaviour of %s waits in a coroutine, so it starts again after a load or a rollback"):format(

@@ -110,11 +110,11 @@ function assertions.stays_within(agent, area, seconds)
   return not left, ("%s%%s to stay within %s for %.6g s"):format(tostring(agent), name, seconds), describe(agent)
 end
 
----@param build fun(): (wend.World|wend.Scene)?, string?
+---@param build function
 ---@return wend.World
 ---@return wend.Scene?
 local function built_by(build)
-  local built, message = build() ---@type any, any
+  local built, message = build()
   local world = type(built) == "table" and built.world or built
   if getmetatable(world) ~= "wend.world" then
     check.fail("the function must return a new world or scene, got %s%s", core.describe(built),

@@ -67,7 +67,7 @@ end
 ---@param agent wend.Agent
 local function tell_agents_waypoints(agent)
   local listeners = core.record(agent, true).listeners
-  if core.alive(agent) then core.agent_hears_waypoints(agent, listeners and listeners.waypoint ~= nil) end
+  if core.alive(agent) then core.agent_hears_waypoints(agent, listeners ~= nil and listeners.waypoint ~= nil) end
 end
 
 ---@param agent wend.Agent

@@ -10,7 +10,7 @@ local core = {}
 ---@param last integer
 ---@param objects any[]
 ---@param numbers table<any, integer>
----@param origins table<integer, integer>|false
+---@param origins table<integer, integer?>|false
 ---@param scratch userdata|false
 ---@param size integer
 ---@return userdata scratch

@@ -4,7 +4,7 @@
 -- To add state to a kind, add a field to its description in kinds/. Saves name their fields, so an older one gives it
 -- its default. A field that has been released keeps its name.
 
----@class wend.Field
+---@class wend.FieldDescription
 ---@field [1] string? Its name in a save. One that has none is only for checkpoints: a load works it out again.
 ---@field key? string Where the object keeps it. A checkpoint copies every such key, and what it leads to.
 ---@field is? string Kinds, Lua types, "whole", "tick" or "any", with `|` between. A final `?` allows nil.
@@ -17,13 +17,16 @@
 ---@field is_setting? boolean It changes no outcome, so a comparison names it last.
 ---@field is_snapshot? boolean A comparison looks into it.
 ---@field is_lazy? boolean Reading it makes an empty table, so a comparison takes nil for one.
----@field name string These are filled in here.
+
+---@class wend.SavedField: wend.FieldDescription
+---@field name string
+---@field is string
 ---@field allows table<string, true>
 
 ---`saved` has a save's values by name. In `make` and `title`, those that are objects are still records.
----@class wend.Kind
+---@class wend.Description
 ---@field name string Its metatable's `__name` is this after "wend.".
----@field fields wend.Field[]
+---@field fields wend.FieldDescription[]
 ---@field others? string Its remaining keys, which never change or which `resume` works out. A spec misses no key.
 ---@field is_only_saved? boolean Its keys are not an object's, so a checkpoint copies none and a load sets none.
 ---@field owner? string[] The keys that lead to its world, or to one of that world's agents.
@@ -38,7 +41,9 @@
 ---@field keep? fun(state: wend.State, old: any): any What a checkpoint holds of the kind, besides fields.
 ---@field release? fun(state: wend.State): any Ends those of the present; a rollback then brings the checkpoint's back.
 ---@field settle? fun(state: wend.State, kept: any, released: any, past: wend.World) Then, before `resume`.
----@field saved wend.Field[] Those that have a name. These are filled in here.
+
+---@class wend.Kind: wend.Description
+---@field saved wend.SavedField[] The fields that have a name.
 ---@field number integer
 
 local kinds = {}
@@ -46,7 +51,7 @@ local kinds = {}
 ---@type wend.Kind[], table<string, wend.Kind>
 kinds.all, kinds.named = {}, {}
 
----@param field wend.Field
+---@param field wend.SavedField
 local function complete(field)
   field.name, field.allows = field[1], {}
   for word in field.is:gmatch "[%w_]+" do field.allows[word] = true end
@@ -67,7 +72,7 @@ for _, file in ipairs { "world", "scripts", "orders", "places", "remote", "value
   end
 end
 
----@param field wend.Field
+---@param field wend.SavedField
 ---@param at? integer For a list: the item's number.
 ---@param item? any
 ---@return string place In which `%s` is that of the object.

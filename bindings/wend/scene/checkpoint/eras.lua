@@ -19,7 +19,7 @@ function eras.edited_since(run, era)
   local tables = names.of(run).code
   while era.next do
     for edited in pairs(era.ended_by.map_tables) do tables[edited] = true end
-    era = era.next
+    era = era.next --[[@as wend.Era]]
   end
   return tables
 end
@@ -43,7 +43,7 @@ function eras.catch_up(run, era, grids)
     for _, map in ipairs(era.ended_by.maps) do
       if grids[map.grid] then update.grid(map.grid, map.before, map.after:clone()) end
     end
-    era = era.next
+    era = era.next --[[@as wend.Era]]
   end
   reload.swap_again(run.program, state, replacement, metatables)
   behaviours.restart_where(state, {})

@@ -39,7 +39,7 @@ function grids.copy(grid, is_worlds, old)
   local copy, hash = copies[slot], select(is_worlds and 1 or 2, core.grid_hashes(grid))
   local is_new = not (copy and copy.hash == hash)
   if is_new then
-    copy = { hash = hash, size = 0, users = 0, cells = false }
+    copy = { hash = hash, size = 0, users = 0, cells = false } --[[@as wend.GridCopy]]
     if is_worlds then
       local spare = old and old.users == 0 and old.cells
       if old and spare then old.hash, old.cells = false, false end

@@ -27,13 +27,13 @@ function common.is(value, wanted)
 end
 
 ---@param key string
----@return wend.Field field The arguments of a function that is to be called.
+---@return wend.FieldDescription field The arguments of a function that is to be called.
 function common.arguments(key)
   return { "arguments", key = key, is = "any", list = true, place = "argument %d of %s" }
 end
 
 ---@param key string That of its wend.Listeners.
----@return wend.Field field The handlers, event by event. The scenario's own hooks come back by themselves.
+---@return wend.FieldDescription field The handlers, event by event. The scenario's own hooks come back by themselves.
 function common.handlers(key)
   local field = { "handlers", key = key, is = "handler", list = true }
   function field.get(holder, save)

@@ -33,7 +33,7 @@ local function cancel_all(active)
   for _, order in pairs(active) do order._answer, order._waiters = order._answer or "cancel", false end
 end
 
----@type wend.Kind
+---@type wend.Description
 local order = {
   name = "order",
   owner = { "_agent" },
@@ -62,7 +62,7 @@ end
 
 local WEAK_KEYS = { __mode = "k" }
 
----@type wend.Kind
+---@type wend.Description
 local group = {
   name = "group",
   owner = { "_world" },
@@ -99,7 +99,7 @@ function group.resume(state, object)
   if object._key then state.groups[object._key] = object end
 end
 
----@type wend.Kind
+---@type wend.Description
 local group_order = {
   name = "group_order",
   owner = { "_group", "_world" },

@@ -27,7 +27,7 @@ end
 
 function MEMBERS.place(_, agent) return type(agent) == "userdata" and tostring(agent) or "a member of %s" end
 
----@type wend.Kind
+---@type wend.Description
 local zone = {
   name = "zone",
   owner = { "_state", "world" },
@@ -67,7 +67,7 @@ local function snapshot_of(_, save, object)
 end
 
 -- A checkpoint shares copies of the cells with other checkpoints: see ../checkpoint/grids.lua.
----@type wend.Kind
+---@type wend.Description
 local grid = {
   name = "grid",
   fields = {
@@ -95,7 +95,7 @@ function grid.resume(_, object) portals.prefer_held(object) end
 local MADE_OF = { "whole", "whole", "whole", "whole", "number", "number", "boolean", "string" }
 local SECONDS, ROUTE_COST = 5, 6
 
----@type wend.Kind
+---@type wend.Description
 local portal = {
   name = "portal",
   fields = {
@@ -130,14 +130,14 @@ local function coordinates_of(object)
   return list
 end
 
----@type wend.Kind
+---@type wend.Description
 local path = {
   name = "path",
   fields = { { "coordinates", is = "number", list = true, place = "coordinate %d of %s", get = coordinates_of } },
   make = function(_, saved) return core.new_path(saved.coordinates) end,
 }
 
----@type wend.Kind
+---@type wend.Description
 local map = {
   name = "map",
   fields = {
@@ -169,7 +169,7 @@ function map.fill(load, saved, object)
   end
 end
 
----@type wend.Kind
+---@type wend.Description
 local map_file = {
   name = "map_file",
   is_only_saved = true,

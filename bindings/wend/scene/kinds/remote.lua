@@ -5,7 +5,7 @@ local new_link = require "wend.link"
 local tracks = require "wend.tracks"
 
 ---@param name string
----@return wend.Field
+---@return wend.FieldDescription
 local function setting(name)
   return {
     name, is = "number", place = "%s." .. name,
@@ -14,7 +14,7 @@ local function setting(name)
   }
 end
 
----@type wend.Kind
+---@type wend.Description
 local link = {
   name = "link",
   fields = {
@@ -38,7 +38,7 @@ local function id_of_set(_, save, object)
   return save:refuse "a set of tracks that is closed, or that this scene's world:tracks did not make"
 end
 
----@type wend.Kind
+---@type wend.Description
 local set = {
   name = "tracks",
   fields = { { "id", is = "whole", get = id_of_set } },
@@ -54,7 +54,7 @@ function set.settle(state)
   tracks.match_sets(state)
 end
 
----@type wend.Kind
+---@type wend.Description
 local track = {
   name = "track",
   fields = {

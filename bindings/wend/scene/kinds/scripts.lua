@@ -6,7 +6,7 @@ local handlers = require "wend.handlers"
 local heap = require "wend.heap"
 local timers = require "wend.timers"
 
----@type wend.Kind
+---@type wend.Description
 local behaviour = {
   name = "behaviour",
   fields = {
@@ -43,7 +43,7 @@ end
 
 local ENDED_TIMER = { _serial = 0, _start = 0, _calls = 0, _due = 0 }
 
----@type wend.Kind
+---@type wend.Description
 local timer = {
   name = "timer",
   owner = { "_state", "world" },
@@ -77,7 +77,7 @@ end
 
 local function ignore() end
 
----@type wend.Kind
+---@type wend.Description
 local handler = {
   name = "handler",
   fields = {

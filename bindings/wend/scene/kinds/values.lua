@@ -21,7 +21,7 @@ local function find_named(load, module, name, wanted)
 end
 
 -- A function, or a table that is code and not data.
----@type wend.Kind
+---@type wend.Description
 local name = {
   name = "name",
   is_only_saved = true,
@@ -55,7 +55,7 @@ local function is_foreign(save, value)
 end
 
 -- A checkpoint copies a plain table whole, so these keys are only those of the view.
----@type wend.Kind
+---@type wend.Description
 local plain_table = {
   name = "table",
   is_only_saved = true,
@@ -125,7 +125,7 @@ local function variable_title(what)
 end
 
 -- One that `setup` has added to a file's own table.
----@type wend.Kind
+---@type wend.Description
 local field = { name = "field", is_only_saved = true, fields = VARIABLE, title = variable_title "field" }
 
 function field.fill(load, saved)
@@ -135,7 +135,7 @@ function field.fill(load, saved)
   end
 end
 
----@type wend.Kind
+---@type wend.Description
 local file_local = { name = "local", is_only_saved = true, fields = VARIABLE, title = variable_title "local" }
 
 function file_local.fill(load, saved)
@@ -148,7 +148,7 @@ function file_local.fill(load, saved)
   if cell.was_nil or is_of_a_grid then debug.setupvalue(user.fn, user.at, value) end
 end
 
----@type wend.Kind
+---@type wend.Description
 local warning = {
   name = "warning",
   is_only_saved = true,

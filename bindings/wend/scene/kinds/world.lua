@@ -8,7 +8,7 @@ local DATA = { "data", key = "data", is = "any", place = "%s.data", is_lazy = tr
 local BEHAVIOUR = { "behaviour", key = "behaviour", is = "behaviour?" }
 
 ---@param name string
----@return wend.Field
+---@return wend.FieldDescription
 local function setting(name)
   return {
     name, is = "number", place = "%s." .. name, is_setting = true,
@@ -26,7 +26,7 @@ local function adopt(behaviour, owner, id)
   behaviour.owner, behaviour._serial = owner, id
 end
 
----@type wend.Kind
+---@type wend.Description
 local world = {
   name = "world",
   owner = {},
@@ -62,7 +62,7 @@ end
 
 function world.resume(state, object) core.world_hears_waypoints(object, state.listeners.waypoint ~= nil) end
 
----@type wend.Kind
+---@type wend.Description
 local agent = {
   name = "agent",
   owner = {},

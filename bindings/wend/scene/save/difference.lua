@@ -179,7 +179,7 @@ local function as_read(value, other)
 end
 
 ---@param pair wend.Pair
----@param field wend.Field
+---@param field wend.SavedField
 function Comparison:field(pair, field)
   local ours, theirs = pair.ours.saved[field.name], pair.theirs.saved[field.name]
   if pair.ours.kind == "table" and field.list then return self:entries(pair) end

@@ -19,7 +19,7 @@ local function is_allowed(value, allows)
 end
 
 ---@param record wend.SaveRecord
----@param field wend.Field
+---@param field wend.SavedField
 local function check_field(record, field)
   local value = record.saved[field.name]
   if value == nil then value = field.list and { n = 0 } or field.default end

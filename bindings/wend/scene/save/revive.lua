@@ -11,7 +11,7 @@ local names = require "wend.scene.save.names"
 
 ---Puts objects in the place of the records that stand for them.
 ---@param saved table
----@param field wend.Field
+---@param field wend.SavedField
 local function resolve(saved, field)
   local value = saved[field.name]
   if type(value) ~= "table" then return end
