@@ -27,6 +27,6 @@ for _, vm in ipairs { { "5.1", "LuaJIT" }, { "5.4", "Lua 5.4" } } do
   local growth, memory = measure.command(
     [[tools/lua %s -e 'print(require("spec.support.guesses").memory_growth(100000))']], version)
   measure.heading(("100,000 wrong guesses, on %s"):format(vm[2]))
-  measure.row("memory after the first 20,000", memory / 1024, "KiB")
-  measure.goal("its growth by the last 20,000", 100 * growth / memory, "%", "at most", 25)
+  measure.row("memory in the second 20,000", memory / 1024, "KiB")
+  measure.goal("its growth by the last 20,000", 100 * growth / memory, "%", "at most", 2)
 end

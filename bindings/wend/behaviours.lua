@@ -82,6 +82,14 @@ local function stop_waiting(behaviour)
   behaviour.awaited, behaviour.sleeper, behaviour.sleep_ticks, behaviour.sleep_from = false, false, 0, 0
 end
 
+---It may still have a wait that could not yield, whose error the script has caught.
+---@param state wend.State
+---@param behaviour wend.Behaviour
+local function wait_afresh(state, behaviour)
+  stop_waiting(behaviour)
+  wake_at(state, behaviour, math.huge)
+end
+
 ---@param state wend.State
 ---@param behaviour wend.Behaviour
 local function start_over(state, behaviour)
@@ -184,8 +192,8 @@ local function begin_step(state, behaviour, wait)
   local is_fine = not seconds or seconds >= 0
   if not is_fine then refuse_wait(behaviour, "its seconds must be 0 or more, got %s", seconds) end
   if order and order.status ~= "active" then return false end
+  wait_afresh(state, behaviour)
   if order then wait_for(state, behaviour, order) end
-  behaviour._due = math.huge
   local owner = behaviour.owner --[[@as wend.Agent]]
   if seconds then fall_asleep(state, behaviour, owner ~= state.world and owner, seconds) end
   return true
@@ -248,9 +256,8 @@ local function resume(state, behaviour, tick)
   local ok, result = coroutine.resume(thread, state, behaviour)
   state.running = false
   if not ok then
-    stop_waiting(behaviour)
     behaviour.failed, behaviour.thread = true, false
-    wake_at(state, behaviour, math.huge) -- The error may be a wait that could not yield.
+    wait_afresh(state, behaviour)
     if type(result) ~= "string" then error(result, 0) end
     local owner = behaviour.owner == state.world and "the world" or tostring(behaviour.owner)
     error(("%s (in the behaviour of %s)%s"):format(result, owner, traceback.of(thread)), 0)
@@ -261,6 +268,7 @@ local function resume(state, behaviour, tick)
   elseif behaviour.thread and coroutine.status(thread) == "dead" then
     local holder = behaviour.owner == state.world and state or core.record(behaviour.owner --[[@as wend.Agent]], true)
     holder.behaviour = nil
+    wait_afresh(state, behaviour)
   elseif behaviour._due == -1 then
     wake_at(state, behaviour, tick + 1) -- A bare coroutine.yield, or too many links.
   end
@@ -296,8 +304,8 @@ end
 function behaviours.await(state, order, is_active)
   local behaviour = current(state, "await")
   if not is_active and not behaviour.ended then return end
+  wait_afresh(state, behaviour)
   if not behaviour.ended then wait_for(state, behaviour, order) end
-  behaviour._due = math.huge
   coroutine.yield()
 end
 
@@ -322,6 +330,7 @@ function behaviours.sleep(state, agent, seconds)
     if agent and behaviour.owner ~= agent and behaviour.owner ~= state.world then
       check.fail("%s cannot sleep in the behaviour of %s", tostring(agent), tostring(behaviour.owner))
     end
+    stop_waiting(behaviour)
     fall_asleep(state, behaviour, agent, seconds)
   end
   coroutine.yield()

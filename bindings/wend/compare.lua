@@ -39,7 +39,7 @@ local function compare_sides(sides, sources)
     if message or not ok then return nil, message or (tostring(failure):gsub("^.-:%d+: ", "")), which end
   end
   local ours, theirs = sides[1], sides[2]
-  return core.compare(ours.world, theirs.world)
+  return ours.world:hash() ~= theirs.world:hash() and core.compare(ours.world, theirs.world)
     or ours.records and theirs.records and difference_of_records(ours.records, theirs.records) or nil
 end
 

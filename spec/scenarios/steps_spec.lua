@@ -96,6 +96,16 @@ describe("a step", function()
     assert.same({ { 11, 0 }, { 31, 0 } }, heard)
   end)
 
+  it("takes the place of a wait that could not yield", function()
+    local order = agent:move_to(1, 0)
+    agent:behave(function()
+      assert.is_false(pcall(string.gsub, "a", "a", function() order:await() end))
+      return order, note
+    end)
+    world:run(5)
+    assert.same({ { arrivals[1], 0 } }, heard)
+  end)
+
   it("is none unless a function follows the wait, or if the behaviour has been ended", function()
     agent:behave(function() return 1, "note" end)
     world:behave(function()

@@ -84,6 +84,6 @@ describe("wrong guesses", function()
   local rounds = SEEDS and 100000 or 1200
   it(("keep memory flat over %d rounds"):format(rounds), function()
     local growth, memory = guesses.memory_growth(rounds)
-    assert.is_true(growth < 0.25 * memory, ("%d bytes more than %d"):format(growth, memory))
+    assert.is_true(growth < (SEEDS and 0.02 or 0.1) * memory, ("%d bytes more than %d"):format(growth, memory))
   end)
 end)

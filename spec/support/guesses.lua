@@ -69,6 +69,7 @@ local CALLS = {
   end,
   function(world, _, agent)
     if world:count() > 4 then agent:despawn() end
+    world.data.bag[agent] = nil
     return agent
   end,
   function(_, dice, agent) agent:behave(dice:chance(0.8) and script.roam or nil, {}) end,

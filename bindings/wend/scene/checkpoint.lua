@@ -119,7 +119,7 @@ end
 ---@param old? wend.Checkpoint
 ---@return wend.Checkpoint
 function checkpoints.take(run, old)
-  if old ~= nil then check_checkpoint(old, "what is to be reused") end
+  if old ~= nil then check_checkpoint(old, "the argument of checkpoint") end
   local state = core.state(run.world)
   if state.delivery.at <= state.delivery.count then
     check.fail("cannot take a checkpoint: an error has left events of the last tick undelivered; %s",
@@ -159,7 +159,7 @@ end
 ---@param checkpoint wend.Checkpoint
 ---@return boolean is_outdated Whether there has been a reload since it was taken.
 function checkpoints.roll_back(run, checkpoint)
-  check_checkpoint(checkpoint, "what rollback is given")
+  check_checkpoint(checkpoint, "the argument of rollback")
   if checkpoint._run ~= run then
     check.fail("cannot roll back: the checkpoint is %s",
       checkpoint._run and "of another scene, or from before a restart" or "not whole, because taking it failed")
