@@ -1,7 +1,6 @@
 -- The descriptions of behaviours, timers and handlers. See ../kinds.lua.
 local behaviours = require "wend.behaviours"
 local common = require "wend.scene.kinds.common"
-local core = require "wend.core"
 local handlers = require "wend.handlers"
 local heap = require "wend.heap"
 local timers = require "wend.timers"
@@ -27,8 +26,8 @@ local behaviour = {
 -- One that waits in a coroutine is saved as it will be once it has started again.
 function behaviour.view(object, save)
   if not object.thread then return object end
-  local restarted = behaviours.blank()
-  restarted.fn, restarted.args, restarted._due = object.fn, object.args, core.clock(save.state.world) + 1
+  local restarted = save.behaviour_view
+  restarted.fn, restarted.args = object.fn, object.args
   return restarted
 end
 

@@ -62,6 +62,12 @@ end
 
 function world.resume(state, object) core.world_hears_waypoints(object, state.listeners.waypoint ~= nil) end
 
+---Only a host despawns one without leaving its tags, so the others need no call of C.
+---@param record wend.Record
+---@param object wend.Agent
+---@return boolean?
+local function is_gone(record, object) return (record.last_tags or record.state.shared) and not core.alive(object) end
+
 ---@type wend.Description
 local agent = {
   name = "agent",
@@ -70,11 +76,11 @@ local agent = {
     { "id", is = "whole", get = function(_, _, object) return (select(2, core.record(object, true))) end },
     {
       "last_position", is = "number", list = true,
-      get = function(_, _, object) return not core.alive(object) and { core.position(object) } end,
+      get = function(record, _, object) return is_gone(record, object) and { core.position(object) } end,
     },
     {
       "last_tags", key = "last_tags", is = "string", list = true,
-      get = function(record, _, object) return record.last_tags and not core.alive(object) and record.last_tags end,
+      get = function(record, _, object) return is_gone(record, object) and record.last_tags end,
     },
     DATA,
     BEHAVIOUR,

@@ -1,4 +1,5 @@
 -- Walks all that a scene holds in Lua, breadth first, and writes a record for each object as its kind describes it.
+local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local core = require "wend.core"
 local fault = require "wend.map.fault"
@@ -23,6 +24,7 @@ local SPARSEST = 16 -- Numbers that are closer than this on average are quicker 
 ---@field map_names table<wend.Map, string>
 ---@field hooks table<wend.Handler, true> The scenario's own, which loading it brings back.
 ---@field table_view table Used for one table after another.
+---@field behaviour_view wend.Behaviour Likewise, for those that will start again.
 ---@field objects any[]
 ---@field numbers table<any, integer> The place of each in that list.
 ---@field origins table<integer, integer?>|false Where in `values` each was first met, unless it is a root. Without
@@ -256,8 +258,9 @@ local function gather_world(run, is_lenient, names_places)
     state = core.state(run.world), names = names.of(run), is_lenient = is_lenient, map_names = {}, hooks = {},
     table_view = { entries = {}, keys = {} }, objects = core.new_table(likely, 0), numbers = core.new_table(0, likely),
     origins = names_places and {}, starts = {}, roots = {}, kind_by_metatable = {}, values = {}, count = 0, listed = 0,
-    done = 0, scratch = false, size = 0,
+    done = 0, scratch = false, size = 0, behaviour_view = behaviours.blank(),
   }, Gatherer)
+  self.behaviour_view._due = run.world.tick + 1
   for _, handler in pairs(run.hooks) do self.hooks[handler] = true end
   self:add_world(names.maps(run))
   self:finish()
