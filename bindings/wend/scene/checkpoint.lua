@@ -126,7 +126,8 @@ function checkpoints.take(run, old)
       "world:step(0) delivers them")
   end
   if state.shared then foreign.catch_up(state) end
-  foreign.grid(state)
+  local grid = foreign.grid(state)
+  if grid then grids.list_portals(grid) end -- Other grids are found only by copying, which must then be done again.
   run.room = run.room or { objects = 0, tape = 0, snapshot = 0 }
   local checkpoint = old or new(run.room)
   checkpoint._run = false

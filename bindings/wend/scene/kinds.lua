@@ -27,7 +27,7 @@
 ---@class wend.Description
 ---@field name string Its metatable's `__name` is this after "wend.".
 ---@field fields wend.FieldDescription[]
----@field others? string Its remaining keys, which never change or which `resume` works out. A spec misses no key.
+---@field others? string Its remaining keys, which never change or which `resume` works out. A spec checks for any more.
 ---@field is_only_saved? boolean Its keys are not an object's, so a checkpoint copies none and a load sets none.
 ---@field owner? string[] The keys that lead to its world, or to one of that world's agents.
 ---@field holder? fun(object: any): table The table that has its keys, if it is a userdata.

@@ -21,7 +21,7 @@ end
 
 ---Gives each portal its object, whose `data` a checkpoint can then hold.
 ---@param grid wend.Grid
----@return boolean had_them
+---@return boolean had_them Whether it is sure that none was made.
 function grids.list_portals(grid)
   local own, _, hash = core.grid_state(grid), core.grid_hashes(grid)
   if own.listed_at == hash then return true end
