@@ -207,8 +207,8 @@ static int hear_waypoints(lua_State *L)
     return 0;
 }
 
-static const char *const setting_names[] = {"speed",   "accel", "radius",   "time_scale",
-                                            "heading", "avoid", "priority", "keep_place"};
+static const char *const setting_names[] = {"speed", "accel",    "radius",     "time_scale", "heading",
+                                            "avoid", "priority", "keep_place", "turn_rate"};
 
 static int get_setting(lua_State *L)
 {

@@ -14,7 +14,8 @@
 /// The options of a spawn that wend_agent_def has no room for.
 typedef struct spawn_extras {
     short_name class_name;
-    bool is_soft, keeps_place;
+    double turn_rate;
+    bool is_soft, keeps_place, has_turn_rate;
 } spawn_extras;
 
 /// Its user value is the state table, which owns all that the world holds in Lua.

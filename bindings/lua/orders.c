@@ -13,6 +13,18 @@ static wend_order_def check_def(lua_State *L)
     return def;
 }
 
+// Returns whether the options have one.
+static bool check_facing(lua_State *L, double *facing)
+{
+    *facing = 0;
+    if (lua_isnoneornil(L, OPTIONS)) return false;
+    lua_getfield(L, OPTIONS, "facing");
+    bool faces = !lua_isnil(L, -1);
+    if (faces) *facing = check_number(L, -1, "facing");
+    lua_pop(L, 1);
+    return faces;
+}
+
 // Lists the order's Lua object first, because that may run out of memory, which would orphan the order.
 static wend_world *begin_order(lua_State *L, const agent_box *agent, wend_order_id *id)
 {
@@ -43,8 +55,14 @@ static int to_point(lua_State *L, const wend_goal_def *routed)
     const agent_box *agent = check_agent_box(L, AGENT);
     double x = check_number(L, GOAL, "x"), y = check_number(L, GOAL + 1, "y");
     wend_order_def def = check_def(L);
+    double facing;
+    bool faces = check_facing(L, &facing);
     wend_order_id id;
     wend_world *world = begin_order(L, agent, &id);
+    if (faces)
+        return end_order(L, id,
+                         routed ? wend_agent_go_to_facing(world, agent->id, x, y, facing, routed, &def, NULL)
+                                : wend_agent_move_to_facing(world, agent->id, x, y, facing, &def, NULL));
     return end_order(L, id,
                      routed ? wend_agent_go_to_goal(world, agent->id, x, y, routed, &def, NULL)
                             : wend_agent_move_to(world, agent->id, x, y, &def, NULL));
@@ -67,6 +85,8 @@ static int follow(lua_State *L)
     if (optional_number(L, GOAL + 2, "corner", 0) < 0) check_status(L, WEND_BAD_CORNER);
     def.corner = optional_number(L, GOAL + 2, "corner", def.corner);
     def.waypoints = lua_toboolean(L, GOAL + 3);
+    double facing;
+    bool faces = check_facing(L, &facing);
 
     const path_box *shared = luaL_testudata(L, GOAL, PATH_TYPE);
     wend_point small[32];
@@ -80,9 +100,23 @@ static int follow(lua_State *L)
         unlist_order(L, id);
         check_point_status(L, status, points, bad_point);
     }
-    if (status == WEND_OK) status = wend_agent_follow(world, agent->id, shared ? shared->path : own, &def, NULL);
+    wend_path *path = shared ? shared->path : own;
+    if (status == WEND_OK)
+        status = faces ? wend_agent_follow_facing(world, agent->id, path, facing, &def, NULL)
+                       : wend_agent_follow(world, agent->id, path, &def, NULL);
     wend_path_release(own);
     return end_order(L, id, status);
+}
+
+// (..., x, y) -> id
+static int face(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, AGENT);
+    double x = check_number(L, GOAL, "x"), y = check_number(L, GOAL + 1, "y");
+    wend_order_def def = check_def(L);
+    wend_order_id id;
+    wend_world *world = begin_order(L, agent, &id);
+    return end_order(L, id, wend_agent_face(world, agent->id, x, y, &def, NULL));
 }
 
 // (..., other) -> id
@@ -192,6 +226,7 @@ const luaL_Reg order_functions[] = {
     {"move_to", move_to},
     {"go_to", go_to},
     {"follow", follow},
+    {"face", face},
     {"chase", chase},
     {"flee", flee},
     {"steer", steer},

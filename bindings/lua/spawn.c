@@ -35,6 +35,15 @@ static void read_avoid(lua_State *L, wend_agent_def *def, spawn_extras *extras)
     extras->is_soft = avoid == WEND_AVOID_SOFT;
 }
 
+// Reads the value on top of the stack.
+static void read_turn_rate(lua_State *L, spawn_extras *extras)
+{
+    if (lua_isnil(L, -1)) return;
+    extras->turn_rate = check_number(L, -1, "turn_rate");
+    extras->has_turn_rate = extras->turn_rate != INFINITY;
+    if (!(extras->turn_rate > 0)) check_status(L, WEND_BAD_TURN_RATE);
+}
+
 static void read_inherited(lua_State *L, int options, wend_agent_def *def, spawn_extras *extras)
 {
     static const char *const names[] = {"x", "y", "speed", "accel", "radius", "time_scale", "heading", "priority"};
@@ -45,6 +54,9 @@ static void read_inherited(lua_State *L, int options, wend_agent_def *def, spawn
     extras->keeps_place = boolean_field(L, options, "keep_place", extras->keeps_place);
     lua_getfield(L, options, "avoid");
     read_avoid(L, def, extras);
+    lua_pop(L, 1);
+    lua_getfield(L, options, "turn_rate");
+    read_turn_rate(L, extras);
     lua_pop(L, 1);
     lua_getfield(L, options, "class");
     read_class(L, &extras->class_name);
@@ -74,6 +86,8 @@ static options_kind read_def(lua_State *L, int options, wend_agent_def *def, spa
             extras->keeps_place = optional_boolean(L, -1, name, false);
         else if (IS("tags") || IS("data") || IS("ignores"))
             kind = DRESSED;
+        else if (IS("turn_rate"))
+            read_turn_rate(L, extras);
         else if (IS("class"))
             read_class(L, &extras->class_name);
         else
@@ -158,6 +172,8 @@ static wend_status spawn_with(wend_world *world, const wend_agent_def *def, cons
     if (count > 0) status = wend_agent_ignore(world, *id, ignores, count);
     if (status == WEND_OK && extras->is_soft) status = wend_agent_set(world, *id, WEND_AVOID, WEND_AVOID_SOFT);
     if (status == WEND_OK && extras->keeps_place) status = wend_agent_set(world, *id, WEND_KEEP_PLACE, 1);
+    if (status == WEND_OK && extras->has_turn_rate)
+        status = wend_agent_set(world, *id, WEND_TURN_RATE, extras->turn_rate);
     if (status != WEND_OK) wend_agent_despawn(world, *id);
     return status;
 }

@@ -21,6 +21,7 @@ local tracks = require "wend.tracks"
 ---@class wend.Agent
 ---@field speed number Units a second. 0 holds its order.
 ---@field accel number Stick lengths a second: 8 is full speed in 1/8 s. `math.huge` turns at once.
+---@field turn_rate number Radians a second. Below `math.huge`, it drives only along its heading.
 ---@field radius number
 ---@field time_scale number 0 freezes it.
 ---@field heading number Radians. It follows motion, and stays put at rest.
@@ -47,6 +48,7 @@ local Agent = {
   move_to = orders.move_to,
   follow = orders.follow,
   go_to = orders.go_to,
+  face = orders.face,
   chase = orders.chase,
   flee = orders.flee,
   wander = roam.wander,

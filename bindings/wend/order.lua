@@ -7,19 +7,24 @@ local handlers = require "wend.handlers"
 
 local orders = {}
 
----@class wend.OrderOptions
----@field within? number Arrive at this distance from the goal. Default 0, the exact point.
+---@class wend.FaceOptions
 ---@field queue? boolean Wait for the agent's other orders, instead of replacing them.
 ---@field on_arrive? fun(agent: wend.Agent, order: wend.Order)
 ---@field on_waypoint? fun(agent: wend.Agent, index: integer)
 ---@field on_fail? fun(agent: wend.Agent, reason: string, order: wend.Order)
 ---@field on_cancel? fun(agent: wend.Agent, order: wend.Order)
 
----@class wend.GoToOptions: wend.OrderOptions
+---@class wend.OrderOptions: wend.FaceOptions
+---@field within? number Arrive at this distance from the goal. Default 0, the exact point.
+
+---@class wend.MoveOptions: wend.OrderOptions
+---@field facing? number Radians. It arrives once it has also turned to this heading.
+
+---@class wend.GoToOptions: wend.MoveOptions
 ---@field touch? boolean|wend.CellArea Arrive beside the goal's cell, or beside this area. Either may be wall.
 ---@field partial? boolean With no route, walk to the nearest spot that can be reached, and fail there.
 
----@class wend.FollowOptions: wend.OrderOptions
+---@class wend.FollowOptions: wend.MoveOptions
 ---@field mode? "once"|"loop"|"pingpong"
 ---@field corner? number The most it strays from the path. Default: its radius.
 
@@ -80,7 +85,7 @@ for _, event in ipairs(handlers.ORDER_EVENTS) do EVENT_OF_OPTION["on_" .. event]
 ---@param words string
 ---@return table<string, true>
 local function option_names(words)
-  return check.set("within queue " .. table.concat(check.sorted_keys(EVENT_OF_OPTION), " ") .. " " .. words)
+  return check.set("queue " .. table.concat(check.sorted_keys(EVENT_OF_OPTION), " ") .. " " .. words)
 end
 
 ---@param options table?
@@ -126,7 +131,8 @@ local function issue(agent, own_handlers, give, options, ...)
   return order
 end
 
-local MOVE_TO, GO_TO, FOLLOW = option_names "", option_names "touch partial", option_names "mode corner"
+local FACE, PURSUE, MOVE_TO = option_names "", option_names "within", option_names "within facing"
+local GO_TO, FOLLOW = option_names "within facing touch partial", option_names "within facing mode corner"
 local MODES = { once = 0, loop = 1, pingpong = 2 }
 local NO_OPTIONS = {}
 
@@ -134,7 +140,7 @@ local NO_OPTIONS = {}
 ---@param agent wend.Agent
 ---@param x number
 ---@param y number
----@param options? wend.OrderOptions
+---@param options? wend.MoveOptions
 ---@return wend.Order
 function orders.move_to(agent, x, y, options)
   local order = issue(agent, handlers_in(options, MOVE_TO, "move_to"), core.move_to, options, x, y)
@@ -152,13 +158,24 @@ function orders.go_to(agent, x, y, options)
   return order
 end
 
+---Brakes, and turns to a point.
+---@param agent wend.Agent
+---@param x number
+---@param y number
+---@param options? wend.FaceOptions
+---@return wend.Order
+function orders.face(agent, x, y, options)
+  local order = issue(agent, handlers_in(options, FACE, "face"), core.face, options, x, y)
+  return order
+end
+
 ---Leads its quarry, and plans round walls. It arrives only if given `within`.
 ---@param agent wend.Agent
 ---@param other wend.Agent
 ---@param options? wend.OrderOptions
 ---@return wend.Order
 function orders.chase(agent, other, options)
-  local order = issue(agent, handlers_in(options, MOVE_TO, "chase"), core.chase, options, other)
+  local order = issue(agent, handlers_in(options, PURSUE, "chase"), core.chase, options, other)
   return order
 end
 
@@ -168,7 +185,7 @@ end
 ---@param options? wend.OrderOptions
 ---@return wend.Order
 function orders.flee(agent, other, options)
-  local order = issue(agent, handlers_in(options, MOVE_TO, "flee"), core.flee, options, other)
+  local order = issue(agent, handlers_in(options, PURSUE, "flee"), core.flee, options, other)
   return order
 end
 

@@ -61,6 +61,7 @@ require "wend.agent"
 ---@field y? number
 ---@field speed? number Default 1.
 ---@field accel? number Default 8.
+---@field turn_rate? number Radians a second. Default `math.huge`.
 ---@field radius? number Default 0.4.
 ---@field time_scale? number Default 1.
 ---@field heading? number
@@ -109,7 +110,8 @@ local World = {
   stats = core.stats,
 }
 
-local SPAWN = check.set "x y speed accel radius time_scale heading tags data avoid keep_place priority ignores class"
+local SPAWN =
+  check.set "x y speed accel turn_rate radius time_scale heading tags data avoid keep_place priority ignores class"
 local WORLD = check.set "tick_rate time_scale max_dt seed threads search_budget agent data grid"
 local RESTORE = check.set "time_scale max_dt threads agent data"
 local WEAK_VALUES = { __mode = "v" }

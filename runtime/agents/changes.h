@@ -4,7 +4,7 @@
 
 #include "agents/store.h"
 
-enum { WD_SETTINGS = WEND_KEEP_PLACE + 1 };
+enum { WD_SETTINGS = WEND_TURN_RATE + 1 };
 typedef double wd_settings[WD_SETTINGS];
 
 #define WD_CHANGE(F)                                                                                                   \

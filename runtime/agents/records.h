@@ -47,6 +47,13 @@ WD_RECORD(wd_drive, WD_DRIVE)
     F(vec32, direction_before, 0, WD_WITHIN(WD_LONGEST_STICK)) /* The joystick one tick earlier. */
 WD_RECORD(wd_look, WD_LOOK)
 
+/// What makes an agent a vehicle. Its heading is that of its joystick, or at rest the one that is stored.
+#define WD_HELM(F)                                                                                                     \
+    F(double, turn_rate, INFINITY, WD_RANGE(DBL_TRUE_MIN, INFINITY))                                                   \
+    F(double, spin, 0, WD_FINITE) /* Radians a second on the spot: in the tick `since`, and on a rail from there. */   \
+    F(uint32_t, since, 0, WD_ANY) /* The spin counts only while this is the drive's. */
+WD_RECORD(wd_helm, WD_HELM)
+
 /// Knockback: the part that is still to come.
 #define WD_SHOVE(F) F(vec, by, 0, WD_WITHIN(WD_LONGEST_STEP)) F(double, seconds, 0, WD_FINITE_SIZE)
 WD_RECORD(wd_shove, WD_SHOVE)

@@ -31,6 +31,7 @@ typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
     V(uint64_t, tags, WD_ON_USE, 0, WD_ANY)                                                                            \
     V(float, cost, WD_ON_USE, 1, WD_RANGE(WEND_MIN_COST, WEND_MAX_COST)) /* Of its ground. */                          \
     V(uint64_t, class_key, WD_ON_USE, 0, WD_ANY)                                                                       \
+    R(wd_helm, helm, WD_ON_USE)                                                                                        \
     R(wd_shove, shove, WD_ON_USE)                                                                                      \
     R(wd_goal, goal, WD_ON_USE)                                                                                        \
     R(wd_roam, roam, WD_ON_USE)                                                                                        \
@@ -168,6 +169,10 @@ static inline double wd_time_scale(const wd_store *store, uint32_t slot)
     return store->time_scale ? store->time_scale[slot] : 1;
 }
 static inline uint64_t wd_tags_of(const wd_store *store, uint32_t slot) { return store->tags ? store->tags[slot] : 0; }
+static inline bool wd_is_vehicle(const wd_store *store, uint32_t slot)
+{
+    return store->helm && store->helm[slot].turn_rate < INFINITY;
+}
 static inline bool wd_avoids(const wd_store *store, uint32_t slot)
 {
     return store->avoider && store->avoider[slot].avoids;

@@ -18,7 +18,10 @@ WD_RECORD(wd_task, WD_TASK)
     F(uint64_t, track_set, 0, WD_ANY)         /* of this set. */                                                       \
     F(wd_corners, area, 0, WD_WITHIN(0x1p17)) /* These are as in wend_goal_def. */                                     \
     F(bool, touches, 0, WD_FLAG)                                                                                       \
-    F(bool, is_partial, 0, WD_FLAG)
+    F(bool, is_partial, 0, WD_FLAG)                                                                                    \
+    F(bool, has_facing, 0, WD_FLAG) /* See order/facing.h. */                                                          \
+    F(float, miss, 0, WD_FINITE_SIZE)                                                                                  \
+    F(double, facing, 0, WD_FINITE)
 WD_RECORD(wd_goal, WD_GOAL)
 
 /// What wander and flock keep beside their goal.

@@ -1,6 +1,7 @@
 // The calls of wend/agent.h that change an agent.
 #include "agents/changes.h"
 #include "motion/footing.h"
+#include "motion/pivot.h"
 #include "sim/world.h"
 
 wend_agent_def wend_default_agent_def(void)
@@ -127,6 +128,7 @@ wend_status wend_agent_teleport(wend_world *world, wend_agent_id id, wend_point 
     wd_note_jump(store);
     wd_disturb_crowd(store, slot);
     wd_record_tick(&body, direction, direction, (vec){0, 0});
+    wd_end_spin(&body);
     if (body.course->mode == WD_REST) wd_finish(&world->orders, slot); // With a velocity, it now has to brake.
     wd_leave_walls(store, slot);
     wd_take_station(store, slot);

@@ -24,8 +24,8 @@ static bool say_if_different(const comparison *c, const char *owner, const char 
 // What a script reads, which the state keeps apart from what is in force until the next tick.
 static bool say_settings(const comparison *c, wend_agent_id id, const char *owner)
 {
-    static const char *const names[WD_SETTINGS] = {"speed",   "accel", "radius",   "time_scale",
-                                                   "heading", "avoid", "priority", "keep_place"};
+    static const char *const names[WD_SETTINGS] = {"speed", "accel",    "radius",     "time_scale", "heading",
+                                                   "avoid", "priority", "keep_place", "turn_rate"};
     for (int setting = 0; setting < WD_SETTINGS; setting++) {
         double ours = 0, theirs = 0;
         if (setting == WEND_HEADING || !names[setting]) continue; // Motion turns it, so it is seldom the cause.

@@ -2,6 +2,7 @@
 #include "agents/changes.h"
 #include "api/checks.h"
 #include "motion/footing.h"
+#include "order/facing.h"
 #include "sim/world.h"
 
 static const wend_order_def default_def = {.corner = WEND_CORNER_RADIUS};
@@ -64,6 +65,56 @@ wend_status wend_agent_follow(wend_world *world, wend_agent_id id, wend_path *pa
     WD_TRY(path ? wd_check_order_def(def, true) : WEND_BAD_ARGUMENT);
     if (path->has_hops) return WEND_PATH_HAS_PORTAL;
     return wd_follow(&world->orders, slot, path, def, out);
+}
+
+// After this, giving the order its facing cannot fail.
+static wend_status prepare_facing(wend_world *world, wend_agent_id id, double facing, wend_order_id *out)
+{
+    uint32_t slot;
+    if (out) *out = 0;
+    WD_TRY(wd_slot_to_change(world, id, &slot));
+    return isfinite(facing) ? wd_store_use(&world->state.store, WD_COLUMN_goal) : WEND_BAD_FACING;
+}
+
+static wend_status face_last_order(wend_world *world, wend_agent_id id, double facing)
+{
+    wd_store *store = &world->state.store;
+    wd_add_facing(store, wd_store_find(store, id), store->next_order_id - 1, facing);
+    return WEND_OK;
+}
+
+wend_status wend_agent_move_to_facing(wend_world *world, wend_agent_id id, double x, double y, double facing,
+                                      const wend_order_def *def, wend_order_id *out)
+{
+    WD_TRY(prepare_facing(world, id, facing, out));
+    WD_TRY(wend_agent_move_to(world, id, x, y, def, out));
+    return face_last_order(world, id, facing);
+}
+
+wend_status wend_agent_go_to_facing(wend_world *world, wend_agent_id id, double x, double y, double facing,
+                                    const wend_goal_def *goal, const wend_order_def *def, wend_order_id *out)
+{
+    WD_TRY(prepare_facing(world, id, facing, out));
+    WD_TRY(wend_agent_go_to_goal(world, id, x, y, goal, def, out));
+    return face_last_order(world, id, facing);
+}
+
+wend_status wend_agent_follow_facing(wend_world *world, wend_agent_id id, wend_path *path, double facing,
+                                     const wend_order_def *def, wend_order_id *out)
+{
+    WD_TRY(prepare_facing(world, id, facing, out));
+    WD_TRY(wend_agent_follow(world, id, path, def, out));
+    return face_last_order(world, id, facing);
+}
+
+wend_status wend_agent_face(wend_world *world, wend_agent_id id, double x, double y, const wend_order_def *def,
+                            wend_order_id *out)
+{
+    uint32_t slot;
+    if (out) *out = 0;
+    WD_TRY(wd_slot_to_change(world, id, &slot));
+    WD_TRY(check_point((vec){x, y}));
+    return wd_face(&world->orders, slot, (vec){x, y}, def && def->queue, out);
 }
 
 wend_status wend_agent_steer(wend_world *world, wend_agent_id id, double dx, double dy)
@@ -133,11 +184,14 @@ wend_status wend_agent_eta(const wend_world *world, wend_agent_id id, double *ou
     wd_body body = wd_body_at(store, slot);
     double speed = wd_as_set(store, slot, WEND_SPEED, body.drive->speed);
     double scale = wd_as_set(store, slot, WEND_TIME_SCALE, wd_time_scale(store, slot));
-    if (body.course->mode != WD_POINT && body.course->mode != WD_ONCE)
+    double accel = wd_as_set(store, slot, WEND_ACCEL, body.drive->accel), facing;
+    double turn_rate = wd_as_set(store, slot, WEND_TURN_RATE, wd_turn_rate(&body));
+    bool faces = wd_final_heading(store, slot, &facing), only_turns = faces && body.course->mode == WD_BRAKE;
+    if (body.course->mode != WD_POINT && body.course->mode != WD_ONCE && !only_turns)
         *out = -1;
-    else if (speed < WD_STANDSTILL || scale == 0)
+    else if ((speed < WD_STANDSTILL && !only_turns) || scale == 0)
         *out = INFINITY;
     else
-        *out = wd_seconds_left(&body, speed, wd_as_set(store, slot, WEND_ACCEL, body.drive->accel)) / scale;
+        *out = wd_seconds_left(&body, speed, accel, turn_rate, faces ? &facing : NULL) / scale;
     return WEND_OK;
 }

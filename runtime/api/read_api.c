@@ -164,6 +164,10 @@ static void read_headings(const wd_store *store, const read_chunk *chunk, double
         angles[at] =
             wd_heading_between(vec_is_zero(befores[i]) ? *stored : angles[chunk->count + i], angles[at], blend);
     }
+    for (uint32_t i = 0; store->helm && i < other_count; i++) {
+        wd_body body = wd_body_at(store, chunk->slots[others[i]]);
+        if (wd_spin(&body) != 0) angles[others[i]] = wd_render_heading(&body, blend);
+    }
     for (size_t i = 0; i < chunk->count; i++) out[i * stride] = angles[i];
 }
 

@@ -52,6 +52,7 @@ const char *wend_status_text(wend_status status)
     case WEND_GRID_IN_USE: return "the grid already belongs to a world: give this one a clone";
     case WEND_BAD_SEARCH_BUDGET: return "search_budget must be at least 1";
     case WEND_BAD_SPACING: return "spacing must be from 1e-6 to 1e9";
+    case WEND_BAD_TURN_RATE: return "turn_rate must be above 0";
     case WEND_BAD_FACING: return "facing must be finite";
     case WEND_BAD_PRIORITY: return "priority must be finite";
     case WEND_OWN_QUARRY: return "an agent cannot chase or flee itself";

@@ -7,6 +7,7 @@
 #include "crowd/lanes_kernel.h"
 #include "crowd/nearest_kernel.h"
 #include "motion/steer_kernel.h"
+#include "motion/vehicle_kernel.h"
 #include "nav/sweep_kernel.h"
 #include "sim/kernels.h"
 #include "state/checksum_kernel.h"
@@ -15,7 +16,7 @@
 
 #define WD_KERNEL_TABLE(simd)                                                                                          \
     {                                                                                                                  \
-        simd, stir_lanes, sift, {find_due, open_blocks, close_blocks}, steer, sweep_sector,                            \
+        simd, stir_lanes, sift, {find_due, open_blocks, close_blocks}, steer, drive_vehicles, sweep_sector,            \
             show_tracks, .crowd = {move_lanes,  find_nearest,   rank_nearest, choose_sticks,                           \
                                    steer_packs, separate_packs, finish_packs},                                         \
     }

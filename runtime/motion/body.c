@@ -20,9 +20,15 @@ static bool is_posed(const wd_body *body)
     return body->drive->posed && (wd_age(body) == 0 || wd_is_frozen(body)) && !wd_is_in_lane(body);
 }
 
+static double heading_at_rest(const wd_body *body)
+{
+    double turned = wd_spin(body) * (wd_age(body) * body->dt);
+    return turned == 0 ? *body->heading : wrap_angle(*body->heading + turned);
+}
+
 static double heading_along(const wd_body *body, vec direction)
 {
-    return vec_is_zero(direction) || is_posed(body) ? *body->heading : wend_atan2(direction.y, direction.x);
+    return vec_is_zero(direction) || is_posed(body) ? heading_at_rest(body) : wend_atan2(direction.y, direction.x);
 }
 
 double wd_heading(const wd_body *body) { return heading_along(body, wd_direction_at(body, wd_age(body))); }
@@ -43,6 +49,7 @@ double wd_render_heading(const wd_body *body, double blend)
 {
     wd_facing facing = wd_facing_of(body);
     double heading = heading_along(body, facing.now);
+    if (wd_spin(body) != 0) return wrap_angle(heading - wd_spin(body) * body->dt * (1 - blend));
     if (vec_equal(facing.before, facing.now)) return heading;
     return wd_heading_between(heading_along(body, facing.before), heading, blend);
 }
@@ -53,6 +60,10 @@ void wd_catch_up(const wd_body *body)
     uint32_t age = wd_age(body);
     if (age == 0) return;
     bool posed = is_posed(body);
+    if (wd_spin(body) != 0) {
+        *body->heading = heading_at_rest(body);
+        body->store->helm[body->slot].since = body->now;
+    }
     wd_record_tick(body, vec_narrow(wd_direction_at(body, age - 1)), vec_narrow(wd_direction_at(body, age)),
                    wd_last_step(body));
     body->drive->posed = posed;

@@ -62,6 +62,18 @@ static inline uint32_t wd_age(const wd_body *body) { return body->now - body->dr
 static inline bool wd_is_frozen(const wd_body *body) { return body->dt < WD_STANDSTILL; }
 static inline bool wd_is_immobile(const wd_body *body) { return body->drive->speed < WD_STANDSTILL; }
 
+static inline double wd_turn_rate(const wd_body *body)
+{
+    return body->store->helm ? body->store->helm[body->slot].turn_rate : INFINITY;
+}
+
+/// Radians a second by which it turned on the spot in the last tick.
+static inline double wd_spin(const wd_body *body)
+{
+    const wd_helm *helm = body->store->helm ? &body->store->helm[body->slot] : NULL;
+    return helm && helm->since == body->drive->since && (wd_age(body) == 0 || wd_on_rail(body->drive)) ? helm->spin : 0;
+}
+
 /// Whether it has somewhere to go, and can.
 static inline bool wd_is_under_way(const wd_body *body)
 {

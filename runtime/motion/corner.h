@@ -37,5 +37,15 @@ static inline double wd_bend(vec in, vec out)
 
 /// For an agent `distance` from the vertex, along the unit vector `in`.
 wd_corner wd_corner_at(const wd_course *course, const wd_vertex *vertex, vec in, double distance, double full);
+/// The same for a vehicle that is at `speed` and may go at up to `top`. Its parabola takes at least the time that it
+/// needs to turn, so it may start earlier; the corner's `bend` is then that distance over `most`.
+wd_corner wd_vehicle_corner_at(const wd_body *body, const wd_vertex *vertex, vec in, double distance, double speed,
+                               double top);
+/// Of its turn rate: what a vehicle's corners use. The rest is for joining the rail.
+#define WD_CORNER_TURN_SHARE 0.98
+/// The least time in which a vehicle takes a parabola; INFINITY where it does better to stop and pivot.
+double wd_corner_seconds(double bend, double turn_rate);
+/// The most that a parabola may start before its vertex.
+double wd_corner_reach(double bend, double shorter_leg, double corner);
 /// The highest braking distance that a corner allows by itself.
 double wd_corner_cap(double bend, double shorter_leg, double corner, double full);

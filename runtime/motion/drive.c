@@ -1,5 +1,7 @@
 #include "motion/drive.h"
 
+#include "motion/vehicle.h"
+
 bool wd_can_rest(const wd_body *body)
 {
     return vec_length(vec_widen(body->drive->direction)) <= body->drive->accel * body->dt;
@@ -20,7 +22,25 @@ static bool brushed(const wd_body *body, vec to_vertex)
 {
     vec step = wd_age(body) == 1 ? vec_widen(body->look->step) : (vec){0, 0};
     double square = vec_dot(step, step), back = square > 0 ? clamp(-vec_dot(to_vertex, step) / square, 0, 1) : 0;
-    return vec_length(vec_add_scaled(to_vertex, step, back)) <= body->course->corner;
+    // A vehicle that is still turning is not on a rail, which would lead it over the very point.
+    double rounding = wd_is_vehicle(body->store, body->slot) ? 0x1p-20 * sqrt(square) : 0;
+    return vec_length(vec_add_scaled(to_vertex, step, back)) <= body->course->corner + rounding;
+}
+
+// Finds the corner of the approach, and returns whether a rail has then run the agent's tick.
+static bool take_rail(const wd_body *body, bool shoved, wd_approach *approach, wd_report *report)
+{
+    wd_limits limits = wd_limits_of(body);
+    if (!wd_is_vehicle(body->store, body->slot)) {
+        approach->corner =
+            wd_corner_at(body->course, &approach->vertex, approach->bearing, approach->distance, limits.full);
+        return !shoved && wd_rail_join(body, approach, report);
+    }
+    double speed =
+        limits.speed * lesser(vec_length(vec_widen(body->drive->direction)) + 0.5 * body->drive->accel * body->dt, 1);
+    approach->corner =
+        wd_vehicle_corner_at(body, &approach->vertex, approach->bearing, approach->distance, speed, INFINITY);
+    return !shoved && wd_join_as_vehicle(body, approach, report);
 }
 
 static bool make_for_goal(const wd_body *body, bool shoved, wd_steer_batch *batch, wd_report *report)
@@ -44,9 +64,7 @@ static bool make_for_goal(const wd_body *body, bool shoved, wd_steer_batch *batc
             }
         } else {
             approach.bearing = vec_div(way, approach.distance);
-            approach.corner =
-                wd_corner_at(body->course, vertex, approach.bearing, approach.distance, wd_limits_of(body).full);
-            if (!shoved && wd_rail_join(body, &approach, report)) return true;
+            if (take_rail(body, shoved, &approach, report)) return true;
             if (!may_pass || !brushed(body, way)) {
                 wd_steer_to_point(batch, body, &approach);
                 return false;

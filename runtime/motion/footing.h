@@ -22,7 +22,8 @@ double wd_best_cost_ahead(const wd_body *body, vec point);
 /// Whether a wall that has just been built is in the square round its disc.
 bool wd_is_newly_walled(const wd_body *body, const wd_past *past);
 /// Seconds of its own time that the rest of its course takes with nobody in the way. It must have an end.
-double wd_seconds_left(const wd_body *body, double speed, double accel);
+/// `facing` is the heading to which it then turns, or NULL.
+double wd_seconds_left(const wd_body *body, double speed, double accel, double turn_rate, const double *facing);
 
 // leave.c. Between ticks, these move an agent that is in a wall, and return whether they did.
 /// To the nearest free spot, for one that has been put there.

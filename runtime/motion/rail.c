@@ -4,6 +4,8 @@
 
 // Braking distances closer than this, relatively, are one speed.
 #define SAME 1e-9
+// Of the time that a vehicle's corner was planned to take: what rounding may leave of it.
+#define LATEST_TURN 0.999
 
 typedef struct straight_leg {
     vec direction;
@@ -91,7 +93,11 @@ static void plan_onwards(const wd_body *body, const wd_limits *limits, bool brak
     leg.hair = wd_hair(vertex.point, fabs(distance));
     leg.distance = usable(&vertex, distance, leg.hair);
     // Rounding must not take the turn out of a corner that is smaller than it.
-    leg.corner = wd_corner_at(body->course, &vertex, leg.direction, leg.distance + 8 * leg.hair, limits->full);
+    double room = leg.distance + 8 * leg.hair;
+    leg.corner =
+        wd_is_vehicle(body->store, body->slot)
+            ? wd_vehicle_corner_at(body, &vertex, leg.direction, room, leg.speed, braking ? leg.speed : INFINITY)
+            : wd_corner_at(body->course, &vertex, leg.direction, room, limits->full);
     if (braking) {
         leg.distance += 8 * leg.hair * !vertex.is_end;
         leg.hair *= 16;
@@ -99,6 +105,22 @@ static void plan_onwards(const wd_body *body, const wd_limits *limits, bool brak
     } else {
         plan_leg(body, limits, &leg);
     }
+}
+
+// A vehicle starts its parabola early, and takes longer over it. Returns false, and frees it, if it is too late for
+// that.
+static bool widen_turn(const wd_body *body, vec vertex, double bend)
+{
+    wd_piece *piece = body->piece;
+    double seconds = greater(piece->burn, 2 * vec_distance(piece->origin, vertex) / vec_length(piece->velocity));
+    if (seconds < LATEST_TURN * wd_corner_seconds(bend, wd_turn_rate(body))) {
+        piece->span = piece->burn = 0;
+        body->drive->phase = WD_THEN_FREE;
+        return false;
+    }
+    piece->acceleration = vec_scale(piece->acceleration, piece->burn / seconds);
+    piece->burn = seconds;
+    return true;
 }
 
 static void plan_turn(const wd_body *body, const wd_limits *limits)
@@ -118,6 +140,7 @@ static void plan_turn(const wd_body *body, const wd_limits *limits)
     piece->velocity = vec_scale(bend > 0 ? in : out, speed);
     piece->acceleration = bend > 0 ? vec_scale(vec_sub(out, in), limits->accel / bend) : (vec){0, 0};
     piece->burn = speed * bend * limits->per_accel;
+    if (bend > 0 && wd_is_vehicle(body->store, body->slot) && !widen_turn(body, vertex.point, bend)) return;
     piece->span = 0.5 * piece->burn;
     // Anchored to the vertex, so that rounding does not build up from leg to leg.
     piece->origin = vec_add_scaled(vertex.point, piece->velocity, -piece->span);

@@ -40,26 +40,34 @@ void wd_steer_to_point(wd_steer_batch *batch, const wd_body *body, const wd_appr
               body->drive->accel * body->dt, approach->corner.most * scale, 0.99 * approach->vertex.within * scale);
 }
 
-void wd_steer_run(wd_steer_batch *batch, wd_steer_kernel *kernel)
+void wd_pad_steer_batch(wd_steer_batch *batch)
 {
     while (batch->count % WD_MAX_LANES) fill_lane(batch, (vec){0, 0}, (vec32){0, 0}, 1, 0, -1);
+}
+
+void wd_steer_run(wd_steer_batch *batch, wd_steer_kernel *kernel)
+{
+    wd_pad_steer_batch(batch);
     kernel(batch);
 }
 
-void wd_steer_apply(const wd_steer_batch *batch, uint32_t lane, const wd_body *body, vec push)
+static inline vec take_step(const wd_body *body, vec push, vec *direction)
 {
-    vec32 direction = {batch->direction_x[lane], batch->direction_y[lane]};
-    vec from = body->piece->origin, unblocked = vec_widen(direction);
-    vec step = vec_add_scaled(push, unblocked, body->speed * body->dt);
-    if (body->cells && wd_slide(body->cells, from, &step, *body->radius, &unblocked)) {
-        direction = vec_narrow(unblocked);
-        body->drive->hindered = true;
-    }
+    vec from = body->piece->origin, step = vec_add_scaled(push, *direction, body->speed * body->dt);
+    if (body->cells && wd_slide(body->cells, from, &step, *body->radius, direction)) body->drive->hindered = true;
     vec to = vec_add(from, step);
     if (check_point(to) != WEND_OK) {
         to = vec_within_limits(to);
         step = vec_sub(to, from);
     }
     body->piece->origin = to;
-    wd_record_tick(body, body->drive->direction, direction, step);
+    return step;
+}
+
+vec wd_take_step(const wd_body *body, vec push, vec *direction) { return take_step(body, push, direction); }
+
+void wd_steer_apply(const wd_steer_batch *batch, uint32_t lane, const wd_body *body, vec push)
+{
+    vec direction = {batch->direction_x[lane], batch->direction_y[lane]}, step = take_step(body, push, &direction);
+    wd_record_tick(body, body->drive->direction, vec_narrow(direction), step);
 }

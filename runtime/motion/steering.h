@@ -23,6 +23,10 @@ typedef void wd_steer_kernel(wd_steer_batch *batch);
 void wd_steer_to_stick(wd_steer_batch *batch, const wd_body *body, vec stick);
 void wd_steer_to_point(wd_steer_batch *batch, const wd_body *body, const wd_approach *approach);
 
+/// To whole vectors.
+void wd_pad_steer_batch(wd_steer_batch *batch);
 void wd_steer_run(wd_steer_batch *batch, wd_steer_kernel *kernel);
 /// Moves the agent by its lane's new direction, and by `push`.
 void wd_steer_apply(const wd_steer_batch *batch, uint32_t lane, const wd_body *body, vec push);
+/// Moves it by a direction and a push, and returns how far. A wall hinders it, and takes its part out of the direction.
+vec wd_take_step(const wd_body *body, vec push, vec *direction);

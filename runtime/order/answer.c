@@ -1,5 +1,5 @@
 // From news of a course to the answer of its order.
-#include "order/kind.h"
+#include "order/facing.h"
 #include "traffic/traffic.h"
 
 wd_outcome wd_see_course_through(wd_orders *orders, uint32_t slot, wd_news news)
@@ -20,6 +20,7 @@ wd_outcome wd_see_course_through(wd_orders *orders, uint32_t slot, wd_news news)
 static wd_outcome react(wd_orders *orders, uint32_t slot, wd_news news)
 {
     const wd_kind *kind = wd_kind_of(orders->store, slot);
+    if (wd_is_only_turning(orders->store, slot)) return wd_react_while_turning(orders, slot, news);
     if (wd_tell_post(orders->store, orders->planner, slot, news)) return WD_GOES_ON;
     return kind->react ? kind->react(orders, slot, news) : WD_GOES_ON;
 }
@@ -34,16 +35,16 @@ static wd_stance stance_after(const wd_store *store, uint32_t slot, const wd_avo
 }
 
 // Until its next order, an avoider's neighbours see how the last one ended.
-static void finish(wd_orders *orders, uint32_t slot, wd_outcome outcome)
+static void finish(wd_orders *orders, uint32_t slot, wd_outcome outcome, void (*end_course)(wd_orders *, uint32_t))
 {
     wd_store *store = orders->store;
     if (!wd_avoids(store, slot)) {
-        wd_finish(orders, slot);
+        end_course(orders, slot);
         return;
     }
     wd_avoider *avoider = &store->avoider[slot], ended = *avoider;
     wd_stance stance = stance_after(store, slot, avoider, outcome);
-    wd_finish(orders, slot);
+    end_course(orders, slot);
     if (store->course[slot].mode > WD_BRAKE) return;
     avoider->stance = (uint8_t)stance;
     avoider->goal = stance == WD_LANDED || stance == WD_GATHERED ? ended.goal : 0;
@@ -61,7 +62,7 @@ static void answer(wd_orders *orders, uint32_t slot, wd_outcome outcome, float m
         event = (wend_event){event.agent, event.order, WEND_EVENT_FAIL, (uint32_t)(outcome - WD_FAILS)};
     if (event.order) send(&store->events, event);
     orders->arrivals += event.order && outcome == WD_SUCCEEDS;
-    finish(orders, slot, outcome);
+    finish(orders, slot, outcome, wd_finish);
 }
 
 wend_status wd_end_order(wd_orders *orders, uint32_t slot, wd_outcome outcome)
@@ -77,6 +78,22 @@ wend_status wd_tell(void *orders, uint32_t slot, wd_news news)
     return outcome == WD_GOES_ON ? WEND_OK : wd_end_order(orders, slot, outcome);
 }
 
+static void conclude(wd_orders *orders, uint32_t slot, wd_outcome outcome)
+{
+    wd_store *store = orders->store;
+    if (wd_is_only_turning(store, slot)) {
+        answer(orders, slot, outcome, store->goal[slot].miss, wd_events_add);
+        return;
+    }
+    float miss = wd_miss(store, slot);
+    if (outcome != WD_SUCCEEDS || !wd_has_facing(store, slot) || wd_turn_to(store, slot, store->goal[slot].facing)) {
+        answer(orders, slot, outcome, miss, wd_events_add);
+        return;
+    }
+    store->goal[slot].miss = miss;
+    finish(orders, slot, outcome, wd_stay_to_turn);
+}
+
 void wd_take_report(wd_orders *orders, wd_report report)
 {
     wd_store *store = orders->store;
@@ -89,7 +106,7 @@ void wd_take_report(wd_orders *orders, wd_report report)
     if (report.reached && wd_wait_at_portal(store, orders->planner, slot)) report.reached = report.stalled = false;
     wd_outcome outcome =
         report.reached || report.stalled ? react(orders, slot, report.reached ? WD_REACHED : WD_STALLED) : WD_GOES_ON;
-    if (outcome != WD_GOES_ON) answer(orders, slot, outcome, wd_miss(store, slot), wd_events_add);
+    if (outcome != WD_GOES_ON) conclude(orders, slot, outcome);
     if (!report.shove_ended) return;
     store->busy--;
     react(orders, slot, WD_DISPLACED);

@@ -7,8 +7,9 @@ static bool is_sound_order(const wd_store *store, uint32_t slot, wend_order_id i
 {
     if (task->kind >= WD_KIND_COUNT) return false;
     const wd_kind *kind = wd_kinds[task->kind];
-    return kind->is_answered == (id != 0) && (kind->modes & WD_MODE(course->mode)) &&
-           (!kind->has_goal || store->goal) && (!kind->is_sound || kind->is_sound(store, slot, goal));
+    uint32_t modes = kind->modes | (goal && goal->has_facing ? WD_MODE(WD_BRAKE) | WD_MODE(WD_POINT) : 0);
+    return kind->is_answered == (id != 0) && (modes & WD_MODE(course->mode)) && (!kind->has_goal || store->goal) &&
+           (!kind->is_sound || kind->is_sound(store, slot, goal));
 }
 
 static bool is_sound_agent(const wd_store *store, uint32_t slot)

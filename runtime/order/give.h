@@ -11,6 +11,7 @@ wend_status wd_move_to(wd_orders *orders, uint32_t slot, vec goal, const wend_or
 wend_status wd_go_to(wd_orders *orders, uint32_t slot, vec goal, const wend_goal_def *ending, const wend_order_def *def,
                      wend_order_id *out);
 wend_status wd_follow(wd_orders *orders, uint32_t slot, wend_path *path, const wend_order_def *def, wend_order_id *out);
+wend_status wd_face(wd_orders *orders, uint32_t slot, vec point, bool queue, wend_order_id *out);
 wend_status wd_mirror(wd_orders *orders, uint32_t slot, const wend_tracks *tracks, wend_track_id track);
 /// chase, or with `flees`, flee.
 wend_status wd_pursue(wd_orders *orders, uint32_t slot, bool flees, wend_agent_id other, const wend_pursuit_def *def,

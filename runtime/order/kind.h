@@ -15,7 +15,8 @@
     X(WEND_ORDER_CHASE, chase)                                                                                         \
     X(WEND_ORDER_FLEE, flee)                                                                                           \
     X(WEND_ORDER_WANDER, wander)                                                                                       \
-    X(WEND_ORDER_FLOCK, flock)
+    X(WEND_ORDER_FLOCK, flock)                                                                                         \
+    X(WEND_ORDER_FACE, face)
 
 /// A failure is WD_FAILS plus a wend_fail_reason.
 typedef enum wd_outcome { WD_GOES_ON, WD_SUCCEEDS, WD_FAILS } wd_outcome;

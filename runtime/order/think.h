@@ -54,5 +54,9 @@ static inline vec wd_unit_or(vec way, vec otherwise)
     return length > 1e-100 ? vec_div(way, length) : otherwise;
 }
 
-/// Seconds from full speed to rest. Bounded, so that distances made of it stay finite.
-static inline double wd_braking_seconds(const wd_body *body) { return lesser(1 / body->drive->accel, 1e6); }
+/// Seconds from full speed to rest, and for a vehicle to turn by a radian. Bounded, so that distances made of it stay
+/// finite.
+static inline double wd_braking_seconds(const wd_body *body)
+{
+    return lesser(1 / body->drive->accel + 1 / wd_turn_rate(body), 1e6);
+}

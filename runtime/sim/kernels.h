@@ -3,7 +3,7 @@
 
 #include "agents/schedule.h"
 #include "crowd/nearest.h"
-#include "motion/steering.h"
+#include "motion/vehicle.h"
 #include "nav/sector.h"
 #include "state/checksum.h"
 #include "track/set.h"
@@ -14,6 +14,7 @@ typedef struct wd_kernels {
     wd_sift_kernel *sift;
     wd_schedule_kernels schedule;
     wd_steer_kernel *steer;
+    wd_vehicle_kernel *drive_vehicles;
     wd_sweep_kernel *sweep;
     wd_show_kernel *show;
     wd_crowd_kernels crowd;

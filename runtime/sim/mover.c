@@ -14,6 +14,10 @@ static void prefetch_records(const wd_store *store, uint32_t slot)
     wd_prefetch(&store->drive[slot]);
     wd_prefetch(&store->piece[slot]);
     wd_prefetch(&store->look[slot]);
+    if (store->helm) {
+        wd_prefetch(&store->helm[slot]);
+        wd_prefetch(&store->heading[slot]);
+    }
     if (!store->avoider) return;
     wd_prefetch(&store->avoider[slot]);
     wd_prefetch(&store->progress[slot]);
@@ -35,10 +39,11 @@ static bool choose_direction(const wend_world *world, wd_body *body, wd_steer_ba
 {
     if (body->drive->phase == WD_ASLEEP || wd_is_frozen(body)) return true;
     body->drive->hindered = false;
-    if (wd_on_rail(body->drive)) {
+    if (wd_on_rail(body->drive) && !wd_is_vehicle(body->store, body->slot)) {
         wd_rail_advance(body, report);
         return true;
     }
+    if (wd_on_rail(body->drive) && wd_advance_vehicle(body, report)) return true;
     if (body->course->mode == WD_PLACED) {
         wd_place(&world->orders, body->slot, report);
         return true;
@@ -53,13 +58,19 @@ static void end_tick(const wd_body *body, wd_report *report)
     body->store->wake[body->slot] = wd_next_wake(body);
 }
 
-static void integrate(const wd_store *store, const wd_steer_batch *batch, uint32_t lane, wd_report *report)
+// With `vehicles`, the lane is one of theirs.
+static void integrate(const wd_store *store, const wd_steer_batch *batch, const wd_vehicle_batch *vehicles,
+                      uint32_t lane, wd_report *report)
 {
     wd_body body = wd_body_at(store, report->slot);
     wd_course detour;
     wd_obey_hold(&body, &detour);
     bool shoved = wd_is_shoved(store, body.slot);
-    wd_steer_apply(batch, lane, &body, shoved ? wd_take_shove(&store->shove[body.slot], body.dt, report) : (vec){0, 0});
+    vec push = shoved ? wd_take_shove(&store->shove[body.slot], body.dt, report) : (vec){0, 0};
+    if (vehicles)
+        wd_move_vehicle(vehicles, lane, &body, push);
+    else
+        wd_steer_apply(batch, lane, &body, push);
     if (!shoved && !wd_is_under_way(&body)) wd_rest_or_coast(&body, report);
     end_tick(&body, report);
 }
@@ -93,10 +104,11 @@ uint32_t wd_move(const wend_world *world, const uint32_t *slots, uint32_t count,
 {
     const wd_store *store = &world->state.store;
     wd_report all[WD_MOVE_BATCH];
-    wd_report *of_lane[WD_STEER_LANES];
+    wd_report *of_lane[WD_STEER_LANES], *of_vehicle[WD_STEER_LANES];
     wd_steer_batch batch;
-    batch.count = 0;
-    uint32_t lanes = 0;
+    wd_vehicle_batch vehicles;
+    batch.count = vehicles.steer.count = 0;
+    uint32_t lanes = 0, vehicle_lanes = 0;
 
     for (uint32_t i = 0; i < RECORDS_AHEAD && i < count; i++) prefetch_records(store, slots[i]);
     for (uint32_t i = 0; i < PATH_AHEAD && i < count; i++) prefetch_path(store, slots[i]);
@@ -109,14 +121,21 @@ uint32_t wd_move(const wend_world *world, const uint32_t *slots, uint32_t count,
         wd_body body = wd_body_at(store, slot);
         wd_course detour;
         wd_obey_hold(&body, &detour);
-        if (wd_is_driven(store, slot))
+        bool is_vehicle = wd_is_vehicle(store, slot);
+        if (wd_is_driven(store, slot)) {
             aim_in_crowd(world, &body, &batch, &all[i]);
-        else if (choose_direction(world, &body, &batch, &all[i]))
+        } else if (choose_direction(world, &body, is_vehicle ? &vehicles.steer : &batch, &all[i])) {
             end_tick(&body, &all[i]);
-        else
+        } else if (is_vehicle) {
+            wd_take_helm(&vehicles, &body);
+            of_vehicle[vehicle_lanes++] = &all[i];
+        } else {
             of_lane[lanes++] = &all[i];
+        }
     }
     if (lanes > 0) wd_steer_run(&batch, world->kernels->steer);
-    for (uint32_t lane = 0; lane < lanes; lane++) integrate(store, &batch, lane, of_lane[lane]);
+    for (uint32_t lane = 0; lane < lanes; lane++) integrate(store, &batch, NULL, lane, of_lane[lane]);
+    if (vehicle_lanes > 0) wd_run_vehicles(&vehicles, world->kernels->drive_vehicles);
+    for (uint32_t lane = 0; lane < vehicle_lanes; lane++) integrate(store, NULL, &vehicles, lane, of_vehicle[lane]);
     return keep_news(world, all, count, reports);
 }

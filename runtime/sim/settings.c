@@ -1,6 +1,7 @@
 // An agent's settings, which come into force as the next tick starts; see agents/changes.h.
 #include "agents/changes.h"
 #include "motion/footing.h"
+#include "motion/pivot.h"
 #include "sim/world.h"
 
 wend_status wd_check_setting(wend_setting setting, double value)
@@ -13,6 +14,7 @@ wend_status wd_check_setting(wend_setting setting, double value)
     case WEND_HEADING: return isfinite(value) ? WEND_OK : WEND_BAD_HEADING;
     case WEND_AVOID: return value == 0 || value == 1 || value == WEND_AVOID_SOFT ? WEND_OK : WEND_BAD_ARGUMENT;
     case WEND_KEEP_PLACE: return value == 0 || value == 1 ? WEND_OK : WEND_BAD_ARGUMENT;
+    case WEND_TURN_RATE: return value > 0 ? WEND_OK : WEND_BAD_TURN_RATE;
     case WEND_PRIORITY: return isfinite(value) ? WEND_OK : WEND_BAD_PRIORITY;
     }
     return WEND_BAD_ARGUMENT;
@@ -29,6 +31,7 @@ double wd_setting_in_force(const wd_store *store, uint32_t slot, wend_setting se
     case WEND_HEADING: return wd_heading(&body);
     case WEND_AVOID: return body.avoider && body.avoider->is_soft ? WEND_AVOID_SOFT : wd_avoids(store, slot);
     case WEND_KEEP_PLACE: return wd_keeps_place(store, slot);
+    case WEND_TURN_RATE: return wd_turn_rate(&body);
     default: return body.avoider ? body.avoider->priority : 0;
     }
 }
@@ -48,6 +51,7 @@ wend_status wd_set(wend_world *world, uint32_t slot, wend_setting setting, doubl
     double in_force = wd_setting_in_force(store, slot, setting);
     if (value == wd_as_set(store, slot, setting, in_force)) return WEND_OK;
     if (setting == WEND_TIME_SCALE) WD_TRY(wd_store_use(store, WD_COLUMN_time_scale));
+    if (setting == WEND_TURN_RATE) WD_TRY(wd_store_use(store, WD_COLUMN_helm));
     if (setting == WEND_KEEP_PLACE) WD_TRY(wd_store_use(store, WD_COLUMN_station));
     if (setting == WEND_AVOID || setting == WEND_PRIORITY) WD_TRY(wd_use_crowd(store, &world->state.crowd));
     WD_TRY(wd_reserve_change(store));
@@ -107,13 +111,19 @@ static void apply_class(wend_world *world, uint32_t slot, uint64_t flips)
     fit_in(world, slot, before);
 }
 
+static bool shapes_rail(const wd_store *store, uint32_t slot, wend_setting setting)
+{
+    return setting == WEND_SPEED || setting == WEND_ACCEL || setting == WEND_TURN_RATE ||
+           (setting == WEND_HEADING && wd_is_vehicle(store, slot));
+}
+
 static void apply(wend_world *world, uint32_t slot, wend_setting setting, double value)
 {
     wd_store *store = &world->state.store;
     wd_body body = wd_body_at(store, slot);
     if (setting != WEND_HEADING && setting != WEND_KEEP_PLACE) wd_disturb_crowd(store, slot);
     if (wd_keeps_place(store, slot) && store->station[slot].is_barred) store->stations_have_news = true;
-    if (setting == WEND_SPEED || setting == WEND_ACCEL) wd_rouse(store, slot); // Its rail was planned for the old ones.
+    if (shapes_rail(store, slot, setting)) wd_rouse(store, slot);
     wd_catch_up(&body);
     switch (setting) {
     case WEND_SPEED: body.drive->speed = value; break;
@@ -132,7 +142,11 @@ static void apply(wend_world *world, uint32_t slot, wend_setting setting, double
         break;
     case WEND_AVOID: set_avoidance(store, slot, value); break;
     case WEND_KEEP_PLACE: wd_keep_place(&world->orders, slot, value != 0); break;
-    case WEND_HEADING: wd_pose(&body, value); break;
+    case WEND_HEADING: wd_set_heading(&body, value); break;
+    case WEND_TURN_RATE:
+        store->helm[slot].turn_rate = value;
+        if (body.drive->posed) wd_set_heading(&body, *body.heading);
+        break;
     }
     wd_reschedule(store, slot);
 }

@@ -19,6 +19,7 @@ static wend_status check_changes(const wd_store *store)
                        wd_check_setting((wend_setting)setting, change->values[setting]) == WEND_OK);
         WD_REQUIRE(store->time_scale || !(change->changed >> WEND_TIME_SCALE & 1));
         WD_REQUIRE(store->avoider || !(change->changed & (1 << WEND_AVOID | 1 << WEND_PRIORITY)));
+        WD_REQUIRE(store->helm || !(change->changed >> WEND_TURN_RATE & 1));
         WD_REQUIRE(store->station || !(change->changed >> WEND_KEEP_PLACE & 1));
     }
     return WEND_OK;

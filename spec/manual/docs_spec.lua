@@ -61,7 +61,7 @@ describe("the manual", function()
     local seen = { [agent:state()] = true }
     for _, call in ipairs {
       { "steer", 1, 0 }, { "stop" }, { "move_to", 9, 9 }, { "follow", { 9, 9 } }, { "go_to", 9, 9 }, { "chase", other },
-      { "flee", other }, { "wander" }, { "flock" }, { "mirror", world:tracks():add(0, 0) },
+      { "flee", other }, { "wander" }, { "flock" }, { "mirror", world:tracks():add(0, 0) }, { "face", 0, 0 },
     } do
       agent[call[1]](agent, call[2], call[3])
       seen[agent:state()] = true

@@ -10,7 +10,7 @@ local annotations = { words = {}, classes = {}, aliases = {}, option_tables = {}
 for word in text:gmatch "%f[%w_]%a[%w_]*" do annotations.words[word] = true end
 
 local class, returned, class_of_table = nil, "", {}
-for line in text:gmatch "([^\n]*)\n" do
+for line in text:gsub("\n%-%-%-|", "|"):gmatch "([^\n]*)\n" do
   local tag, name, rest = line:match "^%-%-%-@(%a+) ([%w_.]+)%??(.*)"
   if tag == "class" then
     class = annotations.classes[name] or { name = name, parent = rest:match "^: ([%w_.]+)", fields = {} }

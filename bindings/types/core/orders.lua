@@ -5,11 +5,12 @@
 local core = {}
 
 ---@alias wend.OrderName "idle"|"stop"|"steer"|"move_to"|"follow"|"mirror"|"go_to"|"chase"|"flee"|"wander"|"flock"
+---| "face"
 
 ---@param agent wend.Agent
 ---@param orders table<integer, wend.Order> `order` is listed here.
 ---@param order wend.Order
----@param options wend.OrderOptions?
+---@param options wend.MoveOptions?
 ---@param x number
 ---@param y number
 ---@return integer id
@@ -34,6 +35,15 @@ function core.go_to(agent, orders, order, options, x, y) end
 ---@param waypoints any Whether the order has a handler for them.
 ---@return integer id
 function core.follow(agent, orders, order, options, path, mode, corner, waypoints) end
+
+---@param agent wend.Agent
+---@param orders table<integer, wend.Order> `order` is listed here.
+---@param order wend.Order
+---@param options wend.FaceOptions?
+---@param x number
+---@param y number
+---@return integer id
+function core.face(agent, orders, order, options, x, y) end
 
 ---Joystick input, cut to length 1. It cancels the agent's orders and holds until the next.
 ---@param agent wend.Agent

@@ -38,6 +38,7 @@ typedef enum wend_setting {
     WEND_AVOID,      ///< 1 to steer round other avoiders and take up room; 0, the default, not to; or WEND_AVOID_SOFT.
     WEND_PRIORITY,   ///< An avoider gives no way to those with a lower one. Default 0.
     WEND_KEEP_PLACE, ///< 1 to walk back, with no event, when pushed off the spot where it came to rest. Default 0.
+    WEND_TURN_RATE,  ///< Radians a second, above 0. Below INFINITY, the default, it drives only along its heading.
 } wend_setting;
 
 #define WEND_AVOID_SOFT 2 ///< As WEND_AVOID: like 1, but it squeezes past others of this kind that hold it up.

@@ -109,6 +109,7 @@ typedef enum wend_status {
     WEND_TOUCH_AND_WITHIN,
     WEND_BAD_MAX_COST,
     WEND_PATH_HAS_PORTAL,
+    WEND_BAD_TURN_RATE,
 } wend_status;
 
 /// A sentence that names the cause. Static text; never NULL.

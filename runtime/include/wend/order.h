@@ -20,6 +20,7 @@ typedef enum wend_order_kind {
     WEND_ORDER_FLEE,
     WEND_ORDER_WANDER,
     WEND_ORDER_FLOCK,
+    WEND_ORDER_FACE,
 } wend_order_kind;
 
 typedef enum wend_path_mode { WEND_ONCE, WEND_LOOP, WEND_PINGPONG } wend_path_mode;
@@ -42,6 +43,14 @@ WEND_API wend_status wend_agent_move_to(wend_world *world, wend_agent_id id, dou
                                         const wend_order_def *def, wend_order_id *out);
 WEND_API wend_status wend_agent_follow(wend_world *world, wend_agent_id id, wend_path *path, const wend_order_def *def,
                                        wend_order_id *out);
+/// As the two above, but it arrives once it has also turned to `facing`, in radians.
+WEND_API wend_status wend_agent_move_to_facing(wend_world *world, wend_agent_id id, double x, double y, double facing,
+                                               const wend_order_def *def, wend_order_id *out);
+WEND_API wend_status wend_agent_follow_facing(wend_world *world, wend_agent_id id, wend_path *path, double facing,
+                                              const wend_order_def *def, wend_order_id *out);
+/// Brakes, and turns to a point. Of `def` it takes only `queue`.
+WEND_API wend_status wend_agent_face(wend_world *world, wend_agent_id id, double x, double y, const wend_order_def *def,
+                                     wend_order_id *out);
 /// Joystick input, cut to length 1.
 WEND_API wend_status wend_agent_steer(wend_world *world, wend_agent_id id, double dx, double dy);
 WEND_API wend_status wend_agent_stop(wend_world *world, wend_agent_id id);

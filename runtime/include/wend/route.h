@@ -56,6 +56,9 @@ typedef struct wend_goal_def {
 /// As wend_agent_go_to and wend_group_go_to. With `touch`, a group takes no formation.
 WEND_API wend_status wend_agent_go_to_goal(wend_world *world, wend_agent_id id, double x, double y,
                                            const wend_goal_def *goal, const wend_order_def *def, wend_order_id *out);
+/// The same, but it arrives once it has also turned to `facing`, in radians.
+WEND_API wend_status wend_agent_go_to_facing(wend_world *world, wend_agent_id id, double x, double y, double facing,
+                                             const wend_goal_def *goal, const wend_order_def *def, wend_order_id *out);
 WEND_API wend_status wend_group_go_to_goal(wend_world *world, const wend_agent_id *members, size_t count, double x,
                                            double y, const wend_goal_def *goal, const wend_group_def *def,
                                            wend_group_order_id *out);

@@ -13,6 +13,7 @@ static bool carries_on(const wd_store *store, uint32_t slot, const wd_goal *goal
 {
     const wd_course *course = &store->course[slot];
     if (store->task[slot].kind != WEND_ORDER_GO_TO || !has_same_options(&store->goal[slot], goal)) return false;
+    if (!wd_has_goal(course)) return false; // It is only turning.
     if (vec_equal(store->goal[slot].point, goal->point)) return true;
     if (wd_is_diverted(store, slot)) return false;
     return wd_has_path(course) &&
