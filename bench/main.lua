@@ -2,7 +2,8 @@
 local wend = require "wend"
 
 local SCENES = {
-  "paths", "scripting", "smoothing", "routes", "ground", "crowds", "traffic", "snapshots", "rewind", "viewer",
+  "paths", "vehicles", "scripting", "smoothing", "routes", "ground", "crowds", "traffic",
+  "snapshots", "rewind", "viewer",
 }
 
 print(("wend %s on %s. Medians of 5 interleaved runs; one thread unless stated."):format(
