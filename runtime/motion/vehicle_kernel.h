@@ -27,9 +27,8 @@ static inline wide pace_for_point(wide distance, wide accel, wide exit_braking, 
 {
     wide room = wide_add(wide_max(wide_sub(distance, within), wide_splat(0)), exit_braking);
     wide twice = wide_mul(wide_add(accel, accel), room);
-    // The root of p^2 + accel p = 2 accel room, as this tick's step comes before the braking.
-    wide root = wide_add(wide_sqrt(wide_add(wide_mul(accel, accel), wide_mul(twice, wide_splat(4)))), accel);
-    return wide_min(wide_div(wide_add(twice, twice), root), wide_mul(room, wide_splat(LAST_STEP_SHARE)));
+    // Up to a tick's braking below the root of that, as this tick's step comes first. So a rail can always take over.
+    return wide_min(wide_div(twice, wide_add(wide_sqrt(twice), accel)), wide_mul(room, wide_splat(LAST_STEP_SHARE)));
 }
 
 // While its aim is an angle a off, it turns on a circle of at most leeway * cot(a). So it swings out by no more than

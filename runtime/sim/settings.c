@@ -114,7 +114,7 @@ static void apply_class(wend_world *world, uint32_t slot, uint64_t flips)
 static bool shapes_rail(const wd_store *store, uint32_t slot, wend_setting setting)
 {
     return setting == WEND_SPEED || setting == WEND_ACCEL || setting == WEND_TURN_RATE ||
-           (setting == WEND_HEADING && wd_is_vehicle(store, slot));
+           ((setting == WEND_HEADING || setting == WEND_TIME_SCALE) && wd_is_vehicle(store, slot));
 }
 
 static void apply(wend_world *world, uint32_t slot, wend_setting setting, double value)

@@ -2,7 +2,7 @@ local expect = require "spec.support.expect"
 local wend = require "wend"
 
 local ODD = { 0 / 0, math.huge, -math.huge, -1, 0, 5e-324, 1e-30, 1e6, 1e9, -1e9, 1e12, 1e300, "3", false, {} }
-local SETTINGS = { "speed", "accel", "radius", "time_scale", "heading" }
+local SETTINGS = { "speed", "accel", "turn_rate", "radius", "time_scale", "heading" }
 local STATUS_OF = { arrive = "arrived", cancel = "cancelled", fail = "failed" }
 
 -- Random calls, valid or not, from outside and from handlers. Returns the final hash.
@@ -35,6 +35,8 @@ local function storm(dice, threads)
       chosen.mode, chosen.corner = dice:pick { "once", "once", "loop", "pingpong" }, number(0, 1)
       table.insert(orders, (agent():follow(dice:chance(0.5) and wend.path(points) or points, chosen)))
     end,
+    function() table.insert(orders, (agent():face(number(), number(), { queue = dice:chance(0.3) }))) end,
+    function() table.insert(orders, (agent():move_to(number(), number(), { facing = number() }))) end,
     function() agent():steer(number(), number()) end,
     function() agent():stop() end,
     function() agent():shove(number(), number(), number(0, 0.3)) end,
@@ -75,7 +77,7 @@ local function storm(dice, threads)
 
   calls = { function() end }
   for survivor in world:agents() do
-    survivor.speed, survivor.accel, survivor.time_scale = 20, 8, 1
+    survivor.speed, survivor.accel, survivor.turn_rate, survivor.time_scale = 20, 8, 10, 1
     survivor:teleport(0, 0)
     orders[#orders + 1] = survivor:move_to(1, 2)
   end

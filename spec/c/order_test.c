@@ -28,6 +28,32 @@ static void random_paths_end_on_the_spot_with_each_waypoint_in_order(void)
     }
 }
 
+static void a_vehicle_ends_each_order_on_the_spot_and_the_heading(void)
+{
+    wend_world *world = new_world(NULL);
+    wend_agent_id id = spawn_at(world, 0, 0, 4);
+    CHECK_STATUS(WEND_BAD_TURN_RATE, wend_agent_set(world, id, WEND_TURN_RATE, 0));
+    OK(wend_agent_set(world, id, WEND_TURN_RATE, 2));
+    CHECK_STATUS(WEND_BAD_FACING, wend_agent_move_to_facing(world, id, 1, 1, NAN, NULL, NULL));
+    wend_path *path = new_path((wend_point[]){{4, 4}, {0, 0.1}}, 2);
+    const wend_pose ends[] = {{-1, 0.3, 1}, {0, 0.1, -2}, {2, 2, 3}, {2, 2, wend_atan2(-1, 0)}};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        wend_pose end = ends[i];
+        wend_order_id order;
+        OK(i == 0   ? wend_agent_move_to_facing(world, id, end.x, end.y, end.heading, NULL, &order)
+           : i == 1 ? wend_agent_follow_facing(world, id, path, end.heading, NULL, &order)
+           : i == 2 ? wend_agent_go_to_facing(world, id, end.x, end.y, end.heading, NULL, NULL, &order)
+                    : wend_agent_face(world, id, 2, 1, NULL, &order));
+        wend_event event;
+        CHECK(run_out(world, &event, 1) == 1 && event.kind == WEND_EVENT_ARRIVE && event.order == order);
+        double heading;
+        OK(wend_agent_get(world, id, WEND_HEADING, &heading));
+        CHECK(rests_at(world, id, end.x, end.y) && heading == end.heading);
+    }
+    wend_path_release(path);
+    wend_world_destroy(world);
+}
+
 static void queued_orders_run_in_turn_and_cancel_singly(void)
 {
     wend_world *world = new_world(NULL);
@@ -86,6 +112,7 @@ static void the_event_array_outlives_other_calls(void)
 
 const test order_tests[] = {
     TEST(random_paths_end_on_the_spot_with_each_waypoint_in_order),
+    TEST(a_vehicle_ends_each_order_on_the_spot_and_the_heading),
     TEST(queued_orders_run_in_turn_and_cancel_singly),
     TEST(an_order_tells_what_is_left_of_it),
     TEST(the_event_array_outlives_other_calls),

@@ -69,6 +69,9 @@ local ACTS = {
     world:group({ agent, any_agent(world) }):go_to(10.5, 16.5, { touch = touch, partial = true })
   end,
   function(_, agent, queue) agent:go_to(10.5, 5.5, { partial = true, queue = queue }) end,
+  function(world, agent, queue) agent:go_to(place(world), 6, { queue = queue, facing = 1 }) end,
+  function(world, agent, queue) agent:face(place(world), 0, { queue = queue }) end,
+  function(world, agent) agent.turn_rate = one_of(world, { 1, 6, math.huge }) end,
   pursue "chase",
   pursue "flee",
   function(_, agent) agent:wander { radius = 5 } end,

@@ -12,7 +12,7 @@ function vehicles.angle_between(a, b) return math.abs((a - b + math.pi) % (2 * m
 -- Returns a function to call after each tick. With `is_pushed`, walls and others may move it sideways and slow it.
 function vehicles.watcher(agent, is_pushed)
   local x0, y0 = agent:position()
-  local heading0, speed0 = agent.heading, length(agent:velocity())
+  local heading0, speed0, dt0 = agent.heading, length(agent:velocity()), 0
   return function()
     local dt, heading = agent.time_scale / agent.world.tick_rate, agent.heading
     local turn = vehicles.angle_between(heading, heading0)
@@ -26,9 +26,10 @@ function vehicles.watcher(agent, is_pushed)
     if not is_pushed then
       local slip = length(x - x0 - vx * dt, y - y0 - vy * dt)
       assert(slip <= 1e-6 * agent.speed * dt + 1e-14 * (1 + length(x, y)), "it slid")
-      assert(agent.world.grid or math.abs(speed - speed0) <= agent.speed * (agent.accel * dt + 1e-6), "it jerked")
+      local most = agent.speed * (agent.accel * math.max(dt, dt0) + 1e-6)
+      assert(agent.world.grid or math.abs(speed - speed0) <= most, "it jerked")
     end
-    x0, y0, heading0, speed0 = x, y, heading, speed
+    x0, y0, heading0, speed0, dt0 = x, y, heading, speed, dt
   end
 end
 

@@ -19,10 +19,14 @@ describe("a vehicle", function()
     expect.for_seeds(SEEDS, function(dice)
       local world = wend.world { tick_rate = dice:pick { 10, 30, 60, 144 } }
       local trip = vehicles.send(world, dice)
-      local agent = trip.agent
+      local agent, left = trip.agent, math.huge
       vehicles.drive(trip.order, trip.seconds, function()
-        if not trip.corner or trip.is_moving then return end
-        assert(distance_to_path(trip.points, agent:position()) <= trip.corner + 1e-6 * agent.speed, "it strayed")
+        if trip.is_moving then return end -- It may have no room to brake.
+        local swing = agent.speed * (1 / agent.turn_rate + 1 / world.tick_rate)
+        local most = trip.corner and trip.corner + 1e-6 * agent.speed or swing
+        assert(distance_to_path(trip.points, agent:position()) <= most, "it strayed")
+        assert(trip.corner or agent:remaining() <= left + 1e-12 * agent.speed, "it overshot or circled")
+        left = agent:remaining()
       end)
       assert.same(trip.points[#trip.points], { agent:position() })
       assert.same({ 0, 0 }, { agent:velocity() })
@@ -145,7 +149,7 @@ describe("a vehicle", function()
       local eta = agent:eta()
       vehicles.drive(order, 60, nil, true)
       assert.same({ 38.25, 3.5, -2 }, { agent:position(), select(2, agent:position()), agent.heading })
-      assert.near(1, world.time / eta, 0.15)
+      assert.near(1, world.time / eta, 0.3)
     end)
   end)
 
