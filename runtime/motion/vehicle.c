@@ -126,6 +126,7 @@ bool wd_join_as_vehicle(const wd_body *body, const wd_approach *approach, wd_rep
 
 bool wd_advance_vehicle(const wd_body *body, wd_report *report)
 {
+    body->drive->hindered = false;
     if (wd_spin(body) != 0) {
         wd_leave_pivot(body);
         return false;

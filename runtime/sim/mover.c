@@ -14,10 +14,6 @@ static void prefetch_records(const wd_store *store, uint32_t slot)
     wd_prefetch(&store->drive[slot]);
     wd_prefetch(&store->piece[slot]);
     wd_prefetch(&store->look[slot]);
-    if (store->helm) {
-        wd_prefetch(&store->helm[slot]);
-        wd_prefetch(&store->heading[slot]);
-    }
     if (!store->avoider) return;
     wd_prefetch(&store->avoider[slot]);
     wd_prefetch(&store->progress[slot]);
@@ -39,11 +35,10 @@ static bool choose_direction(const wend_world *world, wd_body *body, wd_steer_ba
 {
     if (body->drive->phase == WD_ASLEEP || wd_is_frozen(body)) return true;
     body->drive->hindered = false;
-    if (wd_on_rail(body->drive) && !wd_is_vehicle(body->store, body->slot)) {
+    if (wd_on_rail(body->drive)) {
         wd_rail_advance(body, report);
         return true;
     }
-    if (wd_on_rail(body->drive) && wd_advance_vehicle(body, report)) return true;
     if (body->course->mode == WD_PLACED) {
         wd_place(&world->orders, body->slot, report);
         return true;
@@ -52,27 +47,65 @@ static bool choose_direction(const wend_world *world, wd_body *body, wd_steer_ba
     return wd_drive_course(body, batch, report);
 }
 
-static void end_tick(const wd_body *body, wd_report *report)
+static inline void end_tick(const wd_body *body, wd_report *report)
 {
     if (body->drive->hindered && wd_age(body) == 0) wd_note_hindrance(body, report);
     body->store->wake[body->slot] = wd_next_wake(body);
 }
 
-// With `vehicles`, the lane is one of theirs.
-static void integrate(const wd_store *store, const wd_steer_batch *batch, const wd_vehicle_batch *vehicles,
-                      uint32_t lane, wd_report *report)
+static inline vec push_on(const wd_body *body, bool shoved, wd_report *report)
+{
+    return shoved ? wd_take_shove(&body->store->shove[body->slot], body->dt, report) : (vec){0, 0};
+}
+
+static inline void end_free_tick(const wd_body *body, bool shoved, wd_report *report)
+{
+    if (!shoved && !wd_is_under_way(body)) wd_rest_or_coast(body, report);
+    end_tick(body, report);
+}
+
+static void integrate(const wd_store *store, const wd_steer_batch *batch, uint32_t lane, wd_report *report)
 {
     wd_body body = wd_body_at(store, report->slot);
     wd_course detour;
     wd_obey_hold(&body, &detour);
     bool shoved = wd_is_shoved(store, body.slot);
-    vec push = shoved ? wd_take_shove(&store->shove[body.slot], body.dt, report) : (vec){0, 0};
-    if (vehicles)
-        wd_move_vehicle(vehicles, lane, &body, push);
-    else
-        wd_steer_apply(batch, lane, &body, push);
-    if (!shoved && !wd_is_under_way(&body)) wd_rest_or_coast(&body, report);
-    end_tick(&body, report);
+    wd_steer_apply(batch, lane, &body, push_on(&body, shoved, report));
+    end_free_tick(&body, shoved, report);
+}
+
+static bool choose_for_vehicle(const wend_world *world, wd_body *body, wd_vehicle_batch *batch, wd_report *report)
+{
+    if (wd_on_rail(body->drive) && !wd_is_frozen(body) && wd_advance_vehicle(body, report)) return true;
+    if (choose_direction(world, body, &batch->steer, report)) return true;
+    wd_take_helm(batch, body);
+    return false;
+}
+
+// In a pass of their own, which other agents do not pay for.
+static void move_vehicles(const wend_world *world, wd_report **reports, uint32_t count)
+{
+    const wd_store *store = &world->state.store;
+    wd_vehicle_batch batch;
+    batch.steer.count = 0;
+    uint32_t lanes = 0;
+    wd_course detour;
+    for (uint32_t i = 0; i < count; i++) {
+        wd_body body = wd_body_at(store, reports[i]->slot);
+        wd_obey_hold(&body, &detour);
+        if (choose_for_vehicle(world, &body, &batch, reports[i]))
+            end_tick(&body, reports[i]);
+        else
+            reports[lanes++] = reports[i];
+    }
+    if (lanes > 0) wd_run_vehicles(&batch, world->kernels->drive_vehicles);
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        wd_body body = wd_body_at(store, reports[lane]->slot);
+        wd_obey_hold(&body, &detour);
+        bool shoved = wd_is_shoved(store, body.slot);
+        wd_move_vehicle(&batch, lane, &body, push_on(&body, shoved, reports[lane]));
+        end_free_tick(&body, shoved, reports[lane]);
+    }
 }
 
 // The crowd does the rest of this agent's tick.
@@ -104,12 +137,12 @@ uint32_t wd_move(const wend_world *world, const uint32_t *slots, uint32_t count,
 {
     const wd_store *store = &world->state.store;
     wd_report all[WD_MOVE_BATCH];
-    wd_report *of_lane[WD_STEER_LANES], *of_vehicle[WD_STEER_LANES];
+    wd_report *of_lane[WD_STEER_LANES], *of_vehicle[WD_MOVE_BATCH];
     wd_steer_batch batch;
-    wd_vehicle_batch vehicles;
-    batch.count = vehicles.steer.count = 0;
-    uint32_t lanes = 0, vehicle_lanes = 0;
+    batch.count = 0;
+    uint32_t lanes = 0, vehicles = 0;
 
+    for (uint32_t i = 0; store->helm && i < count; i++) wd_prefetch(&store->helm[slots[i]]);
     for (uint32_t i = 0; i < RECORDS_AHEAD && i < count; i++) prefetch_records(store, slots[i]);
     for (uint32_t i = 0; i < PATH_AHEAD && i < count; i++) prefetch_path(store, slots[i]);
     for (uint32_t i = 0; i < count; i++) {
@@ -118,24 +151,23 @@ uint32_t wd_move(const wend_world *world, const uint32_t *slots, uint32_t count,
         uint32_t slot = slots[i];
         all[i] = wd_blank_report(slot);
         if (slot >= store->count || store->drive[slot].despawned) continue;
+        if (wd_is_vehicle(store, slot) && !wd_is_driven(store, slot)) {
+            wd_prefetch(&store->heading[slot]);
+            of_vehicle[vehicles++] = &all[i];
+            continue;
+        }
         wd_body body = wd_body_at(store, slot);
         wd_course detour;
         wd_obey_hold(&body, &detour);
-        bool is_vehicle = wd_is_vehicle(store, slot);
-        if (wd_is_driven(store, slot)) {
+        if (wd_is_driven(store, slot))
             aim_in_crowd(world, &body, &batch, &all[i]);
-        } else if (choose_direction(world, &body, is_vehicle ? &vehicles.steer : &batch, &all[i])) {
+        else if (choose_direction(world, &body, &batch, &all[i]))
             end_tick(&body, &all[i]);
-        } else if (is_vehicle) {
-            wd_take_helm(&vehicles, &body);
-            of_vehicle[vehicle_lanes++] = &all[i];
-        } else {
+        else
             of_lane[lanes++] = &all[i];
-        }
     }
     if (lanes > 0) wd_steer_run(&batch, world->kernels->steer);
-    for (uint32_t lane = 0; lane < lanes; lane++) integrate(store, &batch, NULL, lane, of_lane[lane]);
-    if (vehicle_lanes > 0) wd_run_vehicles(&vehicles, world->kernels->drive_vehicles);
-    for (uint32_t lane = 0; lane < vehicle_lanes; lane++) integrate(store, NULL, &vehicles, lane, of_vehicle[lane]);
+    for (uint32_t lane = 0; lane < lanes; lane++) integrate(store, &batch, lane, of_lane[lane]);
+    if (vehicles > 0) move_vehicles(world, of_vehicle, vehicles);
     return keep_news(world, all, count, reports);
 }
