@@ -177,6 +177,11 @@ static inline bool wd_avoids(const wd_store *store, uint32_t slot)
 {
     return store->avoider && store->avoider[slot].avoids;
 }
+static inline bool wd_is_confined(const wd_store *store, uint32_t slot)
+{
+    return store->walker && store->walker[slot].is_confined;
+}
+
 static inline bool wd_is_driven(const wd_store *store, uint32_t slot)
 {
     return store->avoider && store->avoider[slot].is_driven;

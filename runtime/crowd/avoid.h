@@ -27,8 +27,10 @@ static inline bool wd_crowd_is_active(const wd_store *store, const wd_crowd *cro
 
 /// Before the move: makes the packs afresh if that is due, and picks the neighbours in new ones.
 wend_status wd_repack(const wd_crowd_run *run);
-/// After the agents that move by themselves have: avoids, integrates, and resolves contacts and walls.
-wend_status wd_move_crowd(const wd_crowd_run *run);
+/// After the agents that move by themselves have: avoids and integrates, into the survey's first pass.
+void wd_steer_crowd(const wd_crowd_run *run);
+/// After that: resolves contacts and walls.
+void wd_move_crowd(const wd_crowd_run *run);
 /// After the move: makes the packs if the next tick would have to, so that two ticks share the work.
 wend_status wd_pack_ahead(const wd_crowd_run *run);
 
@@ -62,6 +64,14 @@ typedef struct wd_onlooker {
 } wd_onlooker;
 /// Returns whether `see` ended it.
 bool wd_look_at_spot(const wd_crowd *crowd, const wd_onlooker *look);
+/// Whether priorities and ignores let the avoider at one place take notice of another.
+bool wd_heeds(const wd_crowd *crowd, uint32_t place, uint32_t other);
+
+// touching.c, between steering and moving.
+/// Whether an overlap with the other pushes it with full force.
+bool wd_gives_way(const wd_crowd *crowd, uint32_t place, uint32_t other);
+/// Lists the places of at most so many that it gives way to, and is within `margin` of touching. Returns how many.
+uint32_t wd_list_touching(const wd_crowd *crowd, uint32_t place, double margin, uint32_t *found, uint32_t most);
 
 // Inside crowd/.
 /// For new packs, in which so many lanes have gathered.

@@ -68,7 +68,8 @@ typedef struct wd_pack {
     uint8_t was_pushed;       ///< In this tick's first pass.
     uint8_t steering;         ///< Bits: lanes that ended the tick with a direction,
     uint8_t displaced;        ///< and in another place.
-    uint8_t padding[5];       ///< So that what follows the packs is aligned.
+    uint8_t resolved;         ///< Bits: lanes whose contacts traffic has seen to in this tick.
+    uint8_t padding[4];       ///< So that what follows the packs is aligned.
 } wd_pack;
 WD_SCHEMA(wd_pack, WD_PACK_STATE)
 
@@ -144,7 +145,8 @@ typedef struct wd_crowd {
     wd_array firsts;                              ///< The first entry of each new pack, and then the count.
     uint32_t giants[WD_MOST_GIANTS], giant_count; ///< The places of those too large to be found by their centres.
 
-    wd_array gatherings; ///< A hash table of the crowds at goals, which is part of the survey.
+    wd_array discs, contacts, disc_at; ///< The working memory of traffic/contacts.c.
+    wd_array gatherings;               ///< A hash table of the crowds at goals, which is part of the survey.
     bool has_giants;
     bool is_surveyed; ///< The survey is of these packs, but for its ranks,
     bool is_ranked;   ///< and those too.
@@ -154,6 +156,11 @@ WD_SCHEMA(wd_crowd, WD_CROWD)
 static inline wd_rank *wd_rank_at(const wd_crowd *crowd, uint32_t pack, uint32_t rank)
 {
     return crowd->survey.ranks + (size_t)rank * crowd->now.count + pack;
+}
+
+static inline bool wd_is_lane_driven(const wd_crowd *crowd, uint32_t place)
+{
+    return crowd->now.packs[place / WD_PACK].driven >> place % WD_PACK & 1;
 }
 
 static inline vec wd_place_position(const wd_crowd *crowd, uint32_t place)
@@ -178,3 +185,6 @@ void wd_survey_pack(const wd_crowd *crowd, uint32_t pack);
 enum { WD_END_KEYS = 16 };
 /// Bounds the candidates that a pack shares, in columns of the index, and keeps its spots from wrapping round.
 enum { WD_WIDEST_PACK = 32 * WD_COLUMNS_A_ROW };
+
+/// Two on one spot are taken to be a hair apart, in a direction that both agree on.
+vec wd_hair_apart(uint32_t place, uint32_t other, double reach);

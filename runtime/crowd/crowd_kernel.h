@@ -67,11 +67,19 @@ static inline bool sum_overlaps(const contacts *near, size_t i, wide_vec own, wi
     return true;
 }
 
+static wide unresolved_lanes(const wd_pack *pack, size_t i)
+{
+    _Alignas(32) float ones[WIDE_LANES];
+    for (size_t lane = 0; lane < WIDE_LANES; lane++) ones[lane] = pack->resolved >> (i + lane) & 1 ? 0.0f : 1.0f;
+    return wide_load(ones);
+}
+
 // What runs into a contact is also taken out of the direction. Returns whether it moved any lane.
 static bool apply_push(const wd_pack *pack, wd_gait *gait, size_t i, wide_vec push, wide_vec *own)
 {
     const wide zero = wide_splat(0), tiny = wide_splat(WD_TINY);
     wide radius = wide_load(pack->radius + i), full = wide_max(wide_load(pack->full_step + i), tiny);
+    if (pack->resolved) push = wide_vec_scale(push, unresolved_lanes(pack, i));
     wide length = wide_max(wide_vec_length(push), tiny);
     wide_mask matters = wide_greater(length, wide_max(wide_mul(radius, wide_splat(SLOP / 8)), tiny));
     wide kept = wide_min(length, wide_add(wide_mul(radius, wide_splat(0.25f)), full));

@@ -224,8 +224,7 @@ static uint32_t list_candidates(pack_search *search)
     return count;
 }
 
-// Two on one spot are taken to be a hair apart, in a direction that both agree on.
-static vec hair_apart(uint32_t place, uint32_t other, double reach)
+vec wd_hair_apart(uint32_t place, uint32_t other, double reach)
 {
     uint64_t bits = wd_mix(place < other ? (uint64_t)place << 32 | other : (uint64_t)other << 32 | place);
     vec way = {(double)(bits & 0xffff) - 32767.5, (double)(bits >> 16 & 0xffff) - 32767.5};
@@ -260,7 +259,7 @@ static void rank_lane(pack_search *search, uint32_t lane)
         if (crowd->has_filters) share = share_by_filters(crowd, place, other_place, share);
         if (share < 0) continue;
         vec apart = vec_sub(crowd->now.bases[other_place], crowd->now.bases[place]);
-        if (vec_is_zero(apart)) apart = hair_apart(place, other_place, reach);
+        if (vec_is_zero(apart)) apart = wd_hair_apart(place, other_place, reach);
         set_lane(wd_rank_at(crowd, search->at, found++), lane, other_place, apart, reach, share);
         double touching = 1.1f * reach + search->job.closing;
         near = vec_dot(apart, apart) < touching * touching ? found : near;

@@ -14,7 +14,7 @@ static uint32_t first_from(const wd_crowd *crowd, uint64_t key)
     return low;
 }
 
-static bool heeds(const wd_crowd *crowd, uint32_t place, uint32_t other)
+bool wd_heeds(const wd_crowd *crowd, uint32_t place, uint32_t other)
 {
     if (!crowd->has_filters || place == other) return place != other;
     const wd_filter *own = &crowd->survey.filters[place], *its = &crowd->survey.filters[other];
@@ -24,9 +24,10 @@ static bool heeds(const wd_crowd *crowd, uint32_t place, uint32_t other)
 
 static bool show(const wd_crowd *crowd, const wd_onlooker *look, uint32_t other)
 {
-    double distance = vec_distance(look->spot, wd_place_position(crowd, other));
-    return distance < look->reach + crowd->now.lanes[other].radius && heeds(crowd, look->place, other) &&
-           look->see(look->context, other, distance);
+    vec way = vec_sub(look->spot, wd_place_position(crowd, other));
+    double reach = look->reach + crowd->now.lanes[other].radius;
+    return vec_dot(way, way) < reach * reach && wd_heeds(crowd, look->place, other) &&
+           look->see(look->context, other, vec_length(way));
 }
 
 static uint32_t cell_of(double offset, double size) { return (uint32_t)clamp(offset / size, 0, WD_LAST_CELL); }

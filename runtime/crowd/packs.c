@@ -101,7 +101,7 @@ void wd_free_crowd(wd_heap *heap, wd_crowd *crowd)
 {
     if (!crowd) return;
     WD_FREE_ARRAYS(heap, &crowd->index.entries, &crowd->index.spare, &crowd->points, &crowd->sources, &crowd->firsts,
-                   &crowd->gatherings);
+                   &crowd->gatherings, &crowd->discs, &crowd->contacts, &crowd->disc_at);
     wd_aligned_free(heap, &crowd->now.memory);
     wd_aligned_free(heap, &crowd->spare.memory);
     wd_free(heap, crowd, sizeof *crowd);

@@ -46,8 +46,8 @@ static void obey_traffic(const wd_crowd_run *run, uint32_t at)
         uint32_t lane = wd_lowest_bit(lanes);
         const wd_walker *walker = &run->store->walker[now->lanes[at * WD_PACK + lane].slot];
         if (!walker->is_confined) continue;
-        now->choices[at].x[lane] = walker->stick.x;
-        now->choices[at].y[lane] = walker->stick.y;
+        now->choices[at].x[lane] = wd_stick_of(walker).x;
+        now->choices[at].y[lane] = wd_stick_of(walker).y;
         now->choices[at].blocked[lane] = 0;
     }
 }
@@ -76,7 +76,10 @@ static uint64_t steer(const wd_crowd_run *run, uint32_t begin, uint32_t end)
         choose(run, begin, next);
         for (uint32_t at = begin; run->store->walker && at < next; at++) obey_traffic(run, at);
         run->kernels->steer_packs(run->crowd, begin, next);
-        for (uint32_t at = begin; at < next; at++) place_own_movers(run, at);
+        for (uint32_t at = begin; at < next; at++) {
+            place_own_movers(run, at);
+            run->crowd->now.packs[at].resolved = 0;
+        }
     }
     return 0;
 }
@@ -212,10 +215,11 @@ static uint64_t finish(const wd_crowd_run *run, uint32_t begin, uint32_t end)
     return active;
 }
 
-wend_status wd_move_crowd(const wd_crowd_run *run)
+void wd_steer_crowd(const wd_crowd_run *run) { wd_for_packs(run, steer); }
+
+void wd_move_crowd(const wd_crowd_run *run)
 {
     wd_crowd *crowd = run->crowd;
-    wd_for_packs(run, steer);
     wd_for_packs(run, separate);
     // It sleeps only straight after a packing, when nobody can have an overlap that it does not know of.
     bool is_quiet = wd_for_packs(run, finish) == 0;
@@ -223,5 +227,4 @@ wend_status wd_move_crowd(const wd_crowd_run *run)
     crowd->age++;
     run->store->lanes.tick = (uint32_t)run->store->tick;
     run->store->crowd_is_stirred = false;
-    return WEND_OK;
 }

@@ -3,11 +3,21 @@
 #include "motion/footing.h"
 #include "agents/schedule.h"
 
+// The share of its step that others have let it make. In traffic it goes on leaning where it is stopped.
+static double headway(const wd_body *body, vec direction)
+{
+    double meant = vec_dot(direction, direction) * body->speed * body->dt,
+           made = vec_dot(direction, wd_last_step(body));
+    return made < 0.99 * meant ? greater(0, made) / meant : 1; // Rounding takes less than the hundredth.
+}
+
 vec wd_velocity_with(const wd_body *body, double speed, double dt)
 {
     if (body->course->mode == WD_PLACED) // Its speed does not bind it.
         return dt < WD_STANDSTILL ? (vec){0, 0} : vec_div(wd_last_step(body), dt);
     vec direction = wd_direction_at(body, wd_age(body));
+    if (body->avoider && wd_is_confined(body->store, body->slot))
+        direction = vec_scale(direction, headway(body, direction));
     // Rounding to 32 bits may have made the stick a hair too long.
     double square = vec_dot(direction, direction);
     bool on_axis = direction.x == 0 || direction.y == 0;

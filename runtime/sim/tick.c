@@ -78,7 +78,16 @@ static wend_status take_turns(wend_world *world)
 {
     return wd_take_turns(&world->state.store, world->state.crowd, &world->state.planner);
 }
-static wend_status move_crowd(wend_world *world) { return wd_move_crowd(CROWD_OF(world)); }
+static wend_status move_crowd(wend_world *world)
+{
+    wd_store *store = &world->state.store;
+    bool has_traffic = store->grid && store->walker;
+    if (has_traffic) WD_TRY(wd_reserve_contacts(store, world->state.crowd));
+    wd_steer_crowd(CROWD_OF(world));
+    if (has_traffic) wd_resolve_contacts(store, world->state.crowd);
+    wd_move_crowd(CROWD_OF(world));
+    return WEND_OK;
+}
 static wend_status pack_ahead(wend_world *world) { return wd_pack_ahead(CROWD_OF(world)); }
 
 static wend_status advance_clock(wend_world *world)

@@ -3,6 +3,7 @@
 #include "traffic/judges.h"
 
 #define LANDING 0.25 // Of the step from which it can stop: so near that nobody sees it put on its goal.
+#define JOSTLE 0.1   // Of a full step: a push that keeps it from landing by itself.
 #define PASSING 3    // Radii: how much further off a point that others press on counts as passed.
 
 static void find_company(wd_checkup *check)
@@ -67,7 +68,7 @@ static void judge(const wd_crowd *crowd, const wd_body *body, double seconds, wd
         if (check.is_gaining && check.avoider->depth == 0) check.avoider->progressed = body->now;
         return;
     }
-    check.is_confined = store->walker && store->walker[body->slot].is_confined;
+    check.is_confined = wd_is_confined(store, body->slot);
     find_company(&check);
     if (wd_has_path(body->course)) pass_crowded_point(&check);
     check.progress->is_short = false;
@@ -77,6 +78,14 @@ static void judge(const wd_crowd *crowd, const wd_body *body, double seconds, wd
         wd_judge_waiting(&check);
     else if (!wd_heads_for_portal(body->course))
         check.avoider->stance = WD_GATHERED;
+}
+
+static bool is_jostled(const wd_body *body)
+{
+    if (!wd_is_confined(body->store, body->slot)) return false;
+    double full_step = body->speed * body->dt;
+    return vec_distance(vec_widen(body->look->step), vec_scale(vec_widen(body->drive->direction), full_step)) >
+           JOSTLE * full_step;
 }
 
 bool wd_check_up(const wd_crowd *crowd, const wd_body *body, wd_report *report)
@@ -99,10 +108,12 @@ bool wd_check_up(const wd_crowd *crowd, const wd_body *body, wd_report *report)
     }
     // Steering in 32 bits gets within a hair of a point. This lands on it.
     vec step = vec_sub(vertex.point, body->piece->origin);
-    if (can_rest && vertex.within == 0 &&
-        vec_length(step) <= LANDING * lesser(stick_step, 1) * body->speed * body->dt &&
+    // In a crush it would never come to rest, so there it stops dead as soon as a step takes it on to its goal.
+    double steps = vertex.is_end && is_jostled(body) ? 1 : can_rest ? LANDING * lesser(stick_step, 1) : -1;
+    if (vertex.within == 0 && steps >= 0 && vec_length(step) <= steps * body->speed * body->dt &&
         !(body->cells && wd_slide(body->cells, body->piece->origin, &step, *body->radius, NULL))) {
         wd_stand_at(body, vertex.point);
+        if (!can_rest) wd_record_tick(body, body->drive->direction, (vec32){0, 0}, step);
         body->store->lanes.states[avoider->place] = WD_LANE_PLACED;
     }
     return false;

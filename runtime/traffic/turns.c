@@ -3,15 +3,16 @@
 #include "terrain/sweep.h"
 
 #define DECISION_PACES 0.5
-#define URGENT_PACES 7.5     // For which one that is cornered goes first.
-#define DEADLOCK_PACES 25.0  // Of getting nowhere, before it does so although others may yet make room.
-#define KNOT_PACES 3.0       // Of getting no nearer, after which it takes turns in the open too.
-#define DETOUR_PACES 15.0    // Of getting no nearer, after which it asks whether another way is better.
-#define SOMEWHERE 0.4        // Radii: a move that counts.
-#define ELBOW_ROOM 5.0       // Radii, or at least two cells: with no wall that near, steering round will do.
+#define URGENT_PACES 7.5    // For which one that is cornered goes first.
+#define DEADLOCK_PACES 20.0 // Of getting nowhere, before it does so although others may yet make room.
+#define KNOT_PACES 3.0      // Of getting no nearer, after which it takes turns in the open too.
+#define DETOUR_PACES 15.0   // Of getting no nearer, after which it asks whether another way is better.
+#define SOMEWHERE 0.4       // Radii: a move that counts.
+#define ELBOW_ROOM 5.0      // Radii, or at least two cells: with no wall that near, steering round will do.
+#define BEYOND 0.5 // The cosine of the angle from its driver, past which a neighbour is beyond it, if round a bend.
 enum { LONGEST_PERIOD = 8 }; // Ticks.
 
-static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker *one, bool decides)
+static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker *one)
 {
     const wd_store *store = one->body.store;
     one->count = 0;
@@ -29,7 +30,6 @@ static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker
         vec position = vec_add(crowd->now.bases[other], vec_widen(crowd->now.offsets[other]));
         *near = (wd_neighbour){vec_sub(position, one->position), vec_widen(crowd->now.steps[other]),
                                .reach = rank->reach[place % WD_PACK], .slot = slot};
-        if (!decides) continue;
         wd_body body = wd_body_at(store, slot);
         near->intent = store->walker[slot].is_confined
                            ? vec_scale(vec_widen(store->walker[slot].intent), body.speed * body.dt)
@@ -38,7 +38,10 @@ static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker
         near->way_left = will_stop ? wd_remaining(body.course, position) : INFINITY;
         // One behind a wall is in nobody's way.
         near->is_in_sight = wd_is_clear(one->body.cells, one->position, position, 0);
-        near->goes_first = near->is_in_sight && wd_must_yield(&one->body, &body);
+        near->is_firm = wd_is_fixed(&body) || body.avoider->priority > one->body.avoider->priority;
+        near->goes_first =
+            near->is_in_sight && (near->is_firm || (!wd_flow_together(one->walker, &store->walker[slot]) &&
+                                                    wd_must_yield(store, one->body.slot, slot)));
     }
 }
 
@@ -84,7 +87,8 @@ static void watch_progress(wd_store *store, wd_planner *planner, const wd_turn_t
         walker->still = 0;
     }
     // One that is on its way out of a dead end must not lose its turn halfway.
-    if (!walker->is_in_file || walker->still > WD_CORNERED_PACES * pace)
+    if (walker->urgency > 0 &&
+        (walker->still > WD_CORNERED_PACES * pace || !wd_is_in_file(one, vec_widen(walker->wanted))))
         walker->urgency = (float)greater(0, walker->urgency - seconds);
     if (!wd_is_under_way(body) || body->drive->phase == WD_ASLEEP) {
         walker->best = walker->delay = 0;
@@ -103,7 +107,8 @@ static void watch_progress(wd_store *store, wd_planner *planner, const wd_turn_t
 static bool has_someone_behind(const wd_turn_taker *one, const wd_neighbour *driver)
 {
     for (const wd_neighbour *other = one->neighbours; other < one->neighbours + one->count; other++)
-        if (!other->goes_first && other->is_in_sight && vec_dot(other->way, driver->way) < 0 &&
+        if (!other->goes_first && other->is_in_sight &&
+            vec_dot(other->way, driver->way) < BEYOND * vec_length(other->way) * vec_length(driver->way) &&
             vec_length(other->way) < 1.5 * other->reach)
             return true;
     return false;
@@ -112,8 +117,9 @@ static bool has_someone_behind(const wd_turn_taker *one, const wd_neighbour *dri
 static bool is_in_dead_end(const wd_turn_taker *one, const wd_neighbour *driver)
 {
     double paces = has_someone_behind(one, driver) ? DEADLOCK_PACES : WD_CORNERED_PACES;
-    return one->walker->urgency == 0 && one->walker->still >= paces * wd_pace_of(&one->body) &&
-           !vec_is_zero(driver->intent) && is_near_walls(one, 1.5 * *one->body.radius);
+    return vec_dot(vec_widen(one->walker->wanted), driver->intent) <= 0 &&
+           one->walker->still >= paces * wd_pace_of(&one->body) && !vec_is_zero(driver->intent) &&
+           is_near_walls(one, 1.5 * *one->body.radius);
 }
 
 static void decide(const wd_turn_taker *one, vec wanted)
@@ -127,6 +133,7 @@ static void decide(const wd_turn_taker *one, vec wanted)
     walker->waits_for = decision.gives_way_to ? body->store->id[decision.gives_way_to->slot] : 0;
     if (!decision.gives_way_to || !decision.is_cornered || !is_in_dead_end(one, decision.gives_way_to)) return;
     walker->urgency = (float)(URGENT_PACES * wd_pace_of(body));
+    walker->cornered = body->store->tick;
     walker->still = 0;
     vec way = decision.gives_way_to->way;
     walker->way_out = vec_narrow(vec_div(way, greater(vec_length(way), DBL_MIN)));
@@ -154,7 +161,7 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     if (!decides && !walker->is_confined) return;
     one.position = wd_position(body);
     one.full_step = body->speed * body->dt;
-    list_neighbours(crowd, place, &one, decides);
+    if (decides) list_neighbours(crowd, place, &one);
     if (wd_is_fixed(body) || (decides && !is_confined(&one))) {
         release(store, slot);
         return;
@@ -165,13 +172,12 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     bool is_lost = !wd_wanted_stick(store, &one, &wanted),
          is_idle = !wd_is_under_way(body) || body->drive->phase == WD_ASLEEP;
     if (is_idle && walker->urgency > 0 && vec_is_zero(wanted)) wanted = vec_widen(walker->way_out);
+    walker->wanted = vec_narrow(wanted);
     if (decides) {
         watch_progress(store, planner, &one, period * body->dt, is_lost);
-        wd_renew_demand(&one, wanted, period * body->dt);
+        wd_feel_throng(&one);
         decide(&one, wanted);
     }
-    vec stick = walker->is_yielding ? vec_widen(walker->intent) : wanted;
-    walker->stick = vec_narrow(vec_is_zero(stick) ? stick : wd_keep_distance(&one, stick));
     // One at rest that steps aside is awake until it has stopped again.
     if (body->drive->phase == WD_ASLEEP && !wd_is_under_way(body) && !vec_is_zero(wd_direction_at(body, wd_age(body))))
         wd_rouse(store, slot);

@@ -8,12 +8,17 @@
 /// Before the move: gives each confined avoider its stick.
 wend_status wd_take_turns(wd_store *store, const wd_crowd *crowd, wd_planner *planner);
 
+/// Between steering and moving the crowd: pushes apart the confined that overlap, and all whom they press on.
+wend_status wd_reserve_contacts(wd_store *store, wd_crowd *crowd);
+void wd_resolve_contacts(const wd_store *store, const wd_crowd *crowd);
+
 // Inside traffic/. Velocities are in world units a tick.
 typedef struct wd_neighbour {
     vec way, step, intent;
     double reach;    ///< The two radii.
     double way_left; ///< It will stop after that.
     uint32_t slot;
+    bool is_firm; ///< It cannot be pushed.
     bool is_in_sight, goes_first;
 } wd_neighbour;
 
@@ -44,11 +49,18 @@ static inline bool wd_is_fixed(const wd_body *body)
 // right_of_way.c
 /// The lower goes first.
 uint64_t wd_turn_rank(const wd_store *store, uint32_t slot);
-/// Whether `own` gives way to `other`.
-bool wd_must_yield(const wd_body *own, const wd_body *other);
-/// Before a decision, and after it.
-void wd_renew_demand(const wd_turn_taker *one, vec wanted, double seconds);
+/// Whether the avoider in one slot gives way to that in another, if both can move and have the same priority.
+bool wd_must_yield(const wd_store *store, uint32_t own, uint32_t other);
+/// Whether walls leave it no room to step off that line.
+bool wd_is_in_file(const wd_turn_taker *one, vec way);
+/// After a decision.
 void wd_borrow_rank(const wd_turn_taker *one);
+
+// throng.c
+/// Before a decision.
+void wd_feel_throng(const wd_turn_taker *one);
+/// Whether neither gives way to the other.
+bool wd_flow_together(const wd_walker *own, const wd_walker *its);
 
 /// carrot.c: the stick that its course would give it if it were alone. False if it has lost sight of its route.
 bool wd_wanted_stick(wd_store *store, const wd_turn_taker *one, vec *stick);
@@ -66,5 +78,3 @@ typedef struct wd_decision {
 wd_decision wd_give_way(const wd_turn_taker *one, vec wanted);
 /// Whether that one would run into it if it stood still.
 bool wd_is_driven_by(const wd_turn_taker *one, const wd_neighbour *other);
-/// Takes out of a stick what would run it into a neighbour.
-vec wd_keep_distance(const wd_turn_taker *one, vec stick);

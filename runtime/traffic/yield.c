@@ -2,10 +2,9 @@
 #include "terrain/sweep.h"
 #include "traffic/turns.h"
 
-#define FORESIGHT 2.0      // It looks as far ahead as it takes to walk this many times the two radii.
-#define BERTH 1.25         // The room that it likes to leave, as a share of the two radii.
-#define LEAST_BERTH 1.02   // What it makes do with.
-#define ABREAST_SHARE 0.92 // Of the distance between two routes: what those on them keep, for all their swaying.
+#define FORESIGHT 1.2   // It looks as far ahead as it takes to walk this many times the two radii.
+#define BERTH 0.8       // The room that it leaves, as a share of the two radii. Two that graze slide past each other,
+#define FIRM_BERTH 1.05 // but not if one of them cannot be pushed.
 // What a stick costs, beside how far it is from the one that it wants:
 #define FOR_CHANGE 0.3     // for how far it is from its last,
 #define FOR_INTRUDING 20.0 // for how deep it gets into the berths, as a share of the two radii,
@@ -16,17 +15,6 @@
 #define FEW_ROUTES 10.0    // Far fewer than these are no stream to keep out of.
 #define IF_HELD_UP 0.2     // What a neighbour's last step counts for, beside its intent: it may not get its way.
 #define TOLERATED 0.01     // An intrusion that does not count.
-#define CLOSING 2.5        // Times its accel: the share of a gap that it may close in a second, and still stop in time.
-
-// Between their centres.
-static double berth_of(const wd_turn_taker *one, double reach)
-{
-    const wd_body *body = &one->body;
-    if (body->course->mode <= WD_BRAKE && wd_keeps_place(body->store, body->slot)) return LEAST_BERTH * reach;
-    // Routes run side by side a whole number of cells apart, and those on them must not count as in each other's way.
-    double abreast = ABREAST_SHARE * ceil(reach * body->cells->per_cell) * body->cells->cell;
-    return clamp(abreast, LEAST_BERTH * reach, BERTH * reach);
-}
 
 // How deep into that one's berth a step takes it. One that is in it already may stay as near.
 static double intrusion(const wd_turn_taker *one, const wd_neighbour *other, vec step, vec its_step)
@@ -38,7 +26,8 @@ static double intrusion(const wd_turn_taker *one, const wd_neighbour *other, vec
         lesser(towards / square, FORESIGHT * other->reach / greater(one->full_step, vec_length(other->intent)));
     if (ticks * vec_length(other->intent) > other->way_left) ticks = other->way_left / vec_length(other->intent);
     double nearest = vec_length(vec_add_scaled(other->way, closing, -ticks));
-    return greater(0, lesser(berth_of(one, other->reach), vec_length(other->way)) - nearest) / other->reach;
+    return greater(0, lesser((other->is_firm ? FIRM_BERTH : BERTH) * other->reach, vec_length(other->way)) - nearest) /
+           other->reach;
 }
 
 bool wd_is_driven_by(const wd_turn_taker *one, const wd_neighbour *other)
@@ -106,18 +95,4 @@ wd_decision wd_give_way(const wd_turn_taker *one, vec wanted)
     }
     best.is_cornered = intruding > TOLERATED;
     return best;
-}
-
-vec wd_keep_distance(const wd_turn_taker *one, vec stick)
-{
-    double rate = lesser(CLOSING * one->body.drive->accel * one->body.dt, 0.5);
-    for (const wd_neighbour *other = one->neighbours + one->count; other-- > one->neighbours;) { // The nearest last.
-        double distance = vec_length(other->way);
-        if (distance == 0) continue;
-        vec bearing = vec_div(other->way, distance);
-        double most =
-            (rate * greater(0, distance - other->reach) + greater(0, vec_dot(other->step, bearing))) / one->full_step;
-        stick = vec_add_scaled(stick, bearing, -greater(0, vec_dot(stick, bearing) - most));
-    }
-    return stick;
 }

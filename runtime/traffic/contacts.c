@@ -1,0 +1,219 @@
+// Confined avoiders that touch. Whoever goes first pushes the other out of its way, for as long as that one has
+// anywhere to go. So nobody stops for a graze, and a crowd flows through a door as grain does.
+#include "terrain/sweep.h"
+#include "traffic/turns.h"
+
+#define GIVING 0.97f    // The share of an overlap that falls to the one that yields.
+#define TOUCHING 0.996  // Of the two radii: what is left alone, so that pushing comes to an end.
+#define CRUSHED 0.95    // Any nearer, and rank counts for nothing:
+#define RELIEVED 0.96   // both are pushed until they are so far apart,
+#define UNBEARABLE 0.94 // and if they are still so near after that, they stop pressing.
+#define JOLT 0.5        // Radii: how much further than its own step one may be moved in a tick.
+#define MARGIN 4.0      // Steps: those so near may be pushed against each other.
+#define SIDEWAYS 0.5    // The cosine of the angle to a push, within which a step is against it and not out of its way.
+enum { RANKED_SWEEPS = 2, MOST_EVEN_SWEEPS = 48 };
+enum { MOST_CONTACTS = 10 }; // For each avoider. In a heap, any few will do to push it apart.
+
+typedef struct disc {
+    vec from, to; ///< From the base of its place.
+    double radius, furthest;
+    uint32_t place;
+    bool is_pushed; ///< Since it last met the walls.
+} disc;
+
+typedef struct contact {
+    vec apart; ///< From base to base.
+    uint32_t discs[2];
+    float share; ///< Of the first; negative until it is needed.
+} contact;
+
+typedef struct knot {
+    const wd_store *store;
+    const wd_crowd *crowd;
+    disc *discs;
+    contact *contacts;
+    uint32_t *disc_at; ///< By place. Only what a disc points back to counts, so it needs no clearing.
+    uint32_t disc_count, contact_count;
+} knot;
+
+wend_status wd_reserve_contacts(wd_store *store, wd_crowd *crowd)
+{
+    size_t places = (size_t)crowd->now.count * WD_PACK;
+    WD_TRY(wd_array_reserve(&store->heap, &crowd->discs, sizeof(disc), crowd->count));
+    WD_TRY(wd_array_reserve(&store->heap, &crowd->contacts, sizeof(contact), (size_t)crowd->count * MOST_CONTACTS));
+    if (crowd->disc_at.count >= places) return WEND_OK;
+    WD_TRY(wd_array_reserve(&store->heap, &crowd->disc_at, sizeof(uint32_t), places - crowd->disc_at.count));
+    while (crowd->disc_at.count < places) WD_PUSH(uint32_t, crowd->disc_at) = 0;
+    return WEND_OK;
+}
+
+// No push may spoil a landing.
+static bool can_be_pushed(const knot *all, uint32_t place)
+{
+    return wd_is_lane_driven(all->crowd, place) && all->crowd->now.states[place] != WD_LANE_PLACED;
+}
+
+static uint32_t disc_for(knot *all, uint32_t place)
+{
+    uint32_t index = all->disc_at[place];
+    if (index < all->disc_count && all->discs[index].place == place) return index;
+    const wd_packing *now = &all->crowd->now;
+    double radius = now->lanes[place].radius;
+    all->discs[all->disc_count] = (disc){vec_widen(now->offsets[place]),
+                                         vec_widen(all->crowd->survey.passes[0][place]),
+                                         radius,
+                                         now->packs[place / WD_PACK].full_step[place % WD_PACK] + JOLT * radius,
+                                         place,
+                                         can_be_pushed(all, place)};
+    return all->disc_at[place] = all->disc_count++;
+}
+
+static void list_contacts(knot *all, uint32_t index)
+{
+    const wd_crowd *crowd = all->crowd;
+    uint32_t place = all->discs[index].place, others[MOST_CONTACTS];
+    if (!can_be_pushed(all, place)) return;
+    crowd->now.packs[place / WD_PACK].resolved |= (uint8_t)(1 << place % WD_PACK);
+    for (uint32_t i = wd_list_touching(crowd, place, MARGIN * crowd->longest_step, others, MOST_CONTACTS); i-- > 0;) {
+        uint32_t other = disc_for(all, others[i]);
+        bool is_mutual = can_be_pushed(all, others[i]) && wd_gives_way(crowd, others[i], place);
+        if (is_mutual && other < index) continue;
+        vec apart = vec_sub(crowd->now.bases[others[i]], crowd->now.bases[place]);
+        all->contacts[all->contact_count++] = (contact){apart, {index, other}, is_mutual ? -1 : 1};
+    }
+}
+
+static void show_landings(const knot *all)
+{
+    const wd_packing *now = &all->crowd->now;
+    for (uint32_t place = 0; place < now->count * WD_PACK; place++) {
+        if (now->states[place] != WD_LANE_PLACED || !wd_is_lane_driven(all->crowd, place)) continue;
+        vec origin = all->store->piece[now->lanes[place].slot].origin;
+        all->crowd->survey.passes[0][place] = vec_narrow(vec_sub(origin, now->bases[place]));
+    }
+}
+
+// It begins with those that overlap, and takes in whoever they may be pushed against.
+static void list_knots(knot *all)
+{
+    const wd_crowd *crowd = all->crowd;
+    for (uint32_t at = 0; at < crowd->now.count; at++) {
+        for (uint32_t lanes = crowd->now.packs[at].near ? crowd->now.packs[at].driven : 0; lanes; lanes &= lanes - 1) {
+            uint32_t place = at * WD_PACK + wd_lowest_bit(lanes), other;
+            if (all->store->walker[crowd->now.lanes[place].slot].is_confined &&
+                wd_list_touching(crowd, place, 0, &other, 1))
+                disc_for(all, place);
+        }
+    }
+    for (uint32_t index = 0; index < all->disc_count; index++) list_contacts(all, index);
+}
+
+static const wd_walker *walker_of(const knot *all, const disc *one)
+{
+    return &all->store->walker[all->crowd->now.lanes[one->place].slot];
+}
+
+static float share_by_rank(const knot *all, const disc *first, const disc *second)
+{
+    if (wd_flow_together(walker_of(all, first), walker_of(all, second))) return 0.5f;
+    const wd_lane *own = &all->crowd->now.lanes[first->place], *its = &all->crowd->now.lanes[second->place];
+    bool yields = wd_must_yield(all->store, own->slot, its->slot);
+    if (yields == wd_must_yield(all->store, its->slot, own->slot))
+        return own->lightness / (own->lightness + its->lightness);
+    return yields ? GIVING : 1 - GIVING;
+}
+
+// A push must not undo a step out of its way, or at a bend it would wedge the one that yields into the corner.
+static vec sparing_sidestep(const wd_walker *walker, vec push)
+{
+    vec intent = vec_widen(walker->intent);
+    double against = -vec_dot(intent, push), square = vec_dot(intent, intent);
+    bool is_undoing =
+        walker->is_yielding && against > 0 && against * against < SIDEWAYS * SIDEWAYS * square * vec_dot(push, push);
+    return is_undoing ? vec_add_scaled(push, intent, against / square) : push;
+}
+
+static void push_disc(const knot *all, disc *one, vec push, bool yields)
+{
+    one->to = vec_add(one->to, yields ? sparing_sidestep(walker_of(all, one), push) : push);
+    one->is_pushed = true;
+}
+
+static void meet_walls(const knot *all)
+{
+    const wd_packing *now = &all->crowd->now;
+    for (disc *one = all->discs; one < all->discs + all->disc_count; one++) {
+        if (!one->is_pushed) continue;
+        one->is_pushed = false;
+        uint32_t slot = now->lanes[one->place].slot;
+        vec step = vec_sub(one->to, one->from);
+        if (vec_dot(step, step) > one->furthest * one->furthest)
+            step = vec_scale(step, one->furthest / vec_length(step));
+        vec origin = now->states[one->place] == WD_LANE_AHEAD ? vec_add(now->bases[one->place], one->from)
+                                                              : all->store->piece[slot].origin;
+        wd_slide(wd_cells_of(all->store, slot), origin, &step, all->store->radius[slot], NULL);
+        one->to = vec_add(one->from, step);
+    }
+}
+
+// One Gauss-Seidel pass. Returns whether it found anything to do.
+static bool sweep(const knot *all, bool by_rank, bool backwards)
+{
+    const double least = by_rank ? TOUCHING : CRUSHED, wanted = by_rank ? TOUCHING : RELIEVED;
+    bool has_pushed = false;
+    for (uint32_t i = 0; i < all->contact_count; i++) {
+        contact *pair = &all->contacts[backwards ? all->contact_count - 1 - i : i];
+        disc *first = &all->discs[pair->discs[0]], *second = &all->discs[pair->discs[1]];
+        vec way = vec_add(pair->apart, vec_sub(second->to, first->to));
+        double reach = first->radius + second->radius, square = vec_dot(way, way);
+        if (square >= least * least * reach * reach) continue;
+        if (square == 0) way = wd_hair_apart(first->place, second->place, reach);
+        if (pair->share < 0) pair->share = share_by_rank(all, first, second);
+        double share = by_rank || pair->share == 1 ? pair->share : 0.5;
+        vec push = vec_scale(way, wanted * reach / vec_length(way) - 1);
+        push_disc(all, first, vec_scale(push, -share), pair->share == GIVING);
+        if (share < 1) push_disc(all, second, vec_scale(push, 1 - share), pair->share == 1 - GIVING);
+        has_pushed = true;
+    }
+    meet_walls(all);
+    return has_pushed;
+}
+
+static void stop_leaning(const knot *all, const disc *one, vec way)
+{
+    wd_gait *gait = &all->crowd->now.gaits[one->place / WD_PACK];
+    float *x = &gait->direction_x[one->place % WD_PACK], *y = &gait->direction_y[one->place % WD_PACK];
+    double into = vec_dot((vec){*x, *y}, way);
+    if (into <= 0 || !can_be_pushed(all, one->place)) return;
+    vec32 rest = vec_narrow(vec_add_scaled((vec){*x, *y}, way, -into / vec_dot(way, way)));
+    *x = rest.x;
+    *y = rest.y;
+}
+
+// Where more press than the sweeps can hold apart, they stop pressing.
+static void ease_off(const knot *all)
+{
+    for (const contact *pair = all->contacts; pair < all->contacts + all->contact_count; pair++) {
+        const disc *first = &all->discs[pair->discs[0]], *second = &all->discs[pair->discs[1]];
+        vec way = vec_add(pair->apart, vec_sub(second->to, first->to));
+        double least = UNBEARABLE * (first->radius + second->radius);
+        if (vec_dot(way, way) >= least * least) continue;
+        stop_leaning(all, first, way);
+        stop_leaning(all, second, vec_scale(way, -1));
+    }
+}
+
+void wd_resolve_contacts(const wd_store *store, const wd_crowd *crowd)
+{
+    knot all = {store, crowd, crowd->discs.items, crowd->contacts.items, crowd->disc_at.items, 0, 0};
+    show_landings(&all);
+    list_knots(&all);
+    meet_walls(&all);
+    for (int i = 0; i < RANKED_SWEEPS && sweep(&all, true, i % 2); i++) {
+    }
+    for (int i = 0; i < MOST_EVEN_SWEEPS && sweep(&all, false, i % 2); i++) {
+    }
+    ease_off(&all);
+    for (const disc *one = all.discs; one < all.discs + all.disc_count; one++)
+        if (can_be_pushed(&all, one->place)) crowd->survey.passes[0][one->place] = vec_narrow(one->to);
+}
