@@ -7,7 +7,8 @@ local group_orders = require "wend.group_order"
 local orders = require "wend.order"
 
 ---@class wend.GroupOptions
----@field formation? "cluster"|"line"|"box"|"keep" Default "cluster".
+---@field formation? "cluster"|"line"|"box"|"keep" Default "cluster", or on a march "keep".
+---@field march? boolean Keep the formation on the way, at the pace of the slowest.
 ---@field spacing? number Between slots. Default: three times the largest radius.
 ---@field facing? number Radians. Default: from the members to the goal.
 ---@field within? number Each member arrives at this distance from its slot.
@@ -36,7 +37,7 @@ local orders = require "wend.order"
 local Group = {}
 
 local HANDLERS = { "on_arrive", "on_fail", "on_cancel", "on_waypoint" }
-local SHARED = "formation spacing facing within queue " .. table.concat(HANDLERS, " ")
+local SHARED = "formation march spacing facing within queue " .. table.concat(HANDLERS, " ")
 local MOVE_TO, GO_TO = check.set(SHARED), check.set(SHARED .. " touch partial")
 local FOLLOW = check.set(SHARED .. " mode corner")
 local FORMATIONS = { cluster = 0, line = 1, box = 2, keep = 3 } -- As in wend_formation.
@@ -79,7 +80,7 @@ local function checked(options, known, what)
     end
   end
   if options.mode ~= nil then check.choice(options.mode, MODES, "mode") end
-  if options.formation == nil then return options, FORMATIONS.cluster end
+  if options.formation == nil then return options, options.march and FORMATIONS.keep or FORMATIONS.cluster end
   return options, check.choice(options.formation, FORMATIONS, "formation")
 end
 

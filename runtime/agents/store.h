@@ -37,7 +37,7 @@ typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
     R(wd_roam, roam, WD_ON_USE)                                                                                        \
     R(wd_route, route, WD_ON_USE)                                                                                      \
     R(wd_progress, progress, WD_ON_USE)                                                                                \
-    R(wd_hold, hold, WD_ON_USE)                                                                                        \
+    R(wd_marching, marching, WD_ON_USE)                                                                                \
     R(wd_avoider, avoider, WD_ON_USE)                                                                                  \
     R(wd_walker, walker, WD_ON_USE)                                                                                    \
     R(wd_post, post, WD_ON_USE)                                                                                        \

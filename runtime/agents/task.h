@@ -7,7 +7,8 @@
 
 #define WD_TASK(F)                                                                                                     \
     F(uint8_t, kind, 0, WD_ANY)                                                                                        \
-    F(bool, is_fresh, 0, WD_FLAG) /* It thinks, and has not yet. */
+    F(bool, is_fresh, 0, WD_FLAG) /* It thinks, and has not yet. */ \
+    F(bool, is_marching, 0, WD_FLAG) /* Its group leads it for now. */
 WD_RECORD(wd_task, WD_TASK)
 
 /// The goal and options of a task. One whose course says it all, such as move_to, needs none.
@@ -75,12 +76,9 @@ enum { WD_ORDER_LISTENS = 1, WD_AGENT_LISTENS = 2 };
     F(uint8_t, listeners, 0, WD_UP_TO(WD_ORDER_LISTENS), WD_UNHASHED) /* Who wants its waypoints. */
 WD_RECORD(wd_course, WD_COURSE)
 
-/// What traffic adds to a course. A new order lifts it.
-#define WD_HOLD(F)                                                                                                     \
-    F(vec, place, 0, WD_WITHIN(WEND_MAX_COORDINATE)) /* While `is_held`, it goes there and waits. */                   \
-    F(double, speed_cap, INFINITY, WD_RANGE(1e-30, INFINITY))                                                          \
-    F(bool, is_held, 0, WD_FLAG)
-WD_RECORD(wd_hold, WD_HOLD)
+/// What a march last told a member, for those who ask.
+#define WD_MARCHING(F) F(double, way_left, 0, WD_FINITE_SIZE) F(double, pace, 0, WD_FINITE_SIZE)
+WD_RECORD(wd_marching, WD_MARCHING)
 
 /// An order as it is given, or waits in a queue. Its course is the one that it will start with.
 typedef struct wd_order {

@@ -1,6 +1,6 @@
 // Slots for a world's agents.
 #include "agents/changes.h"
-#include "group/formation.h"
+#include "api/checks.h"
 #include "sim/world.h"
 
 wend_formation_def wend_default_formation_def(void)
@@ -15,12 +15,6 @@ static wend_status check_def(const wend_formation_def *def)
     return def->has_facing && !isfinite(def->facing) ? WEND_BAD_FACING : WEND_OK;
 }
 
-// Where the course leaves an agent that starts it at `from`, as far as can be told.
-static vec end_of(const wd_course *course, vec from)
-{
-    return wd_has_goal(course) && !course->has_moving_goal ? wd_end_of(course) : from;
-}
-
 static wend_status read_members(const wend_world *world, const wend_agent_id *ids, size_t count, bool queue,
                                 wd_disc *members)
 {
@@ -31,10 +25,26 @@ static wend_status read_members(const wend_world *world, const wend_agent_id *id
         members[i] = (wd_disc){wd_position_at(store, slot), wd_as_set(store, slot, WEND_RADIUS, store->radius[slot]),
                                wd_cells_at(store, wd_class_as_set(store, slot))};
         if (!queue) continue;
-        members[i].position = end_of(&store->course[slot], members[i].position);
-        WD_EACH_QUEUED (next, store, slot) members[i].position = end_of(&next->order.course, members[i].position);
+        wd_order order = wd_order_at(store, slot);
+        wd_goal_point(&order, &members[i].position);
+        WD_EACH_QUEUED (next, store, slot) wd_goal_point(&next->order, &members[i].position);
     }
     return WEND_OK;
+}
+
+wend_status wd_list_members(wend_world *world, const wend_agent_id *members, size_t count, vec goal,
+                            const wend_formation_def *def, wd_array *discs)
+{
+    WD_TRY(check_point(goal));
+    WD_TRY(check_def(def));
+    if (count == 0) return WEND_OK;
+    if (!members) return WEND_BAD_ARGUMENT;
+    if (count > WEND_MAX_AGENTS) return WEND_TOO_MANY_AGENTS;
+    WD_TRY(wd_finish_tick(world));
+    wd_store *store = &world->state.store;
+    if (store->grid) WD_TRY(wd_nav_open(store->grid, world->kernels->sweep));
+    WD_TRY(wd_array_reserve(&store->heap, discs, sizeof(wd_disc), count));
+    return read_members(world, members, count, def->queue, discs->items);
 }
 
 wend_status wend_formation_slots(wend_world *world, const wend_agent_id *members, size_t count, wend_point goal,
@@ -42,19 +52,11 @@ wend_status wend_formation_slots(wend_world *world, const wend_agent_id *members
 {
     wend_formation_def defaults = wend_default_formation_def();
     if (!def) def = &defaults;
-    WD_TRY(check_point(goal));
-    WD_TRY(check_def(def));
-    if (count == 0) return WEND_OK;
-    if (!members || !slots) return WEND_BAD_ARGUMENT;
-    if (count > WEND_MAX_AGENTS) return WEND_TOO_MANY_AGENTS;
-    WD_TRY(wd_finish_tick(world));
-
-    if (world->state.store.grid) WD_TRY(wd_nav_open(world->state.store.grid, world->kernels->sweep));
-    wd_heap *heap = &world->state.store.heap;
-    wd_disc *list = wd_allocate_zeroed(heap, count * sizeof *list);
-    if (!list) return WEND_NO_MEMORY;
-    wend_status status = read_members(world, members, count, def->queue, list);
-    if (status == WEND_OK) status = wd_form_up(heap, world->state.store.grid, list, count, goal, def, slots);
-    wd_free(heap, list, count * sizeof *list);
+    if (count > 0 && !slots) return WEND_BAD_ARGUMENT;
+    wd_store *store = &world->state.store;
+    wd_array discs = {0};
+    wend_status status = wd_list_members(world, members, count, goal, def, &discs);
+    if (status == WEND_OK) status = wd_form_up(&store->heap, store->grid, discs.items, count, goal, def, slots);
+    WD_FREE_ARRAYS(&store->heap, &discs);
     return status;
 }

@@ -16,7 +16,7 @@ static wend_status give(wend_world *world, const wend_agent_id *members, size_t 
     wend_group_def def = given ? *given : wend_default_group_def();
     wend_group_order_id id = 0;
     wd_heap *heap = &world->state.store.heap;
-    wd_array spots = {0};
+    wd_array discs = {0};
     def.formation.queue = def.order.queue;
     if (out) *out = 0;
     if (count > WEND_MAX_AGENTS) return WEND_TOO_MANY_AGENTS;
@@ -24,11 +24,10 @@ static wend_status give(wend_world *world, const wend_agent_id *members, size_t 
     WD_TRY(wd_check_order_def(&def.order, goal.path != NULL));
     WD_TRY(wd_check_goal_def(&goal.ending, &def.order));
     WD_TRY(wd_finish_tick(world));
-    WD_TRY(wd_array_reserve(heap, &spots, sizeof(vec), count));
-    wend_status status = wend_formation_slots(world, members, count, goal.point, &def.formation, spots.items);
+    wend_status status = wd_list_members(world, members, count, goal.point, &def.formation, &discs);
     if (status == WEND_OK)
-        status = wd_give_group(&world->orders, &world->state.groups, members, spots.items, count, goal, &def, &id);
-    WD_FREE_ARRAYS(heap, &spots);
+        status = wd_give_group(&world->orders, &world->state.groups, members, discs.items, count, goal, &def, &id);
+    WD_FREE_ARRAYS(heap, &discs);
     if (out) *out = id;
     return status;
 }
@@ -45,19 +44,48 @@ wend_status wend_group_go_to(wend_world *world, const wend_agent_id *members, si
     return wend_group_go_to_goal(world, members, count, x, y, NULL, def, out);
 }
 
+static wd_group_goal routed_to(double x, double y, const wend_goal_def *goal, bool marches)
+{
+    return (wd_group_goal){{x, y}, NULL, true, goal ? *goal : (wend_goal_def){.touch = false}, marches};
+}
+
 wend_status wend_group_go_to_goal(wend_world *world, const wend_agent_id *members, size_t count, double x, double y,
                                   const wend_goal_def *goal, const wend_group_def *def, wend_group_order_id *out)
 {
     return give(world, members, count,
-                (wd_group_goal){{x, y}, NULL, true, goal ? *goal : (wend_goal_def){.touch = false}}, def, out);
+                routed_to(x, y, goal, false), def, out);
+}
+
+static wend_status follow(wend_world *world, const wend_agent_id *members, size_t count, wend_path *path, bool marches,
+                          const wend_group_def *def, wend_group_order_id *out)
+{
+    if (out) *out = 0;
+    if (!path || path->has_hops) return path ? WEND_PATH_HAS_PORTAL : WEND_BAD_ARGUMENT;
+    return give(world, members, count, (wd_group_goal){path->points[path->count - 1], path, .marches = marches}, def, out);
 }
 
 wend_status wend_group_follow(wend_world *world, const wend_agent_id *members, size_t count, wend_path *path,
                               const wend_group_def *def, wend_group_order_id *out)
 {
-    if (out) *out = 0;
-    if (!path || path->has_hops) return path ? WEND_PATH_HAS_PORTAL : WEND_BAD_ARGUMENT;
-    return give(world, members, count, (wd_group_goal){.point = path->points[path->count - 1], .path = path}, def, out);
+    return follow(world, members, count, path, false, def, out);
+}
+
+wend_status wend_group_march_straight(wend_world *world, const wend_agent_id *members, size_t count, double x, double y,
+                                      const wend_group_def *def, wend_group_order_id *out)
+{
+    return give(world, members, count, (wd_group_goal){.point = {x, y}, .marches = true}, def, out);
+}
+
+wend_status wend_group_march_to(wend_world *world, const wend_agent_id *members, size_t count, double x, double y,
+                                const wend_goal_def *goal, const wend_group_def *def, wend_group_order_id *out)
+{
+    return give(world, members, count, routed_to(x, y, goal, true), def, out);
+}
+
+wend_status wend_group_march_along(wend_world *world, const wend_agent_id *members, size_t count, wend_path *path,
+                                   const wend_group_def *def, wend_group_order_id *out)
+{
+    return follow(world, members, count, path, true, def, out);
 }
 
 static wd_group_order *find(const wend_world *world, wend_group_order_id id)

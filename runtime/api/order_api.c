@@ -187,7 +187,10 @@ wend_status wend_agent_eta(const wend_world *world, wend_agent_id id, double *ou
     double accel = wd_as_set(store, slot, WEND_ACCEL, body.drive->accel), facing;
     double turn_rate = wd_as_set(store, slot, WEND_TURN_RATE, wd_turn_rate(&body));
     bool faces = wd_final_heading(store, slot, &facing), only_turns = faces && body.course->mode == WD_BRAKE;
-    if (body.course->mode != WD_POINT && body.course->mode != WD_ONCE && !only_turns)
+    const wd_marching *march = store->task[slot].is_marching ? &store->marching[slot] : NULL;
+    if (march && march->pace > 0)
+        *out = speed < WD_STANDSTILL || scale == 0 ? INFINITY : march->way_left / march->pace;
+    else if (body.course->mode != WD_POINT && body.course->mode != WD_ONCE && !only_turns)
         *out = -1;
     else if ((speed < WD_STANDSTILL && !only_turns) || scale == 0)
         *out = INFINITY;

@@ -19,8 +19,20 @@ typedef struct layout {
 
 static size_t slots_taken(const layout *plan) { return plan->site.slots.points.count; }
 
-// A goal in a wall moves to the nearest free spot, or if the member cannot get there, to the nearest that it can.
-static wend_status make_room(wend_grid *grid, const wd_disc *member, double radius, vec *point)
+double wd_spacing_of(const wend_formation_def *def, double radius)
+{
+    if (def->spacing > 0) return def->spacing;
+    return radius > 0 ? greater(SPACING_IN_RADII * radius, WEND_MIN_SPACING) : 1;
+}
+
+int wd_compare_room(const wd_disc *a, const wd_disc *b)
+{
+    if (a->cells && a->cells->wall_count != b->cells->wall_count)
+        return a->cells->wall_count > b->cells->wall_count ? -1 : 1;
+    return (a->radius < b->radius) - (a->radius > b->radius);
+}
+
+wend_status wd_fit_goal(wend_grid *grid, const wd_disc *member, double radius, vec *point)
 {
     if (!grid || wd_is_clear(member->cells, *point, *point, radius)) return WEND_OK;
     vec room = *point;
@@ -110,7 +122,7 @@ static wend_status cluster(wend_grid *grid, const wd_disc *members, size_t count
             if (is_known) slots[i] = slots[firsts[at]];
         }
         if (is_known) continue;
-        WD_TRY(make_room(grid, one, one->radius, &slots[i]));
+        WD_TRY(wd_fit_goal(grid, one, one->radius, &slots[i]));
         firsts[found++ % REMEMBERED] = i;
     }
     return WEND_OK;
@@ -170,15 +182,14 @@ wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_disc *members, s
     if (def->formation == WEND_FORMATION_CLUSTER) return cluster(grid, members, count, goal, slots);
     const wd_disc *leader = find_leader(members, count, plan.centre);
     vec middle = goal;
-    WD_TRY(make_room(grid, leader, smallest, &middle));
-    WD_TRY(make_room(grid, leader, plan.radius, &middle));
+    WD_TRY(wd_fit_goal(grid, leader, smallest, &middle));
+    WD_TRY(wd_fit_goal(grid, leader, plan.radius, &middle));
 
     size_t bytes = 2 * count * sizeof(wd_mark);
     plan.waiting = wd_allocate_zeroed(heap, bytes);
     if (!plan.waiting) return WEND_NO_MEMORY;
     for (size_t i = 0; i < count; i++) plan.waiting[i] = (wd_mark){members[i].position, 0, i};
-    double usual = plan.radius > 0 ? greater(SPACING_IN_RADII * plan.radius, WEND_MIN_SPACING) : 1;
-    plan.site = wd_site_make(heap, grid, leader->cells, middle, def->spacing > 0 ? def->spacing : usual);
+    plan.site = wd_site_make(heap, grid, leader->cells, middle, wd_spacing_of(def, plan.radius));
 
     if (def->formation == WEND_FORMATION_KEEP) {
         keep_offsets(&plan, slots);
@@ -186,6 +197,8 @@ wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_disc *members, s
         lay_ranks(&plan, def->formation == WEND_FORMATION_LINE ? count : (size_t)ceil(sqrt((double)count)));
     }
     wd_site_fill(&plan.site, count, plan.radius);
+    if (plan.site.status == WEND_OK)
+        plan.site.status = wd_unfold_approaches(heap, grid, members, middle, plan.waiting, plan.waiting_count);
     if (plan.site.status == WEND_OK) hand_out(&plan, slots);
     wd_site_free(&plan.site);
     wd_free(heap, plan.waiting, bytes);

@@ -16,6 +16,13 @@ typedef struct wd_disc {
 wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_disc *members, size_t count, vec goal,
                        const wend_formation_def *def, vec *slots);
 
+/// A goal in a wall moves to the nearest free spot, or if the member cannot get there, to the nearest that it can.
+wend_status wd_fit_goal(wend_grid *grid, const wd_disc *member, double radius, vec *point);
+/// For members of which the largest has that radius.
+double wd_spacing_of(const wend_formation_def *def, double radius);
+/// Negative if the first has less room than the second: more walls, or else a larger radius.
+int wd_compare_room(const wd_disc *a, const wd_disc *b);
+
 /// Points that can be looked up by place.
 typedef struct wd_spots {
     wd_array points;  ///< Of vec, in the order added.
@@ -52,5 +59,8 @@ typedef struct wd_mark {
 
 /// By key and then index, so that any C library gives the same order.
 void wd_sort_marks(wd_mark *marks, size_t count);
+/// Moves the mark of each member that has walls between it and the goal to where it would stand, were its way straight.
+wend_status wd_unfold_approaches(wd_heap *heap, wend_grid *grid, const wd_disc *members, vec goal, wd_mark *marks,
+                                 size_t count);
 /// Reorders both lists so that members[i] goes to slots[i], with a low sum of squared distances.
 void wd_match_marks(wd_mark *members, wd_mark *slots, size_t count, vec forward);

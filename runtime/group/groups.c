@@ -154,10 +154,12 @@ void wd_walk_groups(wd_walk *walk, wd_groups *groups, const wd_store *store)
         groups->misses.count = groups->members.count;
     wd_walk_table(walk, "group.miss", WD_VALUES(float, miss, 0, WD_FINITE_SIZE), groups->misses.items,
                   groups->misses.count);
+    wd_walk_marches(walk, &groups->marches);
     if (wd_has_read(walk)) wd_walk_on(walk, check_groups(groups, store));
 }
 
 void wd_groups_free(wd_heap *heap, wd_groups *groups)
 {
-    WD_FREE_ARRAYS(heap, &groups->orders, &groups->members, &groups->misses, &groups->answers);
+    WD_FREE_ARRAYS(heap, &groups->orders, &groups->members, &groups->misses, &groups->answers, &groups->scratch);
+    wd_free_marches(heap, &groups->marches);
 }

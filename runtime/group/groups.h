@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agents/store.h"
+#include "group/march.h"
 #include "state/walk.h"
 #include "wend/group.h"
 
@@ -11,7 +12,9 @@
     F(double, facing, 0, WD_FINITE)                                                                                    \
     F(uint32_t, count, 0, WD_ANY) /* Of members. */                                                                    \
     F(bool, has_facing, 0, WD_FLAG)                                                                                    \
-    F(bool, is_cancelled, 0, WD_FLAG)
+    F(bool, is_cancelled, 0, WD_FLAG) \
+    F(uint8_t, kind, 0, WD_UP_TO(WEND_ORDER_GO_TO), WD_UNHASHED) /* 0 if it is made of orders given one by one. */ \
+    F(vec, goal, 0, WD_WITHIN(WEND_MAX_COORDINATE), WD_UNHASHED)
 
 typedef struct wd_group_order {
     WD_GROUP_ORDER(WD_MEMBER)
@@ -28,6 +31,8 @@ typedef struct wd_groups {
     wd_array members; ///< Of wend_group_member: those of each order in turn, which is also by their orders' ids.
     wd_array misses;  ///< Of float, one for each member.
     wd_array answers; ///< Of wend_group_order_info: the last tick's.
+    wd_array marches; ///< Of wd_march, oldest first.
+    wd_array scratch;
     bool has_empty_order;
 } wd_groups;
 WD_SCHEMA(wd_groups, WD_GROUPS)

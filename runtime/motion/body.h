@@ -24,11 +24,10 @@ typedef struct wd_body {
     bool is_driven; ///< By the crowd, so it keeps off rails. Set only in a tick.
 } wd_body;
 
-/// What its ground and traffic leave of a speed.
+/// What its ground leaves of a speed.
 static inline double wd_pace(const wd_store *store, uint32_t slot, double speed)
 {
-    if (store->cost) speed /= store->cost[slot];
-    return store->hold ? lesser(speed, store->hold[slot].speed_cap) : speed;
+    return store->cost ? speed / store->cost[slot] : speed;
 }
 
 static inline wd_body wd_body_at(const wd_store *store, uint32_t slot)

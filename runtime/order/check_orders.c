@@ -6,7 +6,10 @@ static bool is_sound_order(const wd_store *store, uint32_t slot, wend_order_id i
                            const wd_course *course, const wd_goal *goal)
 {
     if (task->kind >= WD_KIND_COUNT) return false;
-    const wd_kind *kind = wd_kinds[task->kind];
+    if (task->is_marching && task->kind != WEND_ORDER_MOVE_TO && task->kind != WEND_ORDER_FOLLOW &&
+        (task->kind != WEND_ORDER_GO_TO || !store->route))
+        return false;
+    const wd_kind *kind = wd_kind_for(task);
     uint32_t modes = kind->modes | (goal && goal->has_facing ? WD_MODE(WD_BRAKE) | WD_MODE(WD_POINT) : 0);
     return kind->is_answered == (id != 0) && (modes & WD_MODE(course->mode)) && (!kind->has_goal || store->goal) &&
            (!kind->is_sound || kind->is_sound(store, slot, goal));

@@ -43,34 +43,96 @@ static wend_status reserve(wd_store *store, const wend_agent_id *agents, size_t 
     return queue ? wd_reserve_queued(store, count) : wd_events_reserve(&store->events, &store->heap, answers);
 }
 
-wend_status wd_give_group(wd_orders *orders, wd_groups *groups, const wend_agent_id *agents, const vec *spots,
+/// All that giving a group's order takes.
+typedef struct issue {
+    wd_orders *orders;
+    const wend_agent_id *agents;
+    size_t count;
+    wd_group_goal goal;
+    const wend_group_def *def;
+    wd_array spots, paths;
+    wd_array marches;
+    wd_array is_marcher; ///< Of bool, by member.
+} issue;
+
+static wend_status find_spots(issue *one, wd_groups *groups, const wd_disc *discs)
+{
+    wd_store *store = one->orders->store;
+    wd_heap *heap = &store->heap;
+    const wd_group_goal *goal = &one->goal;
+    WD_TRY(wd_array_reserve(heap, &one->spots, sizeof(vec), one->count));
+    if (!goal->marches || one->count == 0)
+        return wd_form_up(heap, store->grid, discs, one->count, goal->point, &one->def->formation, one->spots.items);
+    wd_march_def def = {goal->point, goal->path, goal->plans, goal->ending, one->def->formation, one->def->order};
+    WD_TRY(wd_muster(store, discs, one->count, &def, one->spots.items, &one->marches));
+    WD_TRY(wd_array_reserve(heap, &one->is_marcher, sizeof(bool), one->count));
+    memset(one->is_marcher.items, 0, one->count * sizeof(bool));
+    for (const wd_march *march = one->marches.items; march < WD_ITEMS(wd_march, one->marches) + one->marches.count; march++)
+        for (size_t i = 0; i < march->marchers.count; i++)
+            WD_ITEMS(bool, one->is_marcher)[WD_ITEMS(wd_marcher, march->marchers)[i].agent] = true;
+    WD_TRY(wd_array_reserve(heap, &groups->marches, sizeof(wd_march), one->marches.count));
+    WD_TRY(wd_store_use(store, WD_COLUMN_goal));
+    return wd_store_use(store, WD_COLUMN_marching);
+}
+
+static wend_order_kind kind_of(const wd_store *store, const wd_group_goal *goal)
+{
+    return goal->path ? WEND_ORDER_FOLLOW : goal->plans && store->grid ? WEND_ORDER_GO_TO : WEND_ORDER_MOVE_TO;
+}
+
+static wend_status give_member(const issue *one, size_t index, wend_order_id *out)
+{
+    wd_orders *orders = one->orders;
+    const wd_group_goal *goal = &one->goal;
+    const wend_order_def *def = &one->def->order;
+    uint32_t slot = wd_store_find(orders->store, one->agents[index]);
+    // Such a goal may well be in a wall, as a building to attack is, and each comes at it from its own side.
+    bool keeps_goal = (one->def->formation.formation == WEND_FORMATION_CLUSTER && def->within > 0) || goal->ending.touch;
+    vec point = keeps_goal ? goal->point : WD_ITEMS(vec, one->spots)[index];
+    if (goal->marches && WD_ITEMS(bool, one->is_marcher)[index])
+        return wd_give_march(orders, slot, kind_of(orders->store, goal), point, &goal->ending, def, out);
+    if (goal->path)
+        return wd_follow(orders, slot, one->paths.count > 0 ? WD_ITEMS(wend_path *, one->paths)[index] : goal->path, def, out);
+    return goal->plans ? wd_go_to(orders, slot, point, &goal->ending, def, out) : wd_move_to(orders, slot, point, def, out);
+}
+
+static wend_status give_all(issue *one, wd_groups *groups, const wd_disc *discs, wend_group_order_id *out)
+{
+    wd_store *store = one->orders->store;
+    wend_group_member *members = wd_reserve_group_order(&store->heap, groups, one->count);
+    if (!members) return WEND_NO_MEMORY;
+    WD_TRY(find_spots(one, groups, discs));
+    WD_TRY(reserve(store, one->agents, one->count, one->goal.plans, one->def->order.queue));
+    if (one->goal.path && one->def->formation.formation != WEND_FORMATION_CLUSTER)
+        WD_TRY(move_paths(store, one->agents, one->spots.items, one->count, one->goal.path, &one->paths));
+    for (size_t i = 0; i < one->count; i++) {
+        members[i] = (wend_group_member){.agent = one->agents[i]};
+        WD_TRY(give_member(one, i, &members[i].order));
+    }
+    for (wd_march *march = one->marches.items; one->marches.count > 0; march++, one->marches.count--) {
+        for (wd_marcher *marcher = march->marchers.items;
+             marcher < WD_ITEMS(wd_marcher, march->marchers) + march->marchers.count; marcher++) {
+            marcher->order = members[marcher->agent].order;
+            marcher->agent = members[marcher->agent].agent;
+        }
+        WD_PUSH(wd_march, groups->marches) = *march;
+    }
+    *out = wd_add_group_order(groups, one->count, one->def);
+    wd_group_order *order = wd_seek_group_order(groups, *out);
+    order->kind = (uint8_t)kind_of(store, &one->goal);
+    order->goal = one->goal.point;
+    return WEND_OK;
+}
+
+wend_status wd_give_group(wd_orders *orders, wd_groups *groups, const wend_agent_id *agents, const wd_disc *discs,
                           size_t count, wd_group_goal goal, const wend_group_def *def, wend_group_order_id *out)
 {
-    wd_store *store = orders->store;
-    bool is_cluster = def->formation.formation == WEND_FORMATION_CLUSTER;
-    wend_group_member *members = wd_reserve_group_order(&store->heap, groups, count);
-    if (!members) return WEND_NO_MEMORY;
-    WD_TRY(reserve(store, agents, count, goal.plans, def->order.queue));
-    wd_array paths = {0};
-    wend_status status =
-        goal.path && !is_cluster ? move_paths(store, agents, spots, count, goal.path, &paths) : WEND_OK;
-
-    for (size_t i = 0; i < count && status == WEND_OK; i++) {
-        uint32_t slot = wd_store_find(store, agents[i]);
-        // Such a goal may well be in a wall, as a building to attack is, and each comes at it from its own side.
-        vec point = (is_cluster && def->order.within > 0) || goal.ending.touch ? goal.point : spots[i];
-        members[i] = (wend_group_member){.agent = agents[i]};
-        if (goal.path)
-            status = wd_follow(orders, slot, paths.count > 0 ? WD_ITEMS(wend_path *, paths)[i] : goal.path, &def->order,
-                               &members[i].order);
-        else if (goal.plans)
-            status = wd_go_to(orders, slot, point, &goal.ending, &def->order, &members[i].order);
-        else
-            status = wd_move_to(orders, slot, point, &def->order, &members[i].order);
-    }
-    if (status == WEND_OK) *out = wd_add_group_order(groups, count, def);
-    while (paths.count > 0) wend_path_release(WD_ITEMS(wend_path *, paths)[--paths.count]);
-    WD_FREE_ARRAYS(&store->heap, &paths);
+    wd_heap *heap = &orders->store->heap;
+    issue one = {orders, agents, count, goal, .def = def};
+    wend_status status = give_all(&one, groups, discs, out);
+    while (one.paths.count > 0) wend_path_release(WD_ITEMS(wend_path *, one.paths)[--one.paths.count]);
+    WD_FREE_ARRAYS(heap, &one.spots, &one.paths, &one.is_marcher);
+    wd_free_marches(heap, &one.marches);
     return status;
 }
 

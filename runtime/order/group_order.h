@@ -10,11 +10,14 @@ typedef struct wd_group_goal {
     wend_path *path;
     bool plans;
     wend_goal_def ending;
+    bool marches;
 } wd_group_goal;
 
-/// `spots` are the members' slots in the formation. All or nothing.
-wend_status wd_give_group(wd_orders *orders, wd_groups *groups, const wend_agent_id *agents, const vec *spots,
+/// `discs` are the members as they will set out. All or nothing.
+wend_status wd_give_group(wd_orders *orders, wd_groups *groups, const wend_agent_id *agents, const wd_disc *discs,
                           size_t count, wd_group_goal goal, const wend_group_def *def, wend_group_order_id *out);
+/// Before the move: takes each march a step on, if that is due. After a failure it goes on where it was.
+wend_status wd_lead_marches(wd_orders *orders, wd_groups *groups);
 wend_status wd_cancel_group(wd_orders *orders, const wd_groups *groups, wd_group_order *order);
 /// Whether any member is on its way.
 bool wd_group_order_active(const wd_store *store, const wd_groups *groups, const wd_group_order *order);

@@ -63,10 +63,14 @@ WD_KINDS(WD_DECLARE_KIND)
 enum { WD_KINDS(WD_COUNT_KIND) WD_KIND_COUNT };
 extern const wd_kind *const wd_kinds[WD_KIND_COUNT];
 
-static inline const wd_kind *wd_kind_of(const wd_store *store, uint32_t slot)
+/// Stands in for the kind of an order while its group marches.
+extern const wd_kind wd_marching_kind;
+
+static inline const wd_kind *wd_kind_for(const wd_task *task)
 {
-    return wd_kinds[store->task[slot].kind];
+    return task->is_marching ? &wd_marching_kind : wd_kinds[task->kind];
 }
+static inline const wd_kind *wd_kind_of(const wd_store *store, uint32_t slot) { return wd_kind_for(&store->task[slot]); }
 static inline bool wd_is_attended(const wd_kind *kind) { return kind->think || kind->judge; }
 
 /// The reactions of a task that is done when its course is.

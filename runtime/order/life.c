@@ -13,7 +13,7 @@ const char *wend_order_kind_name(wend_order_kind kind)
 static bool stays_on_course(const wd_store *store, uint32_t slot, const wd_order *order)
 {
     const wd_course *now = &store->course[slot], *next = &order->course;
-    if (store->task[slot].kind != order->task.kind || now->mode != next->mode) return false;
+    if (wd_kind_of(store, slot) != wd_kind_for(&order->task) || now->mode != next->mode) return false;
     if (wd_has_goal(next) && store->drive[slot].phase == WD_ASLEEP) return false; // It has just arrived.
     if (wd_has_path(next)) return next->is_routed && now->to.path == next->to.path;
     return !wd_kind_of(store, slot)->has_goal && vec_equal(now->to.point, next->to.point) &&
@@ -39,9 +39,8 @@ static void start(wd_orders *orders, uint32_t slot, const wd_order *order)
 {
     wd_store *store = orders->store;
     wd_course *course = &store->course[slot];
-    const wd_kind *kind = wd_kinds[order->task.kind];
+    const wd_kind *kind = wd_kind_for(&order->task);
     if (!stays_on_course(store, slot, order)) wd_rouse(store, slot);
-    if (store->hold) wd_set_hold(store, slot, store->blank.hold);
     if (wd_kind_of(store, slot)->end) wd_kind_of(store, slot)->end(orders, slot);
     count_order(orders, slot, -1);
     if (wd_has_path(course)) wend_path_release(course->to.path);
@@ -91,7 +90,7 @@ size_t wd_answers_due(const wd_store *store, uint32_t slot)
 wend_status wd_give(wd_orders *orders, uint32_t slot, wd_order order, bool queue, wend_order_id *out)
 {
     wd_store *store = orders->store;
-    const wd_kind *kind = wd_kinds[order.task.kind];
+    const wd_kind *kind = wd_kind_for(&order.task);
     bool waits = queue && store->order_id[slot];
     if (kind->has_goal) WD_TRY(wd_store_use(store, WD_COLUMN_goal));
     WD_TRY(waits ? wd_reserve_queued(store, 1)
@@ -151,6 +150,23 @@ wend_status wd_cancel(wd_orders *orders, uint32_t slot, wend_order_id id)
         cancel_queued(store, slot, find_queued(store, slot, id));
     }
     return WEND_OK;
+}
+
+wd_order wd_order_at(const wd_store *store, uint32_t slot)
+{
+    wd_order order = {store->order_id[slot], store->task[slot], store->goal ? store->goal[slot] : store->blank.goal,
+                      store->course[slot]};
+    if (wd_is_diverted(store, slot) && !wd_kind_of(store, slot)->has_goal)
+        order.course = (wd_course){.mode = WD_POINT, .to.point = store->post[slot].goal};
+    return order;
+}
+
+bool wd_goal_point(const wd_order *order, vec *out)
+{
+    bool is_kept = order->task.is_marching || order->task.kind == WEND_ORDER_GO_TO;
+    if (!is_kept && (!order->id || order->course.has_moving_goal)) return false;
+    *out = is_kept ? order->goal.point : wd_end_of(&order->course);
+    return true;
 }
 
 double wd_distance_left(const wd_store *store, uint32_t slot)

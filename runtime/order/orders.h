@@ -31,6 +31,7 @@ typedef struct wd_orders {
     const wd_track_sets *tracks;
     wd_thinkers *thinkers;
     wd_workers *workers;
+    const bool *reports_all_waypoints;
     uint64_t arrivals; ///< For the statistics.
 } wd_orders;
 
@@ -63,6 +64,10 @@ void wd_place(const wd_orders *orders, uint32_t slot, wd_report *report);
 wend_status wd_judge_tasks(wd_orders *orders, wd_report *reports, size_t count);
 void wd_thinkers_free(wd_heap *heap, wd_thinkers *thinkers);
 
+/// Where an order leads, if that is a point.
+bool wd_goal_point(const wd_order *order, vec *out);
+/// The order under way, with the course that it has now.
+wd_order wd_order_at(const wd_store *store, uint32_t slot);
 /// The distance left to its goal.
 double wd_distance_left(const wd_store *store, uint32_t slot);
 /// For agents that were read from a snapshot: whether their orders and motion can be run.

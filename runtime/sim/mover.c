@@ -67,8 +67,6 @@ static inline void end_free_tick(const wd_body *body, bool shoved, wd_report *re
 static void integrate(const wd_store *store, const wd_steer_batch *batch, uint32_t lane, wd_report *report)
 {
     wd_body body = wd_body_at(store, report->slot);
-    wd_course detour;
-    wd_obey_hold(&body, &detour);
     bool shoved = wd_is_shoved(store, body.slot);
     wd_steer_apply(batch, lane, &body, push_on(&body, shoved, report));
     end_free_tick(&body, shoved, report);
@@ -89,10 +87,8 @@ static void move_vehicles(const wend_world *world, wd_report **reports, uint32_t
     wd_vehicle_batch batch;
     batch.steer.count = 0;
     uint32_t lanes = 0;
-    wd_course detour;
     for (uint32_t i = 0; i < count; i++) {
         wd_body body = wd_body_at(store, reports[i]->slot);
-        wd_obey_hold(&body, &detour);
         if (choose_for_vehicle(world, &body, &batch, reports[i]))
             end_tick(&body, reports[i]);
         else
@@ -101,7 +97,6 @@ static void move_vehicles(const wend_world *world, wd_report **reports, uint32_t
     if (lanes > 0) wd_run_vehicles(&batch, world->kernels->drive_vehicles);
     for (uint32_t lane = 0; lane < lanes; lane++) {
         wd_body body = wd_body_at(store, reports[lane]->slot);
-        wd_obey_hold(&body, &detour);
         bool shoved = wd_is_shoved(store, body.slot);
         wd_move_vehicle(&batch, lane, &body, push_on(&body, shoved, reports[lane]));
         end_free_tick(&body, shoved, reports[lane]);
@@ -126,8 +121,6 @@ static uint32_t keep_news(const wend_world *world, const wd_report *all, uint32_
         const wd_course *course = &store->course[report.slot];
         if (report.passed && (course->is_routed || !(world->reports_all_waypoints || course->listeners)))
             report.passed = 0;
-        if ((report.reached || report.stalled) && wd_is_held(store, report.slot))
-            report.reached = report.stalled = false;
         if (report.passed || report.reached || report.shove_ended || report.stalled) kept[kept_count++] = report;
     }
     return kept_count;
@@ -157,8 +150,6 @@ uint32_t wd_move(const wend_world *world, const uint32_t *slots, uint32_t count,
             continue;
         }
         wd_body body = wd_body_at(store, slot);
-        wd_course detour;
-        wd_obey_hold(&body, &detour);
         if (wd_is_driven(store, slot))
             aim_in_crowd(world, &body, &batch, &all[i]);
         else if (choose_direction(world, &body, &batch, &all[i]))

@@ -15,6 +15,7 @@ static uint64_t changes_due(const wd_state *state)
     return now_if(state->store.changes.count > 0 || state->store.tag_names.on_trial > 0);
 }
 static uint64_t tasks_due(const wd_state *state) { return now_if(state->thinkers.count > 0); }
+static uint64_t thinking_due(const wd_state *state) { return now_if(state->thinkers.count + state->groups.marches.count > 0); }
 static uint64_t routes_due(const wd_state *state) { return now_if(wd_has_requests(&state->planner)); }
 static uint64_t portals_due(const wd_state *state) { return now_if(state->planner.waiters.count > 0); }
 static uint64_t crowd_due(const wd_state *state) { return now_if(wd_crowd_is_active(&state->store, state->crowd)); }
@@ -58,7 +59,11 @@ static uint64_t groups_due(const wd_state *state)
                   (state->groups.orders.count > 0 && state->store.events.published.count > 0));
 }
 
-static wend_status think(wend_world *world) { return wd_think(&world->orders); }
+static wend_status think(wend_world *world) 
+{
+    WD_TRY(wd_lead_marches(&world->orders, &world->state.groups));
+    return wd_think(&world->orders);
+}
 
 static wend_status notice_edits(wend_world *world)
 {
@@ -143,7 +148,7 @@ typedef struct phase {
 static const phase PHASES[] = {
     {"changes", changes_due, wd_apply_changes, 0},
     {"stations", stations_due, watch_stations, 0},
-    {"think", tasks_due, think, 0},
+    {"think", thinking_due, think, 0},
     {"edits", edits_due, notice_edits, IN(plan)},
     {"routes", routes_due, plan_routes, IN(plan)},
     {"neighbours", crowd_due, find_neighbours, IN(crowd)},

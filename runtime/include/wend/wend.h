@@ -9,6 +9,7 @@
 #include "formation.h"
 #include "grid.h"
 #include "group.h"
+#include "march.h"
 #include "maths.h"
 #include "order.h"
 #include "path.h"

@@ -16,6 +16,7 @@ wend_status wd_follow(wd_orders *orders, uint32_t slot, wend_path *path, const w
 const wd_kind wd_follow_kind = {
     .name = "follow",
     .is_answered = true,
-    .modes = WD_MODE(WD_ONCE) | WD_MODE(WD_LOOP) | WD_MODE(WD_PINGPONG) | WD_MODE(WD_PARKED),
+    // A march leaves it with a point.
+    .modes = WD_MODE(WD_POINT) | WD_MODE(WD_ONCE) | WD_MODE(WD_LOOP) | WD_MODE(WD_PINGPONG) | WD_MODE(WD_PARKED),
     .react = wd_see_course_through,
 };

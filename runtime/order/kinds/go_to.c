@@ -12,12 +12,19 @@ static bool has_same_options(const wd_goal *a, const wd_goal *b)
 static bool carries_on(const wd_store *store, uint32_t slot, const wd_goal *goal)
 {
     const wd_course *course = &store->course[slot];
-    if (store->task[slot].kind != WEND_ORDER_GO_TO || !has_same_options(&store->goal[slot], goal)) return false;
+    if (wd_kind_of(store, slot) != &wd_go_to_kind || !has_same_options(&store->goal[slot], goal)) return false;
     if (!wd_has_goal(course)) return false; // It is only turning.
     if (vec_equal(store->goal[slot].point, goal->point)) return true;
     if (wd_is_diverted(store, slot)) return false;
     return wd_has_path(course) &&
            wd_is_nudge(store->goal[slot].point, goal->point, wd_remaining(course, wd_position_at(store, slot)));
+}
+
+wd_goal wd_goal_to(vec point, const wend_goal_def *ending, const wend_order_def *def)
+{
+    wd_goal goal = {point, wd_course_length(def->within), .touches = ending->touch, .is_partial = ending->partial};
+    if (ending->touch) wd_set_corners(goal.area, wd_box_of(ending->area));
+    return goal;
 }
 
 wend_status wd_go_to(wd_orders *orders, uint32_t slot, vec goal, const wend_goal_def *ending, const wend_order_def *def,
@@ -28,9 +35,8 @@ wend_status wd_go_to(wd_orders *orders, uint32_t slot, vec goal, const wend_goal
     float within = wd_course_length(def->within);
     wd_order order = {0,
                       {.kind = WEND_ORDER_GO_TO},
-                      {.point = goal, .distance = within, .touches = ending->touch, .is_partial = ending->partial},
+                      wd_goal_to(goal, ending, def),
                       {.mode = WD_UNPLANNED, .is_routed = true, .to.point = goal, .within = within}};
-    if (ending->touch) wd_set_corners(order.goal.area, wd_box_of(ending->area));
     if (def->queue || !carries_on(store, slot, &order.goal)) return wd_give(orders, slot, order, def->queue, out);
     WD_TRY(wd_give_again(orders, slot, order, out));
     const wd_route *route = &store->route[slot];

@@ -1,0 +1,233 @@
+// Moving a march on. A member's place keeps its offset from the middle, unless another's is in the way, as where files
+// close up: then it stays behind that one. The middle slows for whoever could be further on than it is. So those that
+// are held back in a file delay nobody, and as they come out the front waits for them to form up.
+#include "group/march.h"
+#include "motion/body.h"
+#include "motion/course.h"
+#include "wend/maths.h"
+
+#define SLACK 0.3            // Spacings out of place that do not slow the march,
+#define HALT 0.9             // and that stop it.
+#define CRAWL 0.25           // The share of its pace below which the march counts as waiting.
+#define PATIENCE 10.0        // Seconds that it waits for one that gets no nearer,
+#define PATIENCE_SPACINGS 10 // or the time that it takes to go so far.
+#define HELD_UP 0.1          // The share of that after which the member looks for a way by itself.
+#define STEP_SECONDS 0.1     // Between steps, unless in that time the march would go further than
+#define STEP_SPACINGS 0.3    // this.
+#define FILE_RADII 2.5       // Between the centres of those in file,
+#define FILE_SPACINGS 0.5    // or this for the small.
+#define HURRY 2.0            // Times its member's speed along the trail, for a place on the inside of a wheel.
+enum { LONGEST_STEP = 8 };   // Ticks.
+enum { MOST_AHEAD = 64 };    // Places that one keeps clear of.
+
+static void find_pace(wd_step *step)
+{
+    const wd_march *march = step->march;
+    double slowest = INFINITY, of_all = 0, tick = step->store->tick_seconds;
+    for (const wd_stride *one = step->strides; one < step->strides + step->count; one++) {
+        if (one->speed > 0 && !one->marcher->is_left_behind) slowest = lesser(slowest, one->speed);
+        of_all = greater(of_all, one->speed);
+    }
+    step->pace = lesser(slowest, of_all);
+    double seconds = step->pace > 0 ? lesser(STEP_SECONDS, STEP_SPACINGS * march->spacing / step->pace) : STEP_SECONDS;
+    step->ticks = (uint32_t)clamp(seconds / tick + 0.5, 1, LONGEST_STEP);
+    step->seconds = step->ticks * tick;
+}
+
+/// The formation as a whole.
+typedef struct extent {
+    double front, back, reach;
+    double braking; ///< The longest way that a member needs to stop from the march's pace.
+    double turn;    ///< From how it comes to the trail's end to how its slots lie.
+} extent;
+
+static extent measure(const wd_step *step, wd_frontage *frontage)
+{
+    const wd_store *store = step->store;
+    const wd_trail *trail = &step->march->trail;
+    extent all = {0};
+    vec alignment = {0, 0};
+    frontage->low = frontage->from = INFINITY;
+    frontage->high = frontage->to = -INFINITY;
+    for (const wd_stride *one = step->strides; one < step->strides + step->count; one++) {
+        vec offset = one->marcher->offset;
+        all.front = greater(all.front, offset.x);
+        all.back = greater(all.back, -offset.x);
+        all.reach = greater(all.reach, vec_length(offset));
+        frontage->low = lesser(frontage->low, offset.y);
+        frontage->high = greater(frontage->high, offset.y);
+        frontage->from = lesser(frontage->from, one->marcher->distance);
+        frontage->to = greater(frontage->to, one->marcher->distance);
+        if (!one->has_begun || one->speed == 0 || one->marcher->is_left_behind) continue;
+        double seconds = step->pace / one->speed / (store->drive[one->slot].accel * wd_time_scale(store, one->slot));
+        all.braking = greater(all.braking, 0.5 * step->pace * seconds);
+        vec slot = wd_into_frame(vec_sub(store->goal[one->slot].point, wd_last_bend(trail)->point), trail->last_way);
+        alignment = vec_add(alignment, wd_into_frame(slot, offset));
+    }
+    vec end = wd_last_bend(trail)->point;
+    bool may_turn = step->march->has_slots && step->march->short_of_end == 0 && !vec_is_zero(alignment) &&
+                    (!step->cells || wd_is_clear(step->cells, end, end, all.reach + step->radius));
+    all.turn = may_turn ? wend_atan2(alignment.y, alignment.x) : 0;
+    if (fabs(all.turn) * all.reach < step->march->spacing) all.turn = 0;
+    return all;
+}
+
+// How far behind another's place it has to stay, or a negative number if it may pass.
+static double headway(const wd_stride *one, const wd_stride *ahead, double file)
+{
+    vec apart = vec_sub(ahead->marcher->offset, one->marcher->offset);
+    double room = lesser(file, vec_length(apart)), across = fabs(ahead->place.across - one->place.across);
+    bool is_squeezed = one->place.is_squeezed || ahead->place.is_squeezed;
+    if (across >= room || (!is_squeezed && apart.x <= 0) || ahead->marcher->is_left_behind) return -1;
+    return sqrt(room * room - across * across);
+}
+
+static wd_stride *nth(const wd_step *step, size_t rank) { return &step->strides[step->marks[rank].index]; }
+
+static double file_gap(const wd_step *step)
+{
+    return lesser(step->march->spacing, greater(FILE_RADII * step->radius, FILE_SPACINGS * step->march->spacing));
+}
+
+// In a file, two that have got into the wrong order could not pass each other, so they change places.
+static void put_in_order(wd_step *step, const wd_frontage *frontage)
+{
+    for (size_t i = 0; i < step->count; i++) {
+        wd_stride *one = &step->strides[i];
+        one->place = wd_place_at(frontage, one->marcher->distance, one->marcher->offset.y);
+        step->marks[i] = (wd_mark){.key = -one->marcher->distance, .index = i};
+    }
+    wd_sort_marks(step->marks, step->count);
+    for (size_t rank = 1; rank < step->count; rank++) {
+        wd_stride *ahead = nth(step, rank - 1), *one = nth(step, rank);
+        if (!ahead->place.is_squeezed || !one->place.is_squeezed || ahead->place.hops != one->place.hops ||
+            headway(one, ahead, file_gap(step)) < 0)
+            continue;
+        double kept = vec_distance(ahead->position, one->place.point), gained = vec_distance(one->position, ahead->place.point);
+        if (kept + gained + step->radius >=
+            vec_distance(ahead->position, ahead->place.point) + vec_distance(one->position, one->place.point))
+            continue;
+        if (vec_dot(vec_sub(one->position, ahead->position), one->place.way) <= 0) continue;
+        double distance = one->marcher->distance;
+        one->marcher->distance = ahead->marcher->distance;
+        ahead->marcher->distance = distance;
+        one->place = wd_place_at(frontage, one->marcher->distance, one->marcher->offset.y);
+        ahead->place = wd_place_at(frontage, ahead->marcher->distance, ahead->marcher->offset.y);
+        wd_mark mark = step->marks[rank];
+        step->marks[rank] = step->marks[rank - 1];
+        step->marks[rank - 1] = mark;
+    }
+}
+
+// The places ahead of it have moved already.
+static void move_place(const wd_step *step, const wd_frontage *frontage, size_t rank, double middle)
+{
+    wd_stride *one = nth(step, rank);
+    wd_marcher *marcher = one->marcher;
+    double file = file_gap(step), allowed = middle + marcher->offset.x, now = marcher->distance;
+    for (size_t before = 1; before <= rank && before <= MOST_AHEAD; before++) {
+        const wd_stride *ahead = nth(step, rank - before);
+        double behind = headway(one, ahead, file);
+        if (behind >= 0) allowed = lesser(allowed, ahead->marcher->distance - behind);
+    }
+    double most = greater(one->speed, (marcher->is_left_behind ? HURRY : 1) * step->pace) * step->seconds;
+    double ahead = clamp(allowed - now, 0, HURRY * most);
+    one->next = wd_place_at(frontage, now + ahead, marcher->offset.y);
+    double walk = one->next.hops == one->place.hops ? vec_distance(one->next.point, one->place.point) : ahead;
+    if (walk > most) one->next = wd_place_at(frontage, now + (ahead *= most / walk), marcher->offset.y);
+    marcher->distance = now + ahead;
+    one->lag = greater(0, allowed - marcher->distance);
+}
+
+static vec turned_about(vec point, vec centre, double angle)
+{
+    return vec_add(centre, wd_out_of_frame(vec_sub(point, centre), (vec){wend_cos(angle), wend_sin(angle)}));
+}
+
+// Past the trail's end, the march's distance is how far its outermost member has come round.
+static void turn_to_slots(const wd_step *step, double before, double after)
+{
+    vec centre = wd_last_bend(&step->march->trail)->point;
+    for (wd_stride *one = step->strides; one < step->strides + step->count; one++) {
+        one->place.point = turned_about(one->place.point, centre, before);
+        one->next.point = turned_about(one->next.point, centre, after);
+        one->place.way = (vec){0, 0};
+    }
+}
+
+bool wd_move_places(wd_step *step)
+{
+    wd_march *march = step->march;
+    const wd_trail *trail = &march->trail;
+    wd_frontage frontage; // Its cuts are not cleared.
+    frontage.trail = trail;
+    frontage.cells = step->cells;
+    frontage.radius = step->radius;
+    frontage.spacing = march->spacing;
+    find_pace(step);
+    extent all = measure(step, &frontage);
+    vec first = WD_ITEMS(wd_trail_bend, trail->bends)->point, last = wd_last_bend(trail)->point;
+    double beyond = march->has_slots ? wd_room_towards(step->cells, last, trail->last_way, all.front, step->radius) : 0;
+    frontage.start = -wd_room_towards(step->cells, first, vec_scale(trail->first_way, -1), all.back, step->radius);
+    frontage.end = march->repeats ? INFINITY : trail->length + beyond;
+
+    double end = frontage.end - all.front - march->short_of_end, round = fabs(all.turn) * all.reach;
+    double before = march->distance, after = before + march->share * step->pace * step->seconds;
+    if (after + all.braking >= end + round) return false;
+    march->distance = after;
+    step->way_left = (march->repeats ? trail->lap - fmod(greater(0, after - trail->length + trail->lap), trail->lap)
+                                     : trail->length + round - after);
+    wd_survey_frontage(&frontage);
+    put_in_order(step, &frontage);
+    for (size_t rank = 0; rank < step->count; rank++) move_place(step, &frontage, rank, lesser(after, end));
+    if (after > end) turn_to_slots(step, all.turn * greater(0, before - end) / round, all.turn * (after - end) / round);
+    return true;
+}
+
+static double patience_of(const wd_step *step)
+{
+    return step->pace > 0 ? greater(PATIENCE, PATIENCE_SPACINGS * step->march->spacing / step->pace) : PATIENCE;
+}
+
+bool wd_is_held_up(const wd_step *step, const wd_marcher *marcher)
+{
+    return marcher->waited > HELD_UP * patience_of(step);
+}
+
+// Along its route if it has one, since that may first lead away.
+static double gap_of(const wd_step *step, const wd_stride *one)
+{
+    const wd_course *course = &step->store->course[one->slot];
+    if (!wd_has_path(course) || wd_repeats(course)) return vec_distance(one->position, one->place.point);
+    return wd_remaining(course, one->position) + vec_distance(wd_end_of(course), one->place.point);
+}
+
+static void lose_patience(const wd_step *step, const wd_stride *one, double gap)
+{
+    wd_marcher *marcher = one->marcher;
+    const wd_store *store = step->store;
+    double spacing = step->march->spacing;
+    if (gap < (SLACK + HALT) / 2 * spacing) {
+        marcher->least_gap = marcher->waited = 0;
+        marcher->is_left_behind = false;
+    } else if (wd_awaits_route(&store->course[one->slot]) && one->speed > 0) {
+        marcher->least_gap = marcher->waited > 0 ? marcher->least_gap : 0;
+    } else if (marcher->least_gap == 0 || gap < marcher->least_gap - SLACK * spacing) {
+        marcher->least_gap = gap;
+        marcher->waited = 0;
+    } else if (step->march->share < CRAWL && !(store->route && store->route[one->slot].is_waiter)) {
+        marcher->waited += step->seconds;
+        marcher->is_left_behind |= marcher->waited > patience_of(step);
+    }
+}
+
+void wd_wait_for_members(const wd_step *step)
+{
+    double worst = 0, spacing = step->march->spacing;
+    for (const wd_stride *one = step->strides; one < step->strides + step->count; one++) {
+        double gap = gap_of(step, one);
+        lose_patience(step, one, gap);
+        if (!one->marcher->is_left_behind) worst = greater(worst, gap + one->lag);
+    }
+    step->march->share = clamp((HALT - worst / spacing) / (HALT - SLACK), 0, 1);
+}
