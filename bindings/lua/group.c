@@ -155,6 +155,14 @@ static int get(lua_State *L)
     return 3;
 }
 
+// (world, id) -> kind, x, y | nothing if it has no goal of its own
+static int goal_of(lua_State *L)
+{
+    wend_order_goal goal;
+    check_status(L, wend_group_order_get_goal(check_world(L, 1), check_id(L), &goal));
+    return goal.kind == WEND_ORDER_IDLE ? 0 : push_goal(L, &goal);
+}
+
 static int cancel(lua_State *L)
 {
     check_status(L, wend_group_order_cancel(check_world(L, 1), check_id(L)));
@@ -200,6 +208,7 @@ const luaL_Reg group_functions[] = {
     {"group_order_members", members_of},
     {"group_member_miss", member_miss},
     {"group_order", get},
+    {"group_order_goal", goal_of},
     {"cancel_group_order", cancel},
     {"next_group_order", next_order},
     {"next_ids", next_ids},

@@ -89,6 +89,8 @@ wend_world *world_of(lua_State *L, const agent_box *agent);
 /// Reads nil, a boolean or "soft", as a value of WEND_AVOID.
 int optional_avoid(lua_State *L, int index, int otherwise);
 /// Reads nil, a name or a list of names. The names stay alive in the value at `index`.
+/// Pushes its kind, and then its point or the id of the other agent. Returns how many values that is.
+int push_goal(lua_State *L, const wend_order_goal *goal);
 size_t check_tags(lua_State *L, int index, const char *names[WEND_MAX_TAGS]);
 
 /// A grid's userdata, with no grid in it yet.

@@ -41,15 +41,34 @@ static void unlist_order(lua_State *L, wend_order_id id)
     table_set(L, ORDERS_BY_ID, (lua_Integer)id);
 }
 
+int push_goal(lua_State *L, const wend_order_goal *goal)
+{
+    lua_pushstring(L, wend_order_kind_name(goal->kind));
+    if (goal->other) {
+        lua_pushinteger(L, (lua_Integer)goal->other);
+        return 2;
+    }
+    lua_pushnumber(L, goal->point.x);
+    lua_pushnumber(L, goal->point.y);
+    return 3;
+}
+
+static int push_goal_of(lua_State *L, const agent_box *agent, wend_order_id id)
+{
+    wend_order_goal goal;
+    const wend_world *world = agent->despawned ? NULL : agent->box->world;
+    return world && wend_order_get_goal(world, agent->id, id, &goal) == WEND_OK ? push_goal(L, &goal) : 0;
+}
+
 static int end_order(lua_State *L, wend_order_id id, wend_status status)
 {
     if (status != WEND_OK) unlist_order(L, id);
     check_status(L, status);
     lua_pushinteger(L, (lua_Integer)id);
-    return 1;
+    return 1 + push_goal_of(L, lua_touserdata(L, AGENT), id);
 }
 
-// (..., x, y) -> id
+// (..., x, y) -> id, and what order_goal gives
 static int to_point(lua_State *L, const wend_goal_def *routed)
 {
     const agent_box *agent = check_agent_box(L, AGENT);
@@ -160,6 +179,27 @@ static int order_active(lua_State *L)
     return 1;
 }
 
+// (agent, order) -> kind, x, y | kind, the other's id | nothing once it has ended
+static int order_goal(lua_State *L)
+{
+    return push_goal_of(L, check_agent_box(L, 1), (wend_order_id)check_whole(L, 2, "order"));
+}
+
+// (agent) -> ids
+static int order_ids(lua_State *L)
+{
+    const agent_box *agent = check_agent_box(L, 1);
+    size_t most = wend_agent_orders(world_of(L, agent), agent->id, NULL, 0);
+    wend_order_goal *goals = lua_newuserdata(L, most * sizeof *goals);
+    lua_createtable(L, (int)most, 0);
+    size_t count = wend_agent_orders(world_of(L, agent), agent->id, goals, most);
+    for (size_t i = 0; i < count && i < most; i++) {
+        lua_pushinteger(L, (lua_Integer)goals[i].id);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    return 1;
+}
+
 static int cancel_order(lua_State *L)
 {
     const agent_box *agent = check_agent_box(L, 1);
@@ -232,6 +272,8 @@ const luaL_Reg order_functions[] = {
     {"steer", steer},
     {"stop", stop},
     {"order_active", order_active},
+    {"order_goal", order_goal},
+    {"order_ids", order_ids},
     {"cancel_order", cancel_order},
     {"order_id", order_id},
     {"order_name", order_name},

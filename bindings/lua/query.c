@@ -15,10 +15,11 @@ static wend_area check_area(lua_State *L, int is_box)
                        .height = number_field(L, OPTIONS, "height", 0)};
 }
 
-// (world, options, tag, is_box, except, sort, agents by id, out) -> whether out has ids, for agents with no object
+// (world, options, tag, is_box, except, sort, agents by id, out, all_tags, touching)
+// -> whether out has ids, for agents with no object
 static int find(lua_State *L)
 {
-    enum { IS_BOX = TAG + 1, EXCEPT, SORT, AGENTS, OUT };
+    enum { IS_BOX = TAG + 1, EXCEPT, SORT, AGENTS, OUT, ALL_TAGS, TOUCHING };
     const world_box *box = check_world_box(L, WORLD);
     luaL_checktype(L, AGENTS, LUA_TTABLE);
     luaL_checktype(L, OUT, LUA_TTABLE);
@@ -37,9 +38,11 @@ static int find(lua_State *L)
         query.except = except->id;
     }
 
+    const char *tags[WEND_MAX_TAGS];
+    wend_query_filter filter = {tags, check_tags(L, ALL_TAGS, tags), lua_toboolean(L, TOUCHING)};
     const wend_agent_id *ids;
     size_t count;
-    check_status(L, wend_world_find(open_world(L, box), &query, &ids, &count));
+    check_status(L, wend_world_find_filtered(open_world(L, box), &query, &filter, &ids, &count));
     bool has_ids = false;
     for (size_t i = 0; i < count; i++) { // Raw accesses run no finalizer, so the list stays good.
         table_get(L, AGENTS, (lua_Integer)ids[i]);

@@ -77,6 +77,14 @@ function Agent:path()
   return points
 end
 
+---@return wend.Order[] orders A new list of those with a goal: the one under way, and then those that wait.
+function Agent:orders()
+  local record, id = core.record(self)
+  local list = {}
+  for at, order_id in ipairs(core.order_ids(self)) do list[at] = foreign.order(record.state, order_id, id) end
+  return list
+end
+
 ---@return wend.Agent? other The one that it is giving way to, where walls leave no room to steer round.
 function Agent:waits_for()
   local id = core.waits_for(self)

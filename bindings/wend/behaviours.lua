@@ -301,11 +301,15 @@ end
 ---@param state wend.State
 ---@param order wend.Order|wend.GroupOrder
 ---@param is_active boolean
-function behaviours.await(state, order, is_active)
+---@param seconds? number Of the behaviour's own time, after which it goes on anyway.
+function behaviours.await(state, order, is_active, seconds)
   local behaviour = current(state, "await")
+  if seconds ~= nil then check.seconds(seconds, true) end
   if not is_active and not behaviour.ended then return end
   wait_afresh(state, behaviour)
   if not behaviour.ended then wait_for(state, behaviour, order) end
+  local owner = behaviour.owner --[[@as wend.Agent]]
+  if seconds and not behaviour.ended then fall_asleep(state, behaviour, owner ~= state.world and owner, seconds) end
   coroutine.yield()
 end
 

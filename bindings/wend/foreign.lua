@@ -34,7 +34,9 @@ end
 function foreign.order(state, id, agent_id)
   local order = state.orders[id]
   if not order then
-    order = orders.stand_for(foreign.agent(state, agent_id), id)
+    order = orders.adopt(foreign.agent(state, agent_id), id)
+    local _, other, y = core.order_goal(order._agent, id)
+    if order._kind == "chase" and not y then order._x = foreign.agent(state, other --[[@as integer]]) end
     state.orders[id] = order
   end
   return order

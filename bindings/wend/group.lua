@@ -115,7 +115,7 @@ local function issue(group, give, options, formation, ...)
   local order = group_orders.stand_for(group, id)
   order._handlers = { arrive = options.on_arrive, fail = options.on_fail, cancel = options.on_cancel }
   for at, agent in ipairs(members) do
-    local part = orders.stand_for(agent, first + at - 1)
+    local part = orders.adopt(agent, first + at - 1)
     if options.on_waypoint then part._handlers, state.orders_have_scripts = { waypoint = options.on_waypoint }, true end
     order._parts[at], state.orders[part._id] = part, part
   end

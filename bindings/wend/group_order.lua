@@ -12,12 +12,16 @@ local group_orders = {}
 ---@field reason string? Why the first member to fail, by id, did so; or "cancelled". Read-only.
 ---@field miss number? The largest of its members' so far. Read-only.
 ---@field group wend.Group Read-only.
+---@field kind wend.OrderName? That of its members' orders. Read-only.
 ---@field _group wend.Group
 ---@field _id integer
 ---@field _parts wend.Order[] The members' own orders, by agent id.
 ---@field _answer string|false The event that ended it, once a tick has raised it.
 ---@field _reason string|false
 ---@field _handlers table<string, function>|false
+---@field _kind wend.OrderName|false
+---@field _x number|false
+---@field _y number|false
 ---@field _waiters wend.Behaviour|false The first of those that wait for it.
 local GroupOrder = {}
 
@@ -45,14 +49,23 @@ function GroupOrder:cancel()
 end
 
 ---In a behaviour: waits until the order has ended.
+---@param seconds? number Of the behaviour's own time. After that it returns `false, "timeout"`, and the order goes on.
 ---@return boolean arrived
 ---@return string? reason Why not.
-function GroupOrder:await()
+function GroupOrder:await(seconds)
   check.type(self, "table", "self")
-  behaviours.await(core.state(self._group._world, true), self, status_of(self) == "active")
+  behaviours.await(core.state(self._group._world, true), self, status_of(self) == "active", seconds)
   local status, reason = status_of(self)
   if status == "arrived" then return true end
-  return false, reason
+  return false, status == "active" and "timeout" or reason
+end
+
+---The point that the group was given, or its path's last. Each of `order:orders()` leads to its own slot.
+---@return number? x
+---@return number? y
+function GroupOrder:goal()
+  check.type(self, "table", "self")
+  return self._x or nil, self._y or nil
 end
 
 ---@return wend.Order[] orders The members' own, by agent id. They tell who has arrived and who has failed.
@@ -78,6 +91,7 @@ local metatable = class {
     status = function(order) return (status_of(order)) end,
     reason = function(order) return (select(2, status_of(order))) end,
     miss = largest_miss,
+    kind = function(order) return order._kind or nil end,
     group = function(order) return order._group end,
   },
   tostring = function(order) return ("order of %d agents (%s)"):format(#order._parts, (status_of(order))) end,
@@ -90,6 +104,7 @@ local metatable = class {
 function group_orders.stand_for(group, id)
   return setmetatable({
     _group = group, _id = id, _parts = {}, _answer = false, _reason = false, _handlers = false, _waiters = false,
+    _kind = false, _x = false, _y = false,
   }, metatable)
 end
 
@@ -97,6 +112,8 @@ end
 ---@param state wend.State
 ---@param order wend.GroupOrder
 function group_orders.enlist(state, order)
+  local kind, x, y = core.group_order_goal(state.world, order._id)
+  order._kind, order._x, order._y = kind or false, x or false, y or false
   state.group_orders[order._id] = order
   table.insert(order._group._orders, order)
 end

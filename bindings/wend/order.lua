@@ -33,6 +33,7 @@ local orders = {}
 ---@field reason string? Why it failed, or "cancelled". Read-only.
 ---@field miss number? By how far others kept it from its goal, if they did. Read-only.
 ---@field agent wend.Agent Read-only.
+---@field kind wend.OrderName Read-only.
 ---@field _agent wend.Agent
 ---@field _id integer
 ---@field _answer string|false The event that ended it, once a tick has raised it.
@@ -40,6 +41,9 @@ local orders = {}
 ---@field _reason string|false
 ---@field _miss number|false
 ---@field _handlers table<string, function>|false
+---@field _kind wend.OrderName|false These three outlast the order.
+---@field _x number|wend.Agent|false The agent, if it chases one.
+---@field _y number|false
 local Order = {}
 
 local STATUS = { arrive = "arrived", fail = "failed", cancel = "cancelled" }
@@ -58,13 +62,25 @@ function Order:cancel()
 end
 
 ---In a behaviour: waits until the order has ended.
+---@param seconds? number Of the behaviour's own time. After that it returns `false, "timeout"`, and the order goes on.
 ---@return boolean arrived
 ---@return string? reason Why not.
-function Order:await()
+function Order:await(seconds)
   check.type(self, "table", "self")
-  behaviours.await(core.record(self._agent, true).state, self, status_of(self) == "active")
+  behaviours.await(core.record(self._agent, true).state, self, status_of(self) == "active", seconds)
   if self._answer == "arrive" then return true end
-  return false, self.reason
+  return false, status_of(self) == "active" and "timeout" or self.reason
+end
+
+---Where it leads or led: a path's last point, a member's slot, or where a chased agent is now. Nothing for `flee`.
+---@return number? x
+---@return number? y
+function Order:goal()
+  check.type(self, "table", "self")
+  local x, y = self._x, self._y
+  if y then return x --[[@as number]], y end
+  if x then return core.position(x --[[@as wend.Agent]]) end
+  return nil, nil
 end
 
 local metatable = class {
@@ -74,6 +90,7 @@ local metatable = class {
     status = status_of,
     reason = function(order) return status_of(order) == "cancelled" and "cancelled" or order._reason or nil end,
     miss = function(order) return order._miss or nil end,
+    kind = function(order) return order._kind or nil end,
     agent = function(order) return order._agent end,
   },
   tostring = function(order) return ("order of %s (%s)"):format(tostring(order._agent), status_of(order)) end,
@@ -114,7 +131,33 @@ end
 function orders.stand_for(agent, id)
   return setmetatable({
     _agent = agent, _id = id, _answer = false, _reason = false, _miss = false, _handlers = false, _waiters = false,
+    _kind = false, _x = false, _y = false,
   }, metatable)
+end
+
+---Notes what an order is, for those who ask once it has ended.
+---@param order wend.Order
+---@param kind? wend.OrderName
+---@param x? number
+---@param y? number
+local function note_goal(order, kind, x, y)
+  if not kind then return end
+  local quarry = kind == "chase" and core.record(order._agent).state.agents[x]
+  order._kind, order._x, order._y = kind, y and x or quarry or false, y or false
+end
+
+---As `stand_for`, for an order that C has now.
+---@param agent wend.Agent
+---@param id integer
+---@return wend.Order
+function orders.adopt(agent, id) return orders.refresh(orders.stand_for(agent, id)) end
+
+---For an order whose id may have come to mean another, as after a restore.
+---@param order wend.Order
+---@return wend.Order
+function orders.refresh(order)
+  note_goal(order, core.order_goal(order._agent, order._id))
+  return order
 end
 
 ---@param agent wend.Agent
@@ -127,7 +170,9 @@ local function issue(agent, own_handlers, give, options, ...)
   local state = core.record(agent).state
   local order = orders.stand_for(agent, 0)
   if own_handlers then order._handlers, state.orders_have_scripts = own_handlers, true end
-  order._id = give(agent, state.orders, order, options, ...)
+  local id, kind, x, y = give(agent, state.orders, order, options, ...)
+  order._id = id
+  note_goal(order, kind, x, y)
   return order
 end
 

@@ -17,6 +17,8 @@ local query = {}
 ---@field tag? string Only agents with this tag.
 
 ---@class wend.FindOptions: wend.Area
+---@field all_tags? string[] Only agents with every one of these.
+---@field touching? boolean An agent counts if its disc meets the area.
 ---@field except? wend.Agent|string Not this agent, or none with this tag.
 ---@field sort? "id"|"distance"|"remaining" Least first, and ties by id. Distance is from the area's centre.
 ---@field limit? integer Only the first so many.
@@ -26,7 +28,7 @@ local query = {}
 ---@field data? any
 
 local AREA = "x y radius width height tag"
-local FIND, ZONE = check.set(AREA .. " except sort limit out"), check.set(AREA .. " data")
+local FIND, ZONE = check.set(AREA .. " all_tags touching except sort limit out"), check.set(AREA .. " data")
 local SORTS = { id = 0, distance = 1, remaining = 2 } -- As in wend_sort.
 local NO_OPTIONS = {}
 
@@ -61,7 +63,10 @@ function query.find(world, options)
   local is_box, out = check_area(options, sort == SORTS.distance), options.out
   if out == nil then out = {} end
   check.type(out, "table", "out")
-  if core.find(world, options, options.tag, is_box, options.except, sort, state.agents, out) then
+  local all_tags, touching = options.all_tags, options.touching
+  if all_tags ~= nil and type(all_tags) ~= "string" then check.type(all_tags, "table", "all_tags") end
+  if touching ~= nil then check.type(touching, "boolean", "touching") end
+  if core.find(world, options, options.tag, is_box, options.except, sort, state.agents, out, all_tags, touching) then
     for at, id in ipairs(out) do
       if type(id) == "number" then out[at] = foreign.agent(state, id --[[@as integer]]) end
     end

@@ -106,9 +106,9 @@ local function match_orders(state, gone, come)
     if id ~= 0 then
       local agent, order = state.agents[come[at]] or departed_agent(state, come[at]), ended[id]
       if order and order._agent == agent and not order._answer then
-        state.orders[id], ended[id] = order, nil
+        state.orders[id], ended[id] = orders.refresh(order), nil
       else
-        state.orders[id] = orders.stand_for(agent, id)
+        state.orders[id] = orders.adopt(agent, id)
       end
     end
   end
@@ -130,7 +130,7 @@ local function parts_of(state, id, old)
     if not (is_same_order and part._answer == answer and part._miss == miss) then
       part = orders.stand_for(state.agents[agent] or departed_agent(state, agent), order_id)
       part._answer, part._reason = answer, answer == "fail" and handlers.REASONS[members[at + 3]]
-      part._miss = miss
+      part._miss, part._kind = miss, core.group_order_goal(state.world, id) or false
     end
     parts[#parts + 1] = part
   end

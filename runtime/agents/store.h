@@ -94,7 +94,7 @@ typedef struct wd_store {
     uint32_t busy;        ///< Courses other than rest, plus shoves.
     uint32_t *block_wake; ///< See schedule.h.
     uint64_t earliest_wake;
-    bool places_changed; ///< For the finder's cache: an agent was moved between ticks.
+    bool places_changed; ///< For the finder's cache: an agent was moved or resized between ticks.
     wend_grid *grid;     ///< The world holds a share of it.
     wd_lane_view lanes;  ///< Of the crowd's packs.
 

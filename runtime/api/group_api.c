@@ -112,6 +112,14 @@ wend_status wend_group_order_get(const wend_world *world, wend_group_order_id id
     return WEND_OK;
 }
 
+wend_status wend_group_order_get_goal(const wend_world *world, wend_group_order_id id, wend_order_goal *out)
+{
+    const wd_group_order *order = find(world, id);
+    if (!out || !order) return out ? WEND_STALE_ID : WEND_BAD_ARGUMENT;
+    *out = (wend_order_goal){id, (wend_order_kind)order->kind, order->goal, 0};
+    return WEND_OK;
+}
+
 const wend_group_order_info *wend_world_group_answers(const wend_world *world, size_t *count)
 {
     *count = world->state.phase > 0 ? 0 : world->state.groups.answers.count;

@@ -156,6 +156,39 @@ wend_status wend_agent_order(const wend_world *world, wend_agent_id id, wend_ord
     return WEND_OK;
 }
 
+static wend_order_goal goal_of(const wd_order *order)
+{
+    wend_order_goal goal = {.id = order->id, .kind = (wend_order_kind)order->task.kind};
+    if (!wd_goal_point(order, &goal.point)) goal.other = order->goal.other;
+    return goal;
+}
+
+wend_status wend_order_get_goal(const wend_world *world, wend_agent_id id, wend_order_id order, wend_order_goal *out)
+{
+    const wd_store *store = &world->state.store;
+    uint32_t slot;
+    if (!out) return WEND_BAD_ARGUMENT;
+    WD_TRY(wd_slot_to_read(world, id, &slot));
+    const wd_queued *queued = wd_find_queued(store, slot, order);
+    wd_order found = queued ? queued->order : wd_order_at(store, slot);
+    if (order == 0 || found.id != order) return WEND_STALE_ID;
+    *out = goal_of(&found);
+    return WEND_OK;
+}
+
+size_t wend_agent_orders(const wend_world *world, wend_agent_id id, wend_order_goal *out, size_t most)
+{
+    const wd_store *store = &world->state.store;
+    uint32_t slot = wd_store_find(store, id);
+    if (slot == WD_NO_SLOT || !store->order_id[slot]) return 0;
+    wd_order first = wd_order_at(store, slot);
+    size_t count = 1;
+    if (most > 0) out[0] = goal_of(&first);
+    WD_EACH_QUEUED (queued, store, slot)
+        if (count++ < most) out[count - 1] = goal_of(&queued->order);
+    return count;
+}
+
 size_t wend_agent_points_ahead(const wend_world *world, wend_agent_id id, size_t skip, wend_point *out, size_t most)
 {
     uint32_t slot = wd_store_find(&world->state.store, id);

@@ -13,7 +13,7 @@ static double key_of(const wd_store *store, uint32_t slot, wend_sort sort, vec c
 }
 
 // Drops the exceptions, and gives the other matches their keys.
-static void sift(const wd_store *store, const wend_query *query, wd_array *matches)
+static void sift(const wd_store *store, const wend_query *query, uint64_t wanted, wd_array *matches)
 {
     const wend_area *area = &query->area;
     vec centre = {area->x, area->y};
@@ -23,7 +23,8 @@ static void sift(const wd_store *store, const wend_query *query, wd_array *match
     size_t kept = 0;
     for (size_t i = 0; i < matches->count; i++) {
         uint32_t slot = list[i].slot;
-        if (store->id[slot] == query->except || (wd_tags_of(store, slot) & unwanted)) continue;
+        uint64_t tags = wd_tags_of(store, slot);
+        if (store->id[slot] == query->except || (tags & unwanted) || (tags & wanted) != wanted) continue;
         list[kept++] = (wd_match){key_of(store, slot, query->sort, centre), slot};
     }
     matches->count = kept;
@@ -31,6 +32,16 @@ static void sift(const wd_store *store, const wend_query *query, wd_array *match
 
 wend_status wend_world_find(wend_world *world, const wend_query *query, const wend_agent_id **ids, size_t *count)
 {
+    return wend_world_find_filtered(world, query, NULL, ids, count);
+}
+
+wend_status wend_world_find_filtered(wend_world *world, const wend_query *query, const wend_query_filter *filter,
+                                     const wend_agent_id **ids, size_t *count)
+{
+    static const wend_query_filter none = {0};
+    if (!filter) filter = &none;
+    for (size_t i = 0; i < filter->tag_count; i++)
+        if (!filter->all_tags || !filter->all_tags[i]) return WEND_BAD_ARGUMENT;
     if (!query || !ids || !count || (unsigned)query->sort > WEND_BY_REMAINING) return WEND_BAD_ARGUMENT;
     wd_store *store = &world->state.store;
     wd_finder *finder = &world->state.finder;
@@ -40,9 +51,16 @@ wend_status wend_world_find(wend_world *world, const wend_query *query, const we
     WD_TRY(wd_make_region(&query->area, &region));
     region.tags = query->tag ? wd_tags_find(&store->tag_names, query->tag) : 0;
     if (query->tag && !region.tags) return WEND_OK;
+    uint64_t wanted = 0;
+    for (size_t i = 0; i < filter->tag_count; i++) {
+        uint64_t bit = wd_tags_find(&store->tag_names, filter->all_tags[i]);
+        if (!bit) return WEND_OK;
+        wanted |= bit;
+    }
+    if (!region.tags) region.tags = wanted;
 
-    WD_TRY(wd_gather(store, finder, &region));
-    sift(store, query, &finder->matches);
+    WD_TRY((filter->touching ? wd_gather_touching : wd_gather)(store, finder, &region));
+    sift(store, query, wanted, &finder->matches);
     wd_sort_matches(&finder->matches, query->limit);
     WD_TRY(wd_array_reserve(&store->heap, &finder->ids, sizeof(wend_agent_id), finder->matches.count));
     wend_agent_id *found = finder->ids.items;

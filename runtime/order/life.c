@@ -126,8 +126,10 @@ wend_status wd_give_again(wd_orders *orders, uint32_t slot, wd_order order, wend
     return WEND_OK;
 }
 
-static const wd_queued *find_queued(const wd_store *store, uint32_t slot, wend_order_id id)
+const wd_queued *wd_find_queued(const wd_store *store, uint32_t slot, wend_order_id id)
 {
+    const wd_queued *last = store->last_queued ? wd_queued_at(store, store->last_queued[slot]) : NULL;
+    if (last && last->order.id == id) return last; // Most questions are about the order just given.
     WD_EACH_QUEUED (queued, store, slot)
         if (queued->order.id == id) return queued;
     return NULL;
@@ -135,7 +137,7 @@ static const wd_queued *find_queued(const wd_store *store, uint32_t slot, wend_o
 
 bool wd_order_active(const wd_store *store, uint32_t slot, wend_order_id id)
 {
-    return id != 0 && (store->order_id[slot] == id || find_queued(store, slot, id));
+    return id != 0 && (store->order_id[slot] == id || wd_find_queued(store, slot, id));
 }
 
 wend_status wd_cancel(wd_orders *orders, uint32_t slot, wend_order_id id)
@@ -147,7 +149,7 @@ wend_status wd_cancel(wd_orders *orders, uint32_t slot, wend_order_id id)
         raise_cancel(store, slot, id);
         wd_finish(orders, slot);
     } else {
-        cancel_queued(store, slot, find_queued(store, slot, id));
+        cancel_queued(store, slot, wd_find_queued(store, slot, id));
     }
     return WEND_OK;
 }

@@ -42,6 +42,7 @@ wend_status wd_give(wd_orders *orders, uint32_t slot, wd_order order, bool queue
 /// Replaces an order with one of its kind that carries on with its course, route and progress.
 wend_status wd_give_again(wd_orders *orders, uint32_t slot, wd_order order, wend_order_id *out);
 wend_status wd_cancel(wd_orders *orders, uint32_t slot, wend_order_id id);
+const wd_queued *wd_find_queued(const wd_store *store, uint32_t slot, wend_order_id id);
 bool wd_order_active(const wd_store *store, uint32_t slot, wend_order_id id);
 /// Drops the order under way, which has had its answer, and starts the next, or brakes.
 void wd_finish(wd_orders *orders, uint32_t slot);

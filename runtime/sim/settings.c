@@ -59,6 +59,7 @@ wend_status wd_set(wend_world *world, uint32_t slot, wend_setting setting, doubl
     change->values[setting] = value == in_force ? 0 : value;
     change->changed = (change->changed & ~(UINT64_C(1) << setting)) | (uint64_t)(value != in_force) << setting;
     wd_close_change(store, slot);
+    store->places_changed |= setting == WEND_RADIUS;
     if (value != in_force && moves_it(store, slot, setting, value)) wd_apply_change(world, slot);
     return WEND_OK;
 }

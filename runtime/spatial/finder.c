@@ -1,5 +1,6 @@
 #include "spatial/finder.h"
 
+#include "agents/changes.h"
 #include "agents/position.h"
 #include "base/sort.h"
 #include "base/status.h"
@@ -28,6 +29,23 @@ static bool contains(const wd_region *region, vec point)
     return vec_dot(way, way) <= region->radius * region->radius;
 }
 
+static double radius_of(const wd_store *store, uint32_t slot)
+{
+    return wd_as_set(store, slot, WEND_RADIUS, store->radius[slot]);
+}
+
+static bool meets(const wd_region *region, vec point, double radius)
+{
+    vec way = vec_sub(point, vec_lesser(vec_greater(point, region->low), region->high));
+    double reach = greater(region->radius, 0) + radius;
+    return vec_dot(way, way) <= reach * reach;
+}
+
+static inline bool is_in(const wd_store *store, const wd_region *region, bool by_disc, uint32_t slot, vec point)
+{
+    return by_disc ? meets(region, point, radius_of(store, slot)) : contains(region, point);
+}
+
 static bool qualifies(const wd_store *store, const wd_region *region, uint32_t slot)
 {
     return region->tags ? (wd_tags_of(store, slot) & region->tags) != 0 : !store->drive[slot].despawned;
@@ -49,6 +67,7 @@ static void build(wd_store *store, wd_finder *finder, double row_height)
 {
     finder->points.count = finder->looks = 0;
     if (wd_array_reserve(&store->heap, &finder->points, sizeof(vec), store->count) != WEND_OK) return;
+    finder->largest = -1;
     vec *points = finder->points.items;
     for (uint32_t slot = 0; slot < store->count; slot++) points[slot] = wd_position_at(store, slot);
     if (wd_index_build(&store->heap, NULL, &finder->index, points, store->count, row_height) == WEND_OK)
@@ -62,35 +81,55 @@ static wend_status add_match(wd_heap *heap, wd_array *matches, uint32_t slot)
     return WEND_OK;
 }
 
-static wend_status gather_indexed(wd_store *store, wd_finder *finder, const wd_region *region)
+static double largest_radius(const wd_store *store, wd_finder *finder)
 {
-    double reach = greater(region->radius, 0) * (1 + 0x1p-40) + 1e-150; // More than `contains` can round away.
+    if (finder->largest >= 0) return finder->largest;
+    for (uint32_t slot = 0; slot < finder->points.count; slot++)
+        finder->largest = greater(finder->largest, radius_of(store, slot));
+    return finder->largest;
+}
+
+static wend_status gather_indexed(wd_store *store, wd_finder *finder, const wd_region *region, bool by_disc)
+{
+    double reach = greater(region->radius, 0) + (by_disc ? largest_radius(store, finder) : 0);
+    reach = reach * (1 + 0x1p-40) + 1e-150; // More than the tests can round away.
     vec margin = {reach, reach};
     wd_index_walk walk = wd_index_begin(&finder->index, vec_sub(region->low, margin), vec_add(region->high, margin));
     for (uint32_t slot; wd_index_next(&finder->index, &walk, &slot);)
-        if (contains(region, ((const vec *)finder->points.items)[slot]) && qualifies(store, region, slot))
+        if (is_in(store, region, by_disc, slot, WD_ITEMS(vec, finder->points)[slot]) && qualifies(store, region, slot))
             WD_TRY(add_match(&store->heap, &finder->matches, slot));
     return WEND_OK;
 }
 
 // A few questions are cheaper to answer by looking at everyone, and so are the agents spawned since the last build.
-wend_status wd_gather(wd_store *store, wd_finder *finder, const wd_region *region)
+static inline wend_status gather(wd_store *store, wd_finder *finder, const wd_region *region, bool by_disc)
 {
     drop_if_stale(store, finder);
     finder->matches.count = 0;
     uint32_t slot = 0;
     if (region->radius < INFINITY && store->count >= FEWEST_TO_INDEX) {
         double height = region->radius < 0 ? 0.5 * (region->high.y - region->low.y) : region->radius;
+        if (by_disc) height = greater(height, radius_of(store, 0));
         if (height > 1e-100 && finder->looks >= (uint64_t)SCANS_AN_INDEX_COSTS * store->count)
             build(store, finder, lesser(height, WEND_MAX_COORDINATE));
         slot = (uint32_t)finder->points.count;
-        if (slot > 0) WD_TRY(gather_indexed(store, finder, region));
+        if (slot > 0) WD_TRY(gather_indexed(store, finder, region, by_disc));
         finder->looks += store->count - slot;
     }
     for (; slot < store->count; slot++)
-        if (qualifies(store, region, slot) && contains(region, wd_position_at(store, slot)))
+        if (qualifies(store, region, slot) && is_in(store, region, by_disc, slot, wd_position_at(store, slot)))
             WD_TRY(add_match(&store->heap, &finder->matches, slot));
     return WEND_OK;
+}
+
+wend_status wd_gather(wd_store *store, wd_finder *finder, const wd_region *region)
+{
+    return gather(store, finder, region, false);
+}
+
+wend_status wd_gather_touching(wd_store *store, wd_finder *finder, const wd_region *region)
+{
+    return gather(store, finder, region, true);
 }
 
 static bool precedes(const void *first, const void *second)

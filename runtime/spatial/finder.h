@@ -16,6 +16,7 @@ typedef struct wd_finder {
     uint64_t tick;    ///< When it was built,
     uint64_t removed; ///< and how many slots had been closed up.
     uint64_t looks;   ///< At agents that are not in it, since then.
+    double largest;   ///< Radius in it, or negative until that is needed.
     wd_array matches, ids;
 } wd_finder;
 
@@ -31,6 +32,8 @@ WD_RECORD(wd_region, WD_REGION)
 wend_status wd_make_region(const wend_area *area, wd_region *out);
 /// Leaves the region's agents in `matches`, in any order, with keys of 0.
 wend_status wd_gather(wd_store *store, wd_finder *finder, const wd_region *region);
+/// The same for those whose discs meet it.
+wend_status wd_gather_touching(wd_store *store, wd_finder *finder, const wd_region *region);
 /// Keeps the first `limit` matches, by key and then slot, in order.
 void wd_sort_matches(wd_array *matches, size_t limit);
 void wd_finder_free(wd_heap *heap, wd_finder *finder);

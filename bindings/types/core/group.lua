@@ -86,3 +86,11 @@ function core.group_answer(world, index) end
 ---@param index integer Among the order's members, from 1.
 ---@return number miss 0 for none.
 function core.group_member_miss(world, id, index) end
+
+---Nothing for one that was made of orders given one by one.
+---@param world wend.World
+---@param id integer
+---@return wend.OrderName? kind
+---@return number? x
+---@return number? y
+function core.group_order_goal(world, id) end

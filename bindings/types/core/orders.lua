@@ -103,3 +103,15 @@ function core.chase(agent, orders, order, options, other) end
 ---@param other wend.Agent
 ---@return integer id
 function core.flee(agent, orders, order, options, other) end
+
+---Nothing once the order has ended.
+---@param agent wend.Agent
+---@param id integer
+---@return wend.OrderName? kind
+---@return number? x Or the id of the agent that it chases or flees.
+---@return number? y
+function core.order_goal(agent, id) end
+
+---@param agent wend.Agent
+---@return integer[] ids Of its orders with a goal, from the one under way on.
+function core.order_ids(agent) end

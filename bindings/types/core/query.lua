@@ -12,8 +12,10 @@ local core = {}
 ---@param sort integer
 ---@param agents table<integer, wend.Agent>
 ---@param out wend.Agent[]
+---@param all_tags string[]|string|nil
+---@param touching boolean?
 ---@return boolean has_ids Whether `out` holds ids, for agents that have no object yet.
-function core.find(world, options, tag, is_box, except, sort, agents, out) end
+function core.find(world, options, tag, is_box, except, sort, agents, out, all_tags, touching) end
 
 ---@param world wend.World
 ---@param area wend.Area

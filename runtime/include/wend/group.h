@@ -46,6 +46,8 @@ typedef struct wend_group_order_info {
 } wend_group_order_info;
 
 WEND_API wend_status wend_group_order_get(const wend_world *world, wend_group_order_id id, wend_group_order_info *out);
+/// What its members were given, and the point that the group was. One that was adopted has the kind WEND_ORDER_IDLE.
+WEND_API wend_status wend_group_order_get_goal(const wend_world *world, wend_group_order_id id, wend_order_goal *out);
 /// The answers of the last step or advance, by id, which stops for them as for events and keeps them as long. An order
 /// is answered in the tick of its last member's answer, or without members in the next.
 WEND_API const wend_group_order_info *wend_world_group_answers(const wend_world *world, size_t *count);

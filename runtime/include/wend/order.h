@@ -72,6 +72,21 @@ WEND_API wend_status wend_agent_order(const wend_world *world, wend_agent_id id,
 /// Writes up to `most` of the points ahead, after skipping `skip`, and returns how many it wrote.
 WEND_API size_t wend_agent_points_ahead(const wend_world *world, wend_agent_id id, size_t skip, wend_point *out,
                                         size_t most);
+
+/// What an order with a goal is, and where it leads.
+typedef struct wend_order_goal {
+    wend_order_id id;
+    wend_order_kind kind;
+    wend_point point;    ///< As it was given. For a path, its last point, and in a formation the member's slot.
+    wend_agent_id other; ///< Whom it chases or flees, and then it has no point. Else 0.
+} wend_order_goal;
+
+/// For an order that is under way or waiting, and else WEND_STALE_ID.
+WEND_API wend_status wend_order_get_goal(const wend_world *world, wend_agent_id id, wend_order_id order,
+                                         wend_order_goal *out);
+/// Writes up to `most` of its orders with a goal, from the one under way on, and returns how many there are.
+WEND_API size_t wend_agent_orders(const wend_world *world, wend_agent_id id, wend_order_goal *out, size_t most);
+
 WEND_API const char *wend_order_kind_name(wend_order_kind kind); ///< "idle", "move_to", ...; static text.
 
 /// The id that the next order with a goal will get.

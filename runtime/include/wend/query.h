@@ -36,6 +36,18 @@ WEND_API wend_query wend_default_query(void);
 WEND_API wend_status wend_world_find(wend_world *world, const wend_query *query, const wend_agent_id **ids,
                                      size_t *count);
 
+/// More conditions for a query. All zero means none.
+typedef struct wend_query_filter {
+    const char *const *all_tags; ///< Only agents with every one of these.
+    size_t tag_count;
+    bool touching; ///< An agent is in the area if its disc meets that, the edge included.
+} wend_query_filter;
+
+/// As wend_world_find. `filter` may be NULL.
+WEND_API wend_status wend_world_find_filtered(wend_world *world, const wend_query *query,
+                                              const wend_query_filter *filter, const wend_agent_id **ids,
+                                              size_t *count);
+
 /// From a counter that starts at 1, so never reused.
 typedef uint32_t wend_zone_id;
 

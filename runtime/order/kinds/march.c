@@ -120,13 +120,6 @@ static wend_status pass_points(wd_orders *orders, const wd_march *march, const w
     return WEND_OK;
 }
 
-static bool is_marching_later(const wd_store *store, uint32_t slot, wend_order_id order)
-{
-    WD_EACH_QUEUED (queued, store, slot)
-        if (queued->order.id == order) return queued->order.task.is_marching;
-    return false;
-}
-
 // Strikes off those that have dropped out, and looks at the rest. Returns whether any has begun.
 static bool call_roll(wd_step *step)
 {
@@ -138,7 +131,7 @@ static bool call_roll(wd_step *step)
         uint32_t slot = wd_store_find(store, marcher->agent);
         if (slot == WD_NO_SLOT) continue;
         bool is_under_way = store->order_id[slot] == marcher->order && store->task[slot].is_marching;
-        if (!is_under_way && !is_marching_later(store, slot, marcher->order)) continue;
+        if (!is_under_way && !wd_find_queued(store, slot, marcher->order)) continue;
         wd_body body = wd_body_at(store, slot);
         wd_marcher *kept = WD_ITEMS(wd_marcher, *list) + step->count;
         *kept = *marcher;

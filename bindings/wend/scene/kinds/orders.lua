@@ -27,6 +27,16 @@ end
 
 function HANDLERS.place(at) return EVENTS[at] and ("on_%s of %%s"):format(EVENTS[at]) or "a handler of %s" end
 
+---A save that lacks it leaves what the world has told.
+---@param name string
+---@param is string
+---@return wend.Field
+local function of_goal(name, is)
+  local key = "_" .. name
+  return { name, key = key, is = is, none = false, set = function(order, value) order[key] = value or order[key] end }
+end
+local KIND, X, Y = of_goal("kind", "string?"), of_goal("x", "number|agent?"), of_goal("y", "number?")
+
 ---Their ids will be given out again. The behaviours that wait for them are listed afresh.
 ---@param active table<integer, wend.Order|wend.GroupOrder>
 local function cancel_all(active)
@@ -44,6 +54,9 @@ local order = {
     REASON,
     { "miss", key = "_miss", is = "number?", none = false },
     HANDLERS,
+    KIND,
+    X,
+    Y,
     { key = "_ends" },
   },
   others = "_waiters",
@@ -110,6 +123,9 @@ local group_order = {
     REASON,
     HANDLERS,
     { "orders", key = "_parts", is = "order", list = true, place = "part %d of %s" },
+    KIND,
+    of_goal("x", "number?"),
+    Y,
   },
   others = "_waiters",
   place = function() return "an order of a group" end,
