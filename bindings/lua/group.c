@@ -61,8 +61,10 @@ static int to_point(lua_State *L, const wend_goal_def *routed)
     const wend_agent_id *members = check_members(L, &def, &count);
     bool marches = boolean_field(L, OPTIONS, "march", false);
     wend_world *world = check_world(L, WORLD);
-    check_status(L, routed ? (marches ? wend_group_march_to : wend_group_go_to_goal)(world, members, count, x, y, routed, &def, &id)
-                           : (marches ? wend_group_march_straight : wend_group_move_to)(world, members, count, x, y, &def, &id));
+    check_status(
+        L, routed
+               ? (marches ? wend_group_march_to : wend_group_go_to_goal)(world, members, count, x, y, routed, &def, &id)
+               : (marches ? wend_group_march_straight : wend_group_move_to)(world, members, count, x, y, &def, &id));
     return push_ids(L, id, count);
 }
 
@@ -85,7 +87,8 @@ static int follow(lua_State *L)
     const wend_agent_id *members = check_members(L, &def, &count);
     def.order.mode = mode;
     bool marches = boolean_field(L, OPTIONS, "march", false);
-    check_status(L, (marches ? wend_group_march_along : wend_group_follow)(check_world(L, WORLD), members, count, path->path, &def, &id));
+    check_status(L, (marches ? wend_group_march_along : wend_group_follow)(check_world(L, WORLD), members, count,
+                                                                           path->path, &def, &id));
     return push_ids(L, id, count);
 }
 

@@ -186,6 +186,11 @@ static inline bool wd_is_driven(const wd_store *store, uint32_t slot)
 {
     return store->avoider && store->avoider[slot].is_driven;
 }
+/// Then their march keeps them out of each other's way.
+static inline bool wd_are_in_step(const wd_store *store, uint32_t a, uint32_t b)
+{
+    return store->marching && store->marching[a].in_step && store->marching[a].in_step == store->marching[b].in_step;
+}
 static inline bool wd_keeps_place(const wd_store *store, uint32_t slot)
 {
     return store->station && store->station[slot].is_kept;

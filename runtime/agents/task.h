@@ -7,7 +7,7 @@
 
 #define WD_TASK(F)                                                                                                     \
     F(uint8_t, kind, 0, WD_ANY)                                                                                        \
-    F(bool, is_fresh, 0, WD_FLAG) /* It thinks, and has not yet. */ \
+    F(bool, is_fresh, 0, WD_FLAG)    /* It thinks, and has not yet. */                                                 \
     F(bool, is_marching, 0, WD_FLAG) /* Its group leads it for now. */
 WD_RECORD(wd_task, WD_TASK)
 
@@ -76,8 +76,11 @@ enum { WD_ORDER_LISTENS = 1, WD_AGENT_LISTENS = 2 };
     F(uint8_t, listeners, 0, WD_UP_TO(WD_ORDER_LISTENS), WD_UNHASHED) /* Who wants its waypoints. */
 WD_RECORD(wd_course, WD_COURSE)
 
-/// What a march last told a member, for those who ask.
-#define WD_MARCHING(F) F(double, way_left, 0, WD_FINITE_SIZE) F(double, pace, 0, WD_FINITE_SIZE)
+/// What a march last told a member.
+#define WD_MARCHING(F)                                                                                                 \
+    F(double, way_left, 0, WD_FINITE_SIZE)                                                                             \
+    F(double, pace, 0, WD_FINITE_SIZE)                                                                                 \
+    F(uint64_t, in_step, 0, WD_COUNTER) /* The same for all who steer for their places in one march; else 0. */
 WD_RECORD(wd_marching, WD_MARCHING)
 
 /// An order as it is given, or waits in a queue. Its course is the one that it will start with.

@@ -52,8 +52,7 @@ static wd_group_goal routed_to(double x, double y, const wend_goal_def *goal, bo
 wend_status wend_group_go_to_goal(wend_world *world, const wend_agent_id *members, size_t count, double x, double y,
                                   const wend_goal_def *goal, const wend_group_def *def, wend_group_order_id *out)
 {
-    return give(world, members, count,
-                routed_to(x, y, goal, false), def, out);
+    return give(world, members, count, routed_to(x, y, goal, false), def, out);
 }
 
 static wend_status follow(wend_world *world, const wend_agent_id *members, size_t count, wend_path *path, bool marches,
@@ -61,7 +60,8 @@ static wend_status follow(wend_world *world, const wend_agent_id *members, size_
 {
     if (out) *out = 0;
     if (!path || path->has_hops) return path ? WEND_PATH_HAS_PORTAL : WEND_BAD_ARGUMENT;
-    return give(world, members, count, (wd_group_goal){path->points[path->count - 1], path, .marches = marches}, def, out);
+    return give(world, members, count, (wd_group_goal){path->points[path->count - 1], path, .marches = marches}, def,
+                out);
 }
 
 wend_status wend_group_follow(wend_world *world, const wend_agent_id *members, size_t count, wend_path *path,

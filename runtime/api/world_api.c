@@ -32,7 +32,13 @@ wend_status wend_world_create(const wend_world_def *def, wend_world **out)
     state->store.random = wd_mix(def->seed);
     state->planner.budget = def->search_budget < UINT32_MAX ? def->search_budget : UINT32_MAX;
     state->groups.next_id = 1;
-    world->orders = (wd_orders){&state->store, &state->planner, &state->tracks, &state->thinkers, &world->workers, &world->reports_all_waypoints, 0};
+    world->orders = (wd_orders){&state->store,
+                                &state->planner,
+                                &state->tracks,
+                                &state->thinkers,
+                                &world->workers,
+                                &world->reports_all_waypoints,
+                                0};
     world->clock = clock;
     world->kernels = kernels;
     world->workers.heap = wd_heap_make(&def->allocator);

@@ -21,7 +21,8 @@ static wend_status find_approach(wd_heap *heap, wend_grid *grid, const wd_disc *
     *out = (approach){member, .is_found = status == WEND_OK && trail.bends.count > 1};
     if (out->is_found) {
         wd_measure_trail(&trail, false, member->cells->cell);
-        const wd_trail_bend *turn = WD_ITEMS(wd_trail_bend, trail.bends) + !WD_ITEMS(wd_trail_bend, trail.bends)[1].portal;
+        const wd_trail_bend *turn =
+            WD_ITEMS(wd_trail_bend, trail.bends) + !WD_ITEMS(wd_trail_bend, trail.bends)[1].portal;
         *out = (approach){member, turn->point, trail.first_way, trail.last_way, trail.length - turn->distance, true};
     }
     WD_FREE_ARRAYS(heap, &trail.bends);

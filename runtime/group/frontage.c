@@ -48,7 +48,8 @@ static void face_cuts(wd_frontage *frontage, size_t reach)
     }
     for (size_t i = 0; i < frontage->count; i++) {
         size_t low = i > reach ? i - reach : 0, high = i + reach < frontage->count ? i + reach : frontage->count - 1;
-        double mean = (cuts[high].angles_before + cuts[high].angle - cuts[low].angles_before) / (double)(high - low + 1);
+        double mean =
+            (cuts[high].angles_before + cuts[high].angle - cuts[low].angles_before) / (double)(high - low + 1);
         cuts[i].left = (vec){-wend_sin(mean), wend_cos(mean)};
     }
 }
@@ -91,7 +92,8 @@ wd_file_place wd_place_at(const wd_frontage *frontage, double distance, double a
 {
     double at = clamp((distance - frontage->first) / frontage->step, 0, (double)frontage->count - 2);
     const wd_cut *a = &frontage->cuts[(size_t)at], *b = a + 1;
-    double share = at - floor(at), low = a->low + (b->low - a->low) * share, high = a->high + (b->high - a->high) * share;
+    double share = at - floor(at), low = a->low + (b->low - a->low) * share,
+           high = a->high + (b->high - a->high) * share;
     vec left = vec_add_scaled(a->left, vec_sub(b->left, a->left), share);
     double width = frontage->high - frontage->low, into = across - frontage->low;
     bool is_squeezed = high - low < width;

@@ -12,8 +12,8 @@
     F(double, facing, 0, WD_FINITE)                                                                                    \
     F(uint32_t, count, 0, WD_ANY) /* Of members. */                                                                    \
     F(bool, has_facing, 0, WD_FLAG)                                                                                    \
-    F(bool, is_cancelled, 0, WD_FLAG) \
-    F(uint8_t, kind, 0, WD_UP_TO(WEND_ORDER_GO_TO), WD_UNHASHED) /* 0 if it is made of orders given one by one. */ \
+    F(bool, is_cancelled, 0, WD_FLAG)                                                                                  \
+    F(uint8_t, kind, 0, WD_UP_TO(WEND_ORDER_GO_TO), WD_UNHASHED) /* 0 if it is made of orders given one by one. */     \
     F(vec, goal, 0, WD_WITHIN(WEND_MAX_COORDINATE), WD_UNHASHED)
 
 typedef struct wd_group_order {

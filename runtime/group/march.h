@@ -12,12 +12,12 @@
 #define WD_MARCHER(F)                                                                                                  \
     F(wend_agent_id, agent, 0, WD_COUNTER)                                                                             \
     F(wend_order_id, order, 0, WD_COUNTER)                                                                             \
-    F(vec, offset, 0, WD_WITHIN(WD_FURTHEST))            /* From the middle: ahead, and to the left. */                \
-    F(double, distance, 0, WD_WITHIN(WD_LONGEST_MARCH))  /* Of its place, along the trail. */                          \
-    F(double, least_gap, 0, WD_FINITE_SIZE)              /* To its place, since it fell out of that; else 0. */        \
-    F(double, waited, 0, WD_FINITE_SIZE)                 /* Seconds for which the march has stood for it since. */     \
-    F(uint64_t, passed, 0, WD_COUNTER)                   /* Points of a path. */                                       \
-    F(bool, is_left_behind, 0, WD_FLAG)                  /* It follows, but is not waited for until it is in place. */
+    F(vec, offset, 0, WD_WITHIN(WD_FURTHEST))           /* From the middle: ahead, and to the left. */                 \
+    F(double, distance, 0, WD_WITHIN(WD_LONGEST_MARCH)) /* Of its place, along the trail. */                           \
+    F(double, least_gap, 0, WD_FINITE_SIZE)             /* To its place, since it fell out of that; else 0. */         \
+    F(double, waited, 0, WD_FINITE_SIZE)                /* Seconds for which the march has stood for it since. */      \
+    F(uint64_t, passed, 0, WD_COUNTER)                  /* Points of a path. */                                        \
+    F(bool, is_left_behind, 0, WD_FLAG)                 /* It follows, but is not waited for until it is in place. */
 WD_RECORD(wd_marcher, WD_MARCHER)
 
 #define WD_MARCH(F)                                                                                                    \
@@ -76,7 +76,7 @@ typedef struct wd_stride {
     bool has_begun; ///< Its order is under way, and not in its queue.
 
     wd_file_place place, next; ///< Where it should be now, and at the next step.
-    double lag;           ///< How far that is behind where it could be.
+    double lag;                ///< How far that is behind where it could be.
 } wd_stride;
 
 /// One step of a march.

@@ -77,7 +77,8 @@ static wend_status copy_path(const muster *all, vec start, wd_march *march)
     // A first point that the formation stands on is no corner.
     wd_add_bend(&march->trail, vec_distance(start, path->points[0]) < march->spacing ? path->points[0] : start, 0);
     for (uint32_t i = 0; i < path->count; i++) wd_add_bend(&march->trail, path->points[i], 0);
-    for (uint32_t i = path->count - 1; mode == WEND_PINGPONG && i-- > 0;) wd_add_bend(&march->trail, path->points[i], 0);
+    for (uint32_t i = path->count - 1; mode == WEND_PINGPONG && i-- > 0;)
+        wd_add_bend(&march->trail, path->points[i], 0);
     if (mode == WEND_LOOP) wd_add_bend(&march->trail, path->points[0], 0);
     march->path_points = path->count;
     march->repeats = mode != WEND_ONCE;
@@ -141,7 +142,8 @@ static void sort_from_middle(const muster *all, wd_march *march)
 {
     wd_marcher *marchers = march->marchers.items;
     size_t count = march->marchers.count;
-    for (size_t i = 0; i < count; i++) all->marks[i] = (wd_mark){all->offsets[i], fabs(all->offsets[i].y), marchers[i].agent};
+    for (size_t i = 0; i < count; i++)
+        all->marks[i] = (wd_mark){all->offsets[i], fabs(all->offsets[i].y), marchers[i].agent};
     wd_sort_marks(all->marks, count);
     for (size_t i = 0; i < count; i++) marchers[i] = (wd_marcher){all->marks[i].index, .offset = all->marks[i].point};
 }

@@ -103,7 +103,8 @@ static void put_in_order(wd_step *step, const wd_frontage *frontage)
         if (!ahead->place.is_squeezed || !one->place.is_squeezed || ahead->place.hops != one->place.hops ||
             headway(one, ahead, file_gap(step)) < 0)
             continue;
-        double kept = vec_distance(ahead->position, one->place.point), gained = vec_distance(one->position, ahead->place.point);
+        double kept = vec_distance(ahead->position, one->place.point),
+               gained = vec_distance(one->position, ahead->place.point);
         if (kept + gained + step->radius >=
             vec_distance(ahead->position, ahead->place.point) + vec_distance(one->position, one->place.point))
             continue;

@@ -67,7 +67,8 @@ static wend_status find_spots(issue *one, wd_groups *groups, const wd_disc *disc
     WD_TRY(wd_muster(store, discs, one->count, &def, one->spots.items, &one->marches));
     WD_TRY(wd_array_reserve(heap, &one->is_marcher, sizeof(bool), one->count));
     memset(one->is_marcher.items, 0, one->count * sizeof(bool));
-    for (const wd_march *march = one->marches.items; march < WD_ITEMS(wd_march, one->marches) + one->marches.count; march++)
+    for (const wd_march *march = one->marches.items; march < WD_ITEMS(wd_march, one->marches) + one->marches.count;
+         march++)
         for (size_t i = 0; i < march->marchers.count; i++)
             WD_ITEMS(bool, one->is_marcher)[WD_ITEMS(wd_marcher, march->marchers)[i].agent] = true;
     WD_TRY(wd_array_reserve(heap, &groups->marches, sizeof(wd_march), one->marches.count));
@@ -87,13 +88,16 @@ static wend_status give_member(const issue *one, size_t index, wend_order_id *ou
     const wend_order_def *def = &one->def->order;
     uint32_t slot = wd_store_find(orders->store, one->agents[index]);
     // Such a goal may well be in a wall, as a building to attack is, and each comes at it from its own side.
-    bool keeps_goal = (one->def->formation.formation == WEND_FORMATION_CLUSTER && def->within > 0) || goal->ending.touch;
+    bool keeps_goal =
+        (one->def->formation.formation == WEND_FORMATION_CLUSTER && def->within > 0) || goal->ending.touch;
     vec point = keeps_goal ? goal->point : WD_ITEMS(vec, one->spots)[index];
     if (goal->marches && WD_ITEMS(bool, one->is_marcher)[index])
         return wd_give_march(orders, slot, kind_of(orders->store, goal), point, &goal->ending, def, out);
     if (goal->path)
-        return wd_follow(orders, slot, one->paths.count > 0 ? WD_ITEMS(wend_path *, one->paths)[index] : goal->path, def, out);
-    return goal->plans ? wd_go_to(orders, slot, point, &goal->ending, def, out) : wd_move_to(orders, slot, point, def, out);
+        return wd_follow(orders, slot, one->paths.count > 0 ? WD_ITEMS(wend_path *, one->paths)[index] : goal->path,
+                         def, out);
+    return goal->plans ? wd_go_to(orders, slot, point, &goal->ending, def, out)
+                       : wd_move_to(orders, slot, point, def, out);
 }
 
 static wend_status give_all(issue *one, wd_groups *groups, const wd_disc *discs, wend_group_order_id *out)

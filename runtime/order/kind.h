@@ -70,7 +70,10 @@ static inline const wd_kind *wd_kind_for(const wd_task *task)
 {
     return task->is_marching ? &wd_marching_kind : wd_kinds[task->kind];
 }
-static inline const wd_kind *wd_kind_of(const wd_store *store, uint32_t slot) { return wd_kind_for(&store->task[slot]); }
+static inline const wd_kind *wd_kind_of(const wd_store *store, uint32_t slot)
+{
+    return wd_kind_for(&store->task[slot]);
+}
 static inline bool wd_is_attended(const wd_kind *kind) { return kind->think || kind->judge; }
 
 /// The reactions of a task that is done when its course is.

@@ -15,7 +15,10 @@ static uint64_t changes_due(const wd_state *state)
     return now_if(state->store.changes.count > 0 || state->store.tag_names.on_trial > 0);
 }
 static uint64_t tasks_due(const wd_state *state) { return now_if(state->thinkers.count > 0); }
-static uint64_t thinking_due(const wd_state *state) { return now_if(state->thinkers.count + state->groups.marches.count > 0); }
+static uint64_t thinking_due(const wd_state *state)
+{
+    return now_if(state->thinkers.count + state->groups.marches.count > 0);
+}
 static uint64_t routes_due(const wd_state *state) { return now_if(wd_has_requests(&state->planner)); }
 static uint64_t portals_due(const wd_state *state) { return now_if(state->planner.waiters.count > 0); }
 static uint64_t crowd_due(const wd_state *state) { return now_if(wd_crowd_is_active(&state->store, state->crowd)); }
@@ -59,7 +62,7 @@ static uint64_t groups_due(const wd_state *state)
                   (state->groups.orders.count > 0 && state->store.events.published.count > 0));
 }
 
-static wend_status think(wend_world *world) 
+static wend_status think(wend_world *world)
 {
     WD_TRY(wd_lead_marches(&world->orders, &world->state.groups));
     return wd_think(&world->orders);

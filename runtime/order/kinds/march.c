@@ -110,12 +110,14 @@ static wend_status pass_points(wd_orders *orders, const wd_march *march, const w
     wd_marcher *marcher = one->marcher;
     for (size_t most = march->trail.bends.count; march->path_points > 0 && most > 0; most--, marcher->passed++) {
         double distance;
-        size_t index = (size_t)(path_bend(march, marcher->passed, &distance) - WD_ITEMS(wd_trail_bend, march->trail.bends)) - 1;
+        size_t index =
+            (size_t)(path_bend(march, marcher->passed, &distance) - WD_ITEMS(wd_trail_bend, march->trail.bends)) - 1;
         if (distance > up_to) break;
         if (index >= march->path_points) index = 2 * ((size_t)march->path_points - 1) - index;
         if (!store->course[one->slot].listeners && !*orders->reports_all_waypoints) continue;
         WD_TRY(wd_events_reserve(&store->events, &store->heap, 1));
-        wd_events_raise(&store->events, (wend_event){marcher->agent, marcher->order, WEND_EVENT_WAYPOINT, (uint32_t)index});
+        wd_events_raise(&store->events,
+                        (wend_event){marcher->agent, marcher->order, WEND_EVENT_WAYPOINT, (uint32_t)index});
     }
     return WEND_OK;
 }
@@ -153,7 +155,8 @@ static wend_status adopt_route(wd_orders *orders, const wd_step *step, const wd_
     wd_march *march = step->march;
     const wd_course *course = &orders->store->course[scout->slot];
     wd_trail fresh = {0}, old = march->trail;
-    WD_TRY(wd_array_reserve(&orders->store->heap, &fresh.bends, sizeof(wd_trail_bend), (size_t)wd_points_ahead(course) + 1));
+    WD_TRY(wd_array_reserve(&orders->store->heap, &fresh.bends, sizeof(wd_trail_bend),
+                            (size_t)wd_points_ahead(course) + 1));
     wd_add_bend(&fresh, scout->position, 0);
     for (uint32_t i = 0; i < wd_points_ahead(course); i++)
         wd_add_bend(&fresh, wd_point_ahead(course, i), wd_hop_ahead(course, i));
@@ -227,7 +230,9 @@ static wend_status lead(wd_orders *orders, wd_march *march, wd_array *scratch)
             if (!one->has_begun) continue;
             if (one->speed > 0) steer(orders, &step, one);
             double way = greater(0, step.way_left + march->distance + one->marcher->offset.x - one->marcher->distance);
-            store->marching[one->slot] = (wd_marching){way + vec_distance(one->position, one->place.point), step.pace};
+            store->marching[one->slot] =
+                (wd_marching){way + vec_distance(one->position, one->place.point), step.pace,
+                              store->course[one->slot].mode == WD_STICK ? step.strides->marcher->order : 0};
         }
         wd_wait_for_members(&step);
     } else {
@@ -266,7 +271,7 @@ static void start(wd_orders *orders, uint32_t slot)
 {
     wd_store *store = orders->store;
     wd_keep_stick(orders, slot);
-    store->marching[slot] = (wd_marching){vec_distance(wd_position_at(store, slot), store->goal[slot].point), 0};
+    store->marching[slot] = (wd_marching){vec_distance(wd_position_at(store, slot), store->goal[slot].point), 0, 0};
 }
 
 static void end(wd_orders *orders, uint32_t slot) { orders->store->marching[slot] = orders->store->blank.marching; }
