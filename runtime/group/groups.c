@@ -67,7 +67,7 @@ wend_group_order_info wd_group_outcome(const wd_groups *groups, const wd_group_o
 static void turn(wd_store *store, wend_agent_id agent, double facing)
 {
     uint32_t slot = wd_store_find(store, agent);
-    if (slot == WD_NO_SLOT || store->course[slot].mode != WD_REST) return;
+    if (slot == WD_NO_SLOT || store->course[slot].mode != WD_REST || wd_is_vehicle(store, slot)) return;
     wd_body body = wd_body_at(store, slot);
     wd_catch_up(&body);
     wd_pose(&body, facing);

@@ -16,6 +16,8 @@
 #define STEP_SPACINGS 0.3    // this.
 #define FILE_RADII 2.5       // Between the centres of those in file,
 #define FILE_SPACINGS 0.5    // or this for the small.
+#define WHEELING 0.9 // The share of that to which places may close in a wheel.
+#define LEASH 1.2 // Spacings from its member, at which a place waits.
 #define HURRY 2.0            // Times its member's speed along the trail, for a place on the inside of a wheel.
 enum { LONGEST_STEP = 8 };   // Ticks.
 enum { MOST_AHEAD = 64 };    // Places that one keeps clear of.
@@ -72,14 +74,19 @@ static extent measure(const wd_step *step, wd_frontage *frontage)
     return all;
 }
 
-// How far behind another's place it has to stay, or a negative number if it may pass.
+static double room_between(const wd_stride *a, const wd_stride *b, double file)
+{
+    return lesser(file, vec_distance(a->marcher->offset, b->marcher->offset));
+}
+
+// How far behind another's place it has to stay, or a negative number if it may pass. No rank passes the one before it.
 static double headway(const wd_stride *one, const wd_stride *ahead, double file)
 {
-    vec apart = vec_sub(ahead->marcher->offset, one->marcher->offset);
-    double room = lesser(file, vec_length(apart)), across = fabs(ahead->place.across - one->place.across);
-    bool is_squeezed = one->place.is_squeezed || ahead->place.is_squeezed;
-    if (across >= room || (!is_squeezed && apart.x <= 0) || ahead->marcher->is_left_behind) return -1;
-    return sqrt(room * room - across * across);
+    double room = room_between(one, ahead, file), across = fabs(ahead->place.across - one->place.across);
+    double further = ahead->marcher->offset.x - one->marcher->offset.x;
+    if (ahead->marcher->is_left_behind) return -1;
+    if (across >= room) return further > file / 2 ? 0 : -1;
+    return further > 0 || one->place.is_squeezed || ahead->place.is_squeezed ? sqrt(room * room - across * across) : -1;
 }
 
 static wd_stride *nth(const wd_step *step, size_t rank) { return &step->strides[step->marks[rank].index]; }
@@ -101,7 +108,7 @@ static void put_in_order(wd_step *step, const wd_frontage *frontage)
     for (size_t rank = 1; rank < step->count; rank++) {
         wd_stride *ahead = nth(step, rank - 1), *one = nth(step, rank);
         if (!ahead->place.is_squeezed || !one->place.is_squeezed || ahead->place.hops != one->place.hops ||
-            headway(one, ahead, file_gap(step)) < 0)
+            headway(one, ahead, file_gap(step)) <= 0)
             continue;
         double kept = vec_distance(ahead->position, one->place.point),
                gained = vec_distance(one->position, ahead->place.point);
@@ -120,22 +127,53 @@ static void put_in_order(wd_step *step, const wd_frontage *frontage)
     }
 }
 
-// The places ahead of it have moved already.
-static void move_place(const wd_step *step, const wd_frontage *frontage, size_t rank, double middle)
+// How far along the trail it may come, for the places that are ahead of it. Those have moved already.
+static double furthest_allowed(const wd_step *step, size_t rank, double middle)
 {
-    wd_stride *one = nth(step, rank);
-    wd_marcher *marcher = one->marcher;
-    double file = file_gap(step), allowed = middle + marcher->offset.x, now = marcher->distance;
+    const wd_stride *one = nth(step, rank);
+    double file = file_gap(step), allowed = middle + one->marcher->offset.x;
     for (size_t before = 1; before <= rank && before <= MOST_AHEAD; before++) {
         const wd_stride *ahead = nth(step, rank - before);
         double behind = headway(one, ahead, file);
         if (behind >= 0) allowed = lesser(allowed, ahead->marcher->distance - behind);
     }
-    double most = greater(one->speed, (marcher->is_left_behind ? HURRY : 1) * step->pace) * step->seconds;
+    return allowed;
+}
+
+// The share of its move that it can make before it comes too near one of those. On the inside of a wheel, places are
+// nearer to each other than their distances along the trail say.
+static double free_share(const wd_step *step, size_t rank)
+{
+    const wd_stride *one = nth(step, rank);
+    vec move = vec_sub(one->next.point, one->place.point);
+    double length = vec_length(move), share = 1;
+    for (size_t before = 1; length > 0 && before <= rank && before <= MOST_AHEAD; before++) {
+        const wd_stride *ahead = nth(step, rank - before);
+        vec way = wd_into_frame(vec_sub(ahead->next.point, one->place.point), vec_div(move, length));
+        double room = WHEELING * room_between(one, ahead, file_gap(step));
+        if (way.x > 0 && fabs(way.y) < room && !ahead->marcher->is_left_behind)
+            share = lesser(share, (way.x - sqrt(room * room - way.y * way.y)) / length);
+    }
+    return greater(share, 0);
+}
+
+static void move_place(const wd_step *step, const wd_frontage *frontage, size_t rank, double middle)
+{
+    wd_stride *one = nth(step, rank);
+    wd_marcher *marcher = one->marcher;
+    double allowed = furthest_allowed(step, rank, middle), now = marcher->distance;
+    double most = greater(one->speed, step->pace) * step->seconds;
+    // It stays with a member that is held up, or those behind would close up and leave no way to it.
+    double leash = LEASH * step->march->spacing - vec_distance(one->position, one->place.point);
+    most = marcher->is_left_behind ? HURRY * most : clamp(leash, 0, most);
     double ahead = clamp(allowed - now, 0, HURRY * most);
     one->next = wd_place_at(frontage, now + ahead, marcher->offset.y);
-    double walk = one->next.hops == one->place.hops ? vec_distance(one->next.point, one->place.point) : ahead;
-    if (walk > most) one->next = wd_place_at(frontage, now + (ahead *= most / walk), marcher->offset.y);
+    if (one->next.hops == one->place.hops && ahead > 0) {
+        double walk = vec_distance(one->next.point, one->place.point), free = free_share(step, rank);
+        double share = walk > most ? lesser(free, most / walk) : free;
+        if (free < 1) allowed = now + free * ahead;
+        if (share < 1) one->next = wd_place_at(frontage, now + (ahead *= share), marcher->offset.y);
+    }
     marcher->distance = now + ahead;
     one->lag = greater(0, allowed - marcher->distance);
 }

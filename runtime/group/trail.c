@@ -2,6 +2,8 @@
 
 #include "nav/nav.h"
 
+#define ROOMY 1.2 // Radii that a leg keeps from the walls that it is pulled towards.
+
 // The bend that ends the leg on which a distance within the trail lies. That leg has a length.
 static const wd_trail_bend *bend_after(const wd_trail *trail, double distance)
 {
@@ -73,6 +75,24 @@ bool wd_is_trail_free(const wd_trail *trail, double from, const wend_grid *grid,
     return true;
 }
 
+// Smoothing only drops turns, so a route that clears a wall may go straight on for a long way before it bends. Each
+// bend moves back along its leg as far as it can.
+void wd_tighten_trail(wd_trail *trail, const wd_cells *cells, double radius)
+{
+    enum { HALVINGS = 7 };
+    for (wd_trail_bend *bend = WD_ITEMS(wd_trail_bend, trail->bends) + 1; bend < wd_last_bend(trail); bend++) {
+        vec back = vec_sub(bend[-1].point, bend->point), next = bend[1].point;
+        for (int i = 0; i < HALVINGS && !bend->portal && !bend[1].portal; i++) {
+            back = vec_scale(back, 0.5);
+            vec point = vec_add(bend->point, back);
+            if (wd_is_clear(cells, point, next, ROOMY * radius) &&
+                wd_line_cost(cells, point, next) <
+                    wd_line_cost(cells, point, bend->point) + wd_line_cost(cells, bend->point, next))
+                bend->point = point;
+        }
+    }
+}
+
 wend_status wd_find_trail(wd_heap *heap, wd_trip trip, wd_trail *trail)
 {
     WD_TRY(wd_find_ends(&trip, true));
@@ -83,5 +103,6 @@ wend_status wd_find_trail(wd_heap *heap, wd_trip trip, wd_trail *trail)
     WD_TRY(wd_array_reserve(heap, &trail->bends, sizeof(wd_trail_bend), turns->count));
     for (const wd_turn *turn = turns->items; turn < WD_ITEMS(wd_turn, *turns) + turns->count; turn++)
         wd_add_bend(trail, turn->point, turn->portal);
+    wd_tighten_trail(trail, trip.cells, trip.radius);
     return WEND_OK;
 }

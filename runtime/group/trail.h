@@ -43,6 +43,8 @@ void wd_measure_trail(wd_trail *trail, bool repeats, double stride);
 wd_trail_spot wd_trail_at(const wd_trail *trail, double distance);
 /// Whether a disc can still walk all of it from that distance on.
 bool wd_is_trail_free(const wd_trail *trail, double from, const wend_grid *grid, const wd_cells *cells, double radius);
+/// Shortens a route where the planner has left it slack. It must then be measured.
+void wd_tighten_trail(wd_trail *trail, const wd_cells *cells, double radius);
 /// Fills it with the route that go_to would take. WEND_UNREACHABLE if there is none. The grid's caches must be open.
 wend_status wd_find_trail(wd_heap *heap, wd_trip trip, wd_trail *trail);
 

@@ -1,7 +1,7 @@
 #include "order/group_order.h"
 
 #include "agents/changes.h"
-#include "motion/course.h"
+#include "order/facing.h"
 #include "terrain/sweep.h"
 
 // The path, moved so that it ends on the spot. Its points move only as far as walls let them.
@@ -106,12 +106,19 @@ static wend_status give_all(issue *one, wd_groups *groups, const wd_disc *discs,
     wend_group_member *members = wd_reserve_group_order(&store->heap, groups, one->count);
     if (!members) return WEND_NO_MEMORY;
     WD_TRY(find_spots(one, groups, discs));
+    // A vehicle's own order has it turn. The others are turned as they answer.
+    bool faces = one->def->formation.has_facing && !(one->goal.path && one->def->order.mode != WEND_ONCE);
+    if (faces) WD_TRY(wd_store_use(store, WD_COLUMN_goal));
     WD_TRY(reserve(store, one->agents, one->count, one->goal.plans, one->def->order.queue));
     if (one->goal.path && one->def->formation.formation != WEND_FORMATION_CLUSTER)
         WD_TRY(move_paths(store, one->agents, one->spots.items, one->count, one->goal.path, &one->paths));
     for (size_t i = 0; i < one->count; i++) {
         members[i] = (wend_group_member){.agent = one->agents[i]};
         WD_TRY(give_member(one, i, &members[i].order));
+        uint32_t slot = wd_store_find(store, one->agents[i]);
+        wd_body body = wd_body_at(store, slot);
+        if (faces && wd_as_set(store, slot, WEND_TURN_RATE, wd_turn_rate(&body)) < INFINITY)
+            wd_add_facing(store, slot, members[i].order, wrap_angle(one->def->formation.facing));
     }
     for (wd_march *march = one->marches.items; one->marches.count > 0; march++, one->marches.count--) {
         for (wd_marcher *marcher = march->marchers.items;

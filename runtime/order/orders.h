@@ -65,7 +65,7 @@ void wd_place(const wd_orders *orders, uint32_t slot, wd_report *report);
 wend_status wd_judge_tasks(wd_orders *orders, wd_report *reports, size_t count);
 void wd_thinkers_free(wd_heap *heap, wd_thinkers *thinkers);
 
-/// Where an order leads, if that is a point.
+/// The point that an order leads to or faces, if it has one.
 bool wd_goal_point(const wd_order *order, vec *out);
 /// The order under way, with the course that it has now.
 wd_order wd_order_at(const wd_store *store, uint32_t slot);

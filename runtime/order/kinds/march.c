@@ -160,6 +160,7 @@ static wend_status adopt_route(wd_orders *orders, const wd_step *step, const wd_
     wd_add_bend(&fresh, scout->position, 0);
     for (uint32_t i = 0; i < wd_points_ahead(course); i++)
         wd_add_bend(&fresh, wd_point_ahead(course, i), wd_hop_ahead(course, i));
+    if (step->cells) wd_tighten_trail(&fresh, step->cells, step->radius);
     march->trail = fresh;
     wd_measure_march(march);
     if (march->trail.length == 0) {
@@ -232,7 +233,7 @@ static wend_status lead(wd_orders *orders, wd_march *march, wd_array *scratch)
             double way = greater(0, step.way_left + march->distance + one->marcher->offset.x - one->marcher->distance);
             store->marching[one->slot] =
                 (wd_marching){way + vec_distance(one->position, one->place.point), step.pace,
-                              store->course[one->slot].mode == WD_STICK ? step.strides->marcher->order : 0};
+                              step.strides->marcher->order};
         }
         wd_wait_for_members(&step);
     } else {
