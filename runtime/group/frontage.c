@@ -29,7 +29,7 @@ static double room_beside(const wd_frontage *frontage, vec point, vec side, doub
         room /= 2;
         if (wd_is_line_as_cheap(cells, point, vec_add_scaled(point, side, good + room), dearest)) good += room;
     }
-    return good;
+    return greater(0, good - frontage->radius);
 }
 
 // Each cut faces the trail's mean direction over `reach` cuts either way, so a corner becomes a wheel.

@@ -60,7 +60,8 @@ typedef struct wd_march_def {
 } wd_march_def;
 
 /// Writes the members' slots, and adds a march to `marches` for each set of them that can go together. A marcher's
-/// `agent` is its index among the members, and it has no order yet. The grid's caches must be open.
+/// `agent` is its index among the members, and it has no order yet. There is a member, and the grid's caches
+/// are open.
 wend_status wd_muster(wd_store *store, const wd_disc *members, size_t count, const wd_march_def *def, vec *slots,
                       wd_array *marches);
 /// Puts a march with a new trail at the start of that.

@@ -147,7 +147,64 @@ static void a_member_that_is_kept_from_its_goal_has_a_miss_even_after_a_restore(
     wend_world_destroy(world);
 }
 
+// Each call that finds no memory is made again, and must have changed nothing.
+#define RETRY(call)                                                                                                    \
+    do {                                                                                                               \
+        if ((call) == WEND_NO_MEMORY) OK(call);                                                                        \
+    } while (0)
+
+// Through a gap that shuts on the way, and then along a path.
+static uint64_t march_on_the_books(ledger *books, size_t refused)
+{
+    static const wend_point points[] = {{20, 5}, {26, 9}};
+    wend_world_def def = wend_default_world_def();
+    def.allocator = allocator_of(books);
+    wend_world *world = new_world(&def);
+    for (int i = 0; i < MEMBERS; i++) spawn_at(world, 2, 2 + i, 4 + i);
+    wend_grid_def shape = wend_default_grid_def();
+    shape.width = shape.height = 30;
+    wend_grid *grid;
+    OK(wend_grid_create(&shape, &grid));
+    OK(wend_grid_fill(grid, 12, 4, 1, 5, WEND_WALL));
+    OK(wend_world_set_grid(world, grid));
+    wend_path *path = new_path(points, COUNT_OF(points));
+    wend_group_def march = wend_default_group_def();
+    march.formation.formation = WEND_FORMATION_BOX;
+    march.order.waypoints = true;
+    books->requests = 0;
+    books->refuse_at = refused;
+
+    wend_group_order_id id;
+    wend_order_goal goal, goals[2];
+    RETRY(wend_group_march_to(world, members, MEMBERS, 20, 3, NULL, &march, NULL));
+    march.order.queue = true;
+    RETRY(wend_group_march_along(world, members, MEMBERS, path, &march, &id));
+    CHECK(wend_group_order_get_goal(world, id, &goal) == WEND_OK && goal.kind == WEND_ORDER_FOLLOW && goal.point.x == 26);
+    CHECK(wend_agent_orders(world, 1, goals, 2) == 2 && goals[0].kind == WEND_ORDER_GO_TO);
+    for (int tick = 0; tick < 900; tick++) {
+        if (tick == 30) OK(wend_grid_fill(grid, 12, 0, 1, 4, WEND_WALL));
+        RETRY(wend_world_step(world, 1, NULL));
+    }
+    CHECK(rests_at(world, 1, goals[1].point.x, goals[1].point.y));
+    CHECK_STATUS(WEND_STALE_ID, wend_order_get_goal(world, 1, goals[1].id, &goal));
+    uint64_t hash = wend_world_hash(world);
+    wend_path_release(path);
+    wend_grid_release(grid);
+    wend_world_destroy(world);
+    CHECK(books->bytes == 0);
+    return hash;
+}
+
+static void a_march_ends_in_its_slots_whichever_allocation_fails(void)
+{
+    ledger clean = {0};
+    uint64_t expected = march_on_the_books(&clean, 0);
+    for (size_t request = 1; request <= clean.requests; request++)
+        CHECK(march_on_the_books(&(ledger){0}, request) == expected);
+}
+
 const test group_tests[] = {
+    TEST(a_march_ends_in_its_slots_whichever_allocation_fails),
     TEST(a_member_that_is_kept_from_its_goal_has_a_miss_even_after_a_restore),
     TEST(a_group_order_is_answered_with_its_last_member_even_after_a_restore),
     TEST(a_group_order_can_be_cancelled_or_have_no_members),

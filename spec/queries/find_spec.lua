@@ -126,3 +126,45 @@ describe("world:find", function()
     end)
   end)
 end)
+
+describe("world:find with all_tags", function()
+  it("needs every one, along with the other options", function()
+    local world = wend.world {}
+    for _, tags in ipairs { { "red", "tank" }, { "red" }, { "tank", "red", "hurt" }, { "tank" } } do
+      world:spawn { tags = tags }
+    end
+    assert.same({ 1, 3 }, ids(world:find { all_tags = { "red", "tank" } }))
+    assert.same({ 3 }, ids(world:find { all_tags = { "red", "tank" }, tag = "hurt" }))
+    assert.same({ 1 }, ids(world:find { all_tags = { "red", "tank" }, except = "hurt" }))
+    assert.same({ 1, 2, 3, 4 }, ids(world:find { all_tags = {} }))
+    assert.same({}, world:find { all_tags = { "red", "never used" } })
+    assert.error_matches(function() world:find { all_tags = 3 } end, "all_tags must be")
+    assert.error_matches(function() world:find { all_tags = { red = true } } end, "list of names")
+  end)
+end)
+
+describe("world:find with touching", function()
+  it("counts a disc that meets the area, at the edge but not beyond a corner", function()
+    local world = wend.world { agent = { radius = 1 } }
+    for _, at in ipairs { { -1, 1 }, { -1.01, 1 }, { 2.7, 2.7 }, { 2.8, 2.8 } } do world:spawn { x = at[1], y = at[2] } end
+    assert.same({ 1, 3 }, ids(world:find { x = 0, y = 0, width = 2, height = 2, touching = true }))
+    assert.same({ 1 }, ids(world:find { x = 1, y = 1, radius = 1, touching = true }))
+    assert.same({}, world:find { x = 1, y = 1, radius = 1, touching = false })
+    assert.error_matches(function() world:find { touching = 1 } end, "touching must be")
+  end)
+
+  it("agrees with a look at everyone, with an index and as radii change", function()
+    local world, agents = wend.world { seed = 5 }, {}
+    for at = 1, 200 do agents[at] = world:spawn { x = 50 * world:random(), y = 50 * world:random() } end
+    for round = 1, 120 do
+      if round % 12 == 0 then agents[world:random(200)].radius = round / 6 end
+      if round % 50 == 0 then world:step() end
+      local x, y, radius, expected = 50 * world:random(), 50 * world:random(), round % 3, {}
+      for _, agent in ipairs(agents) do
+        local ax, ay = agent:position()
+        if (ax - x) ^ 2 + (ay - y) ^ 2 <= (radius + agent.radius) ^ 2 then expected[#expected + 1] = agent.id end
+      end
+      assert.same(expected, ids(world:find { x = x, y = y, radius = radius, touching = true }))
+    end
+  end)
+end)
