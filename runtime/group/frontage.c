@@ -16,6 +16,16 @@ double wd_room_towards(const wd_cells *cells, vec point, vec way, double most, d
     return share > 1 ? most : greater(0, share * most - WALL_GAP * radius);
 }
 
+// By the square round it, which is quicker to look at.
+static bool is_even(const wd_cells *cells, vec point, double reach)
+{
+    if (wd_is_plain(cells, point, point, reach)) return true;
+    vec at = wd_to_cells(cells, point);
+    wd_box box = wd_box_around(&cells->walls, at, at, reach * cells->per_cell);
+    return wd_is_inside(cells, box.x0, box.y0) && wd_is_inside(cells, box.x1, box.y1) &&
+           !wd_is_marked(&cells->uneven, box) && !wd_bits_any_in_box(&cells->walls, box);
+}
+
 static double room_beside(const wd_frontage *frontage, vec point, vec side, double most)
 {
     const wd_cells *cells = frontage->cells;
@@ -54,10 +64,20 @@ static void face_cuts(wd_frontage *frontage, size_t reach)
     }
 }
 
-static void narrow_towards(wd_cut *cut, const wd_cut *next, double slack)
+static void narrow_towards(const wd_frontage *frontage, wd_cut *cut, const wd_cut *next)
 {
+    double slack = FUNNEL * frontage->step;
+    cut->openness = lesser(cut->openness, next->openness + slack / greater(frontage->reach, slack));
     cut->low = greater(cut->low, next->low - slack);
     cut->high = lesser(cut->high, next->high + slack);
+}
+
+static bool is_open(const wd_frontage *frontage, double distance, vec point)
+{
+    const wd_trail *trail = frontage->trail;
+    if (wd_trail_at(trail, distance - frontage->reach).hops != wd_trail_at(trail, distance + frontage->reach).hops)
+        return false;
+    return !frontage->cells || is_even(frontage->cells, point, frontage->reach + frontage->radius);
 }
 
 static void measure_room(wd_frontage *frontage, double most)
@@ -67,11 +87,12 @@ static void measure_room(wd_frontage *frontage, double most)
         double distance = frontage->first + (double)i * frontage->step;
         bool may_meet_walls = frontage->cells && in_range(distance, frontage->start, frontage->end);
         vec point = wd_trail_at(frontage->trail, distance).point;
+        cuts[i].openness = is_open(frontage, distance, point);
         cuts[i].high = may_meet_walls ? room_beside(frontage, point, cuts[i].left, most) : most;
         cuts[i].low = may_meet_walls ? -room_beside(frontage, point, vec_scale(cuts[i].left, -1), most) : -most;
     }
-    for (size_t i = 1; i < frontage->count; i++) narrow_towards(&cuts[i], &cuts[i - 1], FUNNEL * frontage->step);
-    for (size_t i = frontage->count - 1; i > 0; i--) narrow_towards(&cuts[i - 1], &cuts[i], FUNNEL * frontage->step);
+    for (size_t i = 1; i < frontage->count; i++) narrow_towards(frontage, &cuts[i], &cuts[i - 1]);
+    for (size_t i = frontage->count - 1; i > 0; i--) narrow_towards(frontage, &cuts[i - 1], &cuts[i]);
 }
 
 // The cuts lie on whole steps from the trail's start, so that each survey finds the same walls as the last.
@@ -87,17 +108,31 @@ void wd_survey_frontage(wd_frontage *frontage)
     measure_room(frontage, width);
 }
 
-// The formation moves aside as a whole if that is enough, and else its files close up.
-wd_file_place wd_place_at(const wd_frontage *frontage, double distance, double across)
+static double between(double a, double b, double share) { return a + (b - a) * share; }
+
+static wd_cut cut_at(const wd_frontage *frontage, double distance)
 {
     double at = clamp((distance - frontage->first) / frontage->step, 0, (double)frontage->count - 2);
     const wd_cut *a = &frontage->cuts[(size_t)at], *b = a + 1;
-    double share = at - floor(at), low = a->low + (b->low - a->low) * share,
-           high = a->high + (b->high - a->high) * share;
-    vec left = vec_add_scaled(a->left, vec_sub(b->left, a->left), share);
-    double width = frontage->high - frontage->low, into = across - frontage->low;
-    bool is_squeezed = high - low < width;
-    across = is_squeezed ? low + into * (high - low) / width : clamp(frontage->low, low, high - width) + into;
+    double share = at - floor(at);
+    return (wd_cut){.left = {between(a->left.x, b->left.x, share), between(a->left.y, b->left.y, share)},
+                    .low = between(a->low, b->low, share),
+                    .high = between(a->high, b->high, share),
+                    .openness = between(a->openness, b->openness, share)};
+}
+
+// Near walls the formation bends with its trail: it moves aside as a whole if that is enough, and else its files close
+// up. In the open it is rigid, and turns about its middle.
+wd_file_place wd_place_at(const wd_frontage *frontage, double distance, vec offset)
+{
+    wd_cut cut = cut_at(frontage, distance), middle = cut_at(frontage, distance - offset.x);
+    double width = frontage->high - frontage->low, into = offset.y - frontage->low, room = cut.high - cut.low;
+    double across =
+        room < width ? cut.low + into * room / width : clamp(frontage->low, cut.low, cut.high - width) + into;
     wd_trail_spot spot = wd_trail_at(frontage->trail, distance);
-    return (wd_file_place){vec_add_scaled(spot.point, left, across), {left.y, -left.x}, across, spot.hops, is_squeezed};
+    vec bent = vec_add_scaled(spot.point, cut.left, across), way = {middle.left.y, -middle.left.x};
+    vec rigid =
+        vec_add(wd_trail_at(frontage->trail, distance - offset.x).point, wd_out_of_frame((vec){offset.x, across}, way));
+    vec point = vec_add_scaled(bent, vec_sub(rigid, bent), middle.openness);
+    return (wd_file_place){point, {cut.left.y, -cut.left.x}, across, spot.hops, room < width};
 }

@@ -7,6 +7,7 @@
 typedef struct wd_cut {
     vec left;         ///< Of length 1. It turns by degrees where the trail has a corner.
     double low, high; ///< The room along that. It narrows and widens by degrees too.
+    double openness;  ///< 1 where the whole formation could turn on the spot, and by degrees down to 0.
     double angle, angles_before;
 } wd_cut;
 
@@ -16,6 +17,7 @@ typedef struct wd_frontage {
     const wd_trail *trail;
     const wd_cells *cells; ///< NULL without a grid.
     double radius, spacing;
+    double reach;      ///< From the formation's middle to its furthest member.
     double low, high;  ///< The formation's outermost files.
     double from, to;   ///< The stretch that it covers,
     double start, end; ///< and the one on which it can stand.
@@ -25,7 +27,7 @@ typedef struct wd_frontage {
     wd_cut cuts[WD_MOST_CUTS];
 } wd_frontage;
 
-/// Where a file runs at some distance along the trail.
+/// Where the member with some offset is at some distance along the trail.
 typedef struct wd_file_place {
     vec point, way;
     double across;
@@ -35,6 +37,6 @@ typedef struct wd_file_place {
 
 /// Makes the cuts, once the fields before them are set.
 void wd_survey_frontage(wd_frontage *frontage);
-wd_file_place wd_place_at(const wd_frontage *frontage, double distance, double across);
+wd_file_place wd_place_at(const wd_frontage *frontage, double distance, vec offset);
 /// How far a disc can go from a point in a direction, up to `most`.
 double wd_room_towards(const wd_cells *cells, vec point, vec way, double most, double radius);

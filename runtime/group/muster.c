@@ -223,7 +223,8 @@ static wend_status set_up_party(muster *all, uint8_t party, vec *slots, wd_array
     else
         wd_free_march(all->heap, &march);
     if (status == WEND_UNREACHABLE)
-        status = wd_form_up(all->heap, all->grid, all->discs, all->size, all->def->point, &all->def->formation, all->slots);
+        status =
+            wd_form_up(all->heap, all->grid, all->discs, all->size, all->def->point, &all->def->formation, all->slots);
     for (size_t i = 0; i < all->size && status == WEND_OK; i++) slots[all->indices[i]] = all->slots[i];
     return status;
 }

@@ -16,8 +16,8 @@
 #define STEP_SPACINGS 0.3    // this.
 #define FILE_RADII 2.5       // Between the centres of those in file,
 #define FILE_SPACINGS 0.5    // or this for the small.
-#define WHEELING 0.9 // The share of that to which places may close in a wheel.
-#define LEASH 1.2 // Spacings from its member, at which a place waits.
+#define WHEELING 0.9         // The share of that to which places may close in a wheel.
+#define LEASH 1.2            // Spacings from its member, at which a place waits.
 #define HURRY 2.0            // Times its member's speed along the trail, for a place on the inside of a wheel.
 enum { LONGEST_STEP = 8 };   // Ticks.
 enum { MOST_AHEAD = 64 };    // Places that one keeps clear of.
@@ -101,7 +101,7 @@ static void put_in_order(wd_step *step, const wd_frontage *frontage)
 {
     for (size_t i = 0; i < step->count; i++) {
         wd_stride *one = &step->strides[i];
-        one->place = wd_place_at(frontage, one->marcher->distance, one->marcher->offset.y);
+        one->place = wd_place_at(frontage, one->marcher->distance, one->marcher->offset);
         step->marks[i] = (wd_mark){.key = -one->marcher->distance, .index = i};
     }
     wd_sort_marks(step->marks, step->count);
@@ -119,8 +119,8 @@ static void put_in_order(wd_step *step, const wd_frontage *frontage)
         double distance = one->marcher->distance;
         one->marcher->distance = ahead->marcher->distance;
         ahead->marcher->distance = distance;
-        one->place = wd_place_at(frontage, one->marcher->distance, one->marcher->offset.y);
-        ahead->place = wd_place_at(frontage, ahead->marcher->distance, ahead->marcher->offset.y);
+        one->place = wd_place_at(frontage, one->marcher->distance, one->marcher->offset);
+        ahead->place = wd_place_at(frontage, ahead->marcher->distance, ahead->marcher->offset);
         wd_mark mark = step->marks[rank];
         step->marks[rank] = step->marks[rank - 1];
         step->marks[rank - 1] = mark;
@@ -167,12 +167,12 @@ static void move_place(const wd_step *step, const wd_frontage *frontage, size_t 
     double leash = LEASH * step->march->spacing - vec_distance(one->position, one->place.point);
     most = marcher->is_left_behind ? HURRY * most : clamp(leash, 0, most);
     double ahead = clamp(allowed - now, 0, HURRY * most);
-    one->next = wd_place_at(frontage, now + ahead, marcher->offset.y);
+    one->next = wd_place_at(frontage, now + ahead, marcher->offset);
     if (one->next.hops == one->place.hops && ahead > 0) {
         double walk = vec_distance(one->next.point, one->place.point), free = free_share(step, rank);
         double share = walk > most ? lesser(free, most / walk) : free;
         if (free < 1) allowed = now + free * ahead;
-        if (share < 1) one->next = wd_place_at(frontage, now + (ahead *= share), marcher->offset.y);
+        if (share < 1) one->next = wd_place_at(frontage, now + (ahead *= share), marcher->offset);
     }
     marcher->distance = now + ahead;
     one->lag = greater(0, allowed - marcher->distance);
@@ -205,6 +205,7 @@ bool wd_move_places(wd_step *step)
     frontage.spacing = march->spacing;
     find_pace(step);
     extent all = measure(step, &frontage);
+    frontage.reach = all.reach;
     vec first = WD_ITEMS(wd_trail_bend, trail->bends)->point, last = wd_last_bend(trail)->point;
     double beyond = march->has_slots ? wd_room_towards(step->cells, last, trail->last_way, all.front, step->radius) : 0;
     frontage.start = -wd_room_towards(step->cells, first, vec_scale(trail->first_way, -1), all.back, step->radius);

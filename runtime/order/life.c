@@ -166,7 +166,7 @@ wd_order wd_order_at(const wd_store *store, uint32_t slot)
 bool wd_goal_point(const wd_order *order, vec *out)
 {
     bool is_kept = order->task.is_marching || order->task.kind == WEND_ORDER_GO_TO ||
- (order->id && order->course.mode == WD_BRAKE);
+                   (order->id && order->course.mode == WD_BRAKE);
     if (!is_kept && (!order->id || order->course.has_moving_goal)) return false;
     *out = is_kept ? order->goal.point : wd_end_of(&order->course);
     return true;

@@ -179,7 +179,8 @@ static uint64_t march_on_the_books(ledger *books, size_t refused)
     RETRY(wend_group_march_to(world, members, MEMBERS, 20, 3, NULL, &march, NULL));
     march.order.queue = true;
     RETRY(wend_group_march_along(world, members, MEMBERS, path, &march, &id));
-    CHECK(wend_group_order_get_goal(world, id, &goal) == WEND_OK && goal.kind == WEND_ORDER_FOLLOW && goal.point.x == 26);
+    CHECK(wend_group_order_get_goal(world, id, &goal) == WEND_OK && goal.kind == WEND_ORDER_FOLLOW &&
+          goal.point.x == 26);
     CHECK(wend_agent_orders(world, 1, goals, 2) == 2 && goals[0].kind == WEND_ORDER_GO_TO);
     for (int tick = 0; tick < 900; tick++) {
         if (tick == 30) OK(wend_grid_fill(grid, 12, 0, 1, 4, WEND_WALL));

@@ -21,6 +21,12 @@ wend_status wd_give_march(wd_orders *orders, uint32_t slot, wend_order_kind kind
     return wd_give(orders, slot, order, def->queue, out);
 }
 
+static void tell(wd_store *store, uint32_t slot, wd_marching news)
+{
+    if (news.in_step != store->marching[slot].in_step) wd_disturb_crowd(store, slot);
+    store->marching[slot] = news;
+}
+
 static void aim(wd_orders *orders, uint32_t slot, wd_course_mode mode, vec goal, float within)
 {
     wd_store *store = orders->store;
@@ -37,7 +43,7 @@ static void dismiss(wd_orders *orders, uint32_t slot)
     wd_store *store = orders->store;
     const wd_goal *goal = &store->goal[slot];
     store->task[slot].is_marching = false;
-    store->marching[slot] = store->blank.marching;
+    tell(store, slot, store->blank.marching);
     bool plans = store->task[slot].kind == WEND_ORDER_GO_TO;
     aim(orders, slot, plans ? WD_UNPLANNED : WD_POINT, goal->point, (float)goal->distance);
     if (wd_kind_of(store, slot)->start) wd_kind_of(store, slot)->start(orders, slot);
@@ -66,7 +72,8 @@ static vec stick_for(const wd_step *step, const wd_stride *one, const wd_body *b
     double closing = greater(CLOSING_STEPS * step->seconds, wd_braking_seconds(body) / scale);
     vec velocity = vec_add_scaled(pace, way, 1 / closing);
     bool is_at_ease = vec_length(way) + vec_length(pace) * closing < AT_EASE * spacing;
-    bool is_early = vec_length(way) < NO_STEP_BACK * spacing && vec_dot(velocity, one->place.way) < 0;
+    vec onwards = vec_is_zero(pace) ? one->place.way : pace;
+    bool is_early = vec_length(way) < NO_STEP_BACK * spacing && vec_dot(velocity, onwards) < 0;
     return is_at_ease || is_early ? (vec){0, 0} : vec_div(velocity, one->speed);
 }
 
@@ -231,9 +238,9 @@ static wend_status lead(wd_orders *orders, wd_march *march, wd_array *scratch)
             if (!one->has_begun) continue;
             if (one->speed > 0) steer(orders, &step, one);
             double way = greater(0, step.way_left + march->distance + one->marcher->offset.x - one->marcher->distance);
-            store->marching[one->slot] =
-                (wd_marching){way + vec_distance(one->position, one->place.point), step.pace,
-                              step.strides->marcher->order};
+            tell(store, one->slot,
+                 (wd_marching){way + vec_distance(one->position, one->place.point), step.pace,
+                               step.strides->marcher->order});
         }
         wd_wait_for_members(&step);
     } else {
@@ -275,7 +282,7 @@ static void start(wd_orders *orders, uint32_t slot)
     store->marching[slot] = (wd_marching){vec_distance(wd_position_at(store, slot), store->goal[slot].point), 0, 0};
 }
 
-static void end(wd_orders *orders, uint32_t slot) { orders->store->marching[slot] = orders->store->blank.marching; }
+static void end(wd_orders *orders, uint32_t slot) { tell(orders->store, slot, orders->store->blank.marching); }
 
 // One that has no way to its place may yet have one to its slot, and if not, its own order says so.
 static wd_outcome react(wd_orders *orders, uint32_t slot, wd_news news)
