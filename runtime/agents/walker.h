@@ -20,6 +20,8 @@
     F(uint8_t, opposition, 0, WD_ANY)                 /* How near it is to oncoming traffic; 0 if far. */              \
     F(bool, is_in_throng, 0, WD_FLAG)                 /* It presses on with others that go its way. */                 \
     F(bool, is_confined, 0, WD_FLAG)                  /* It takes turns, and the crowd follows its stick. */           \
+    F(bool, is_in_file, 0, WD_FLAG)                   /* Nobody of its size could pass it. */                          \
+    F(bool, is_impatient, 0, WD_FLAG)                 /* It has been held up for long. */                              \
     F(bool, is_yielding, 0, WD_FLAG)                  /* Its intent is not what it wants. */
 WD_RECORD(wd_walker, WD_WALKER)
 

@@ -25,12 +25,18 @@ uint64_t wd_turn_rank(const wd_store *store, uint32_t slot)
 
 bool wd_must_yield(const wd_store *store, uint32_t own, uint32_t other)
 {
-    // Those that have gathered round a goal stay there.
+    const wd_walker *walker = &store->walker[own], *its = &store->walker[other];
+    // Those that have gathered round a goal stay there, unless someone has to get through them.
+    bool insists = its->is_impatient || its->lenders > 0 || its->urgency > 0;
     uint32_t goal = store->avoider[own].goal;
-    if (store->course[own].mode <= WD_BRAKE && goal && goal == store->avoider[other].goal) return false;
+    if (store->course[own].mode <= WD_BRAKE && goal && goal == store->avoider[other].goal && !insists) return false;
     uint64_t ours = wd_turn_rank(store, own), theirs = wd_turn_rank(store, other);
-    uint32_t our_lenders = store->walker[own].lenders, their_lenders = store->walker[other].lenders;
-    return ours != theirs ? theirs < ours : our_lenders != their_lenders ? their_lenders < our_lenders : other < own;
+    // Whoever is in a narrow place comes out before others go in, so that a whole file passes at once.
+    if (ours / TIER == 1 && theirs / TIER == 1 && walker->lenders + its->lenders == 0 &&
+        walker->is_in_file != its->is_in_file && !(its->is_in_file ? walker : its)->is_impatient)
+        return its->is_in_file;
+    if (ours != theirs) return theirs < ours;
+    return walker->lenders != its->lenders ? its->lenders < walker->lenders : other < own;
 }
 
 bool wd_is_in_file(const wd_turn_taker *one, vec way)

@@ -252,7 +252,8 @@ void wd_judge_waiting(const wd_checkup *check)
     if (!check->is_advancing && !check->is_gaining)
         lose_patience(body, seconds / (ahead.may_clear ? CROWD_PATIENCE : WALL_PATIENCE), check->report);
     bool has_had_its_chance = progress->still >= LAST_CHANCE || progress->queued >= QUEUE_PATIENCE;
-    if (age * body->dt * lesser(1, body->drive->accel) < QUEUE_PATIENCE || !has_had_its_chance) return;
+    // One that is driven to and fro never stands still.
+    if (age * body->dt * lesser(1, body->drive->accel) < (has_had_its_chance ? 1 : 2) * QUEUE_PATIENCE) return;
     progress->stalls = STALLS_TO_FAIL;
     check->report->stalled = true;
 }

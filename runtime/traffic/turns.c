@@ -6,11 +6,27 @@
 #define URGENT_PACES 7.5    // For which one that is cornered goes first.
 #define DEADLOCK_PACES 20.0 // Of getting nowhere, before it does so although others may yet make room.
 #define KNOT_PACES 3.0      // Of getting no nearer, after which it takes turns in the open too.
+#define HELD_UP_PACES 6.0   // Of getting no nearer, after which it no longer tries to graze past others.
 #define DETOUR_PACES 15.0   // Of getting no nearer, after which it asks whether another way is better.
+#define PATIENCE 10.0       // Seconds of getting no nearer: half of what makes it stuck. Then only ranks count.
 #define SOMEWHERE 0.4       // Radii: a move that counts.
 #define ELBOW_ROOM 5.0      // Radii, or at least two cells: with no wall that near, steering round will do.
-#define BEYOND 0.5 // The cosine of the angle from its driver, past which a neighbour is beyond it, if round a bend.
+#define BEYOND 0.5   // The cosine of the angle from its driver, past which a neighbour is beyond it, if round a bend.
+#define GLANCING 0.3 // The share of a step that a wall must leave, for its way to be followed.
+#define WEDGED 0.98  // Of the two radii.
 enum { LONGEST_PERIOD = 8 }; // Ticks.
+
+static vec intent_of(const wd_neighbour *other, const wd_body *body)
+{
+    const wd_walker *walker = &body->store->walker[other->slot];
+    if (!walker->is_confined) return other->step;
+    vec intent = vec_scale(vec_widen(walker->intent), body->speed * body->dt);
+    // A wall may turn its effort against whoever it is wedged with.
+    double distance = vec_length(other->way);
+    bool is_wedged =
+        walker->still > WD_CORNERED_PACES * wd_pace_of(body) && distance < WEDGED * other->reach && distance > 0;
+    return is_wedged ? vec_scale(other->way, -vec_length(intent) / distance) : intent;
+}
 
 static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker *one)
 {
@@ -31,9 +47,7 @@ static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker
         *near = (wd_neighbour){vec_sub(position, one->position), vec_widen(crowd->now.steps[other]),
                                .reach = rank->reach[place % WD_PACK], .slot = slot};
         wd_body body = wd_body_at(store, slot);
-        near->intent = store->walker[slot].is_confined
-                           ? vec_scale(vec_widen(store->walker[slot].intent), body.speed * body.dt)
-                           : near->step;
+        near->intent = intent_of(near, &body);
         bool will_stop = wd_has_goal(body.course) && !wd_repeats(body.course) && !body.course->has_moving_goal;
         near->way_left = will_stop ? wd_remaining(body.course, position) : INFINITY;
         // One behind a wall is in nobody's way.
@@ -87,8 +101,7 @@ static void watch_progress(wd_store *store, wd_planner *planner, const wd_turn_t
         walker->still = 0;
     }
     // One that is on its way out of a dead end must not lose its turn halfway.
-    if (walker->urgency > 0 &&
-        (walker->still > WD_CORNERED_PACES * pace || !wd_is_in_file(one, vec_widen(walker->wanted))))
+    if (!walker->is_in_file || walker->still > WD_CORNERED_PACES * pace)
         walker->urgency = (float)greater(0, walker->urgency - seconds);
     if (!wd_is_under_way(body) || body->drive->phase == WD_ASLEEP) {
         walker->best = walker->delay = 0;
@@ -116,7 +129,8 @@ static bool has_someone_behind(const wd_turn_taker *one, const wd_neighbour *dri
 
 static bool is_in_dead_end(const wd_turn_taker *one, const wd_neighbour *driver)
 {
-    double paces = has_someone_behind(one, driver) ? DEADLOCK_PACES : WD_CORNERED_PACES;
+    bool is_its_turn = one->body.store->walker[driver->slot].urgency > 0;
+    double paces = is_its_turn || has_someone_behind(one, driver) ? DEADLOCK_PACES : WD_CORNERED_PACES;
     return vec_dot(vec_widen(one->walker->wanted), driver->intent) <= 0 &&
            one->walker->still >= paces * wd_pace_of(&one->body) && !vec_is_zero(driver->intent) &&
            is_near_walls(one, 1.5 * *one->body.radius);
@@ -131,12 +145,21 @@ static void decide(const wd_turn_taker *one, vec wanted)
     wd_borrow_rank(one);
     walker->is_yielding = decision.gives_way_to != NULL;
     walker->waits_for = decision.gives_way_to ? body->store->id[decision.gives_way_to->slot] : 0;
-    if (!decision.gives_way_to || !decision.is_cornered || !is_in_dead_end(one, decision.gives_way_to)) return;
+    // One that means to step aside and yet gets nowhere is wedged.
+    bool is_trapped = decision.is_cornered || !vec_is_zero(decision.stick);
+    if (!decision.gives_way_to || !is_trapped || !is_in_dead_end(one, decision.gives_way_to)) return;
     walker->urgency = (float)(URGENT_PACES * wd_pace_of(body));
     walker->cornered = body->store->tick;
     walker->still = 0;
-    vec way = decision.gives_way_to->way;
+    vec way = decision.is_cornered ? decision.gives_way_to->way : decision.stick;
     walker->way_out = vec_narrow(vec_div(way, greater(vec_length(way), DBL_MIN)));
+}
+
+static vec follow_way_out(const wd_turn_taker *one)
+{
+    vec way = wd_along_walls(one, vec_widen(one->walker->way_out));
+    if (vec_length(way) > GLANCING) one->walker->way_out = vec_narrow(vec_div(way, vec_length(way)));
+    return vec_widen(one->walker->way_out);
 }
 
 static void release(wd_store *store, uint32_t slot)
@@ -171,10 +194,13 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     vec wanted;
     bool is_lost = !wd_wanted_stick(store, &one, &wanted),
          is_idle = !wd_is_under_way(body) || body->drive->phase == WD_ASLEEP;
-    if (is_idle && walker->urgency > 0 && vec_is_zero(wanted)) wanted = vec_widen(walker->way_out);
+    if (is_idle && walker->urgency > 0 && vec_is_zero(wanted)) wanted = follow_way_out(&one);
     walker->wanted = vec_narrow(wanted);
     if (decides) {
         watch_progress(store, planner, &one, period * body->dt, is_lost);
+        walker->is_in_file = wd_is_in_file(&one, wanted);
+        one.is_getting_on = !is_idle && walker->delay <= HELD_UP_PACES * wd_pace_of(body);
+        walker->is_impatient = walker->delay > PATIENCE;
         wd_feel_throng(&one);
         decide(&one, wanted);
     }

@@ -28,6 +28,7 @@ typedef struct wd_turn_taker {
     const wd_flows *flows;
     vec position;
     double full_step;
+    bool is_getting_on; ///< Known when it decides.
     wd_neighbour neighbours[WD_NEIGHBOURS];
     int count;
 } wd_turn_taker;
@@ -78,3 +79,5 @@ typedef struct wd_decision {
 wd_decision wd_give_way(const wd_turn_taker *one, vec wanted);
 /// Whether that one would run into it if it stood still.
 bool wd_is_driven_by(const wd_turn_taker *one, const wd_neighbour *other);
+/// What the walls leave of a stick.
+vec wd_along_walls(const wd_turn_taker *one, vec stick);

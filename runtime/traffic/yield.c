@@ -4,7 +4,7 @@
 
 #define FORESIGHT 1.2   // It looks as far ahead as it takes to walk this many times the two radii.
 #define BERTH 0.8       // The room that it leaves, as a share of the two radii. Two that graze slide past each other,
-#define FIRM_BERTH 1.05 // but not if one of them cannot be pushed.
+#define FULL_BERTH 1.05 // but not if one cannot be pushed, or stands, or is held up: there may be no room to.
 // What a stick costs, beside how far it is from the one that it wants:
 #define FOR_CHANGE 0.3     // for how far it is from its last,
 #define FOR_INTRUDING 20.0 // for how deep it gets into the berths, as a share of the two radii,
@@ -16,6 +16,12 @@
 #define IF_HELD_UP 0.2     // What a neighbour's last step counts for, beside its intent: it may not get its way.
 #define TOLERATED 0.01     // An intrusion that does not count.
 
+static double berth_of(const wd_turn_taker *one, const wd_neighbour *other)
+{
+    bool may_graze = !other->is_firm && one->is_getting_on;
+    return (may_graze ? BERTH : FULL_BERTH) * other->reach;
+}
+
 // How deep into that one's berth a step takes it. One that is in it already may stay as near.
 static double intrusion(const wd_turn_taker *one, const wd_neighbour *other, vec step, vec its_step)
 {
@@ -26,8 +32,7 @@ static double intrusion(const wd_turn_taker *one, const wd_neighbour *other, vec
         lesser(towards / square, FORESIGHT * other->reach / greater(one->full_step, vec_length(other->intent)));
     if (ticks * vec_length(other->intent) > other->way_left) ticks = other->way_left / vec_length(other->intent);
     double nearest = vec_length(vec_add_scaled(other->way, closing, -ticks));
-    return greater(0, lesser((other->is_firm ? FIRM_BERTH : BERTH) * other->reach, vec_length(other->way)) - nearest) /
-           other->reach;
+    return greater(0, lesser(berth_of(one, other), vec_length(other->way)) - nearest) / other->reach;
 }
 
 bool wd_is_driven_by(const wd_turn_taker *one, const wd_neighbour *other)
@@ -51,8 +56,7 @@ static double sum_intrusions(const wd_turn_taker *one, vec stick, const wd_neigh
     return sum;
 }
 
-// What the walls leave of a stick.
-static vec along_walls(const wd_turn_taker *one, vec stick)
+vec wd_along_walls(const wd_turn_taker *one, vec stick)
 {
     double distance = 2 * FORESIGHT * *one->body.radius;
     vec step = vec_scale(stick, distance);
@@ -83,7 +87,7 @@ wd_decision wd_give_way(const wd_turn_taker *one, vec wanted)
     for (int option = 0; option <= 16; option++) {
         vec stick =
             option == 16 ? (vec){0, 0} : vec_scale(compass[option % 4], (option & 4 ? -1 : 1) * (option & 8 ? 0.5 : 1));
-        if (option < 16) stick = along_walls(one, stick);
+        if (option < 16) stick = wd_along_walls(one, stick);
         double cost =
             vec_distance(stick, wanted) + FOR_CHANGE * vec_distance(stick, last) + FOR_LEFT * vec_cross(wanted, stick);
         if (cost < least) cost += cost_of_place(one, wanted, stick);
