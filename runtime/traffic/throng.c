@@ -4,7 +4,7 @@
 #define CLOSE 2.0            // Times the two radii: a neighbour that is part of the press.
 #define STRAY_ROUTES 0.2     // Of the routes that lead its way: fewer against it are only those that merge with it.
 #define WIDEST_MERGE -0.5    // The cosine of the angle between two that make for one door from either side.
-#define ARCHED_PACES 4.0     // Of getting nowhere, after which ranks have to break up the arch that it is part of.
+#define ARCHED_PACES 8.0     // Of getting nowhere, after which ranks have to break up the arch that it is part of.
 enum { FEWEST = 3 };         // Close neighbours.
 enum { FURTHEST_WORD = 12 }; // Through how many others it hears of oncoming traffic, and stops pressing.
 

@@ -136,6 +136,14 @@ static bool is_in_dead_end(const wd_turn_taker *one, const wd_neighbour *driver)
            is_near_walls(one, 1.5 * *one->body.radius);
 }
 
+// An idler that has stepped aside for long, and is still in the way.
+static bool is_plugging(const wd_turn_taker *one, const wd_neighbour *driver)
+{
+    const wd_body *body = &one->body;
+    return !wd_is_under_way(body) && body->store->walker[driver->slot].is_impatient &&
+           (double)(body->store->tick - one->walker->cornered) * body->dt > PATIENCE;
+}
+
 static void decide(const wd_turn_taker *one, vec wanted)
 {
     const wd_body *body = &one->body;
@@ -147,11 +155,13 @@ static void decide(const wd_turn_taker *one, vec wanted)
     walker->waits_for = decision.gives_way_to ? body->store->id[decision.gives_way_to->slot] : 0;
     // One that means to step aside and yet gets nowhere is wedged.
     bool is_trapped = decision.is_cornered || !vec_is_zero(decision.stick);
-    if (!decision.gives_way_to || !is_trapped || !is_in_dead_end(one, decision.gives_way_to)) return;
+    if (!decision.gives_way_to) return;
+    bool is_plug = is_plugging(one, decision.gives_way_to);
+    if (!is_plug && !(is_trapped && is_in_dead_end(one, decision.gives_way_to))) return;
     walker->urgency = (float)(URGENT_PACES * wd_pace_of(body));
     walker->cornered = body->store->tick;
     walker->still = 0;
-    vec way = decision.is_cornered ? decision.gives_way_to->way : decision.stick;
+    vec way = decision.is_cornered || is_plug ? decision.gives_way_to->way : decision.stick;
     walker->way_out = vec_narrow(vec_div(way, greater(vec_length(way), DBL_MIN)));
 }
 
@@ -199,8 +209,8 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     if (decides) {
         watch_progress(store, planner, &one, period * body->dt, is_lost);
         walker->is_in_file = wd_is_in_file(&one, wanted);
-        one.is_getting_on = !is_idle && walker->delay <= HELD_UP_PACES * wd_pace_of(body);
-        walker->is_impatient = walker->delay > PATIENCE;
+        one.is_getting_on = !is_idle && (walker->is_in_throng || walker->delay <= HELD_UP_PACES * wd_pace_of(body));
+        walker->is_impatient = !is_idle && store->progress[slot].delay > PATIENCE;
         wd_feel_throng(&one);
         decide(&one, wanted);
     }
