@@ -5,7 +5,7 @@
 #include "terrain/sweep.h"
 
 #define LOOK_SECONDS 0.25 // About a person's reaction time.
-#define LEEWAY 0.05       // Radii: a push or an overlap that nobody would see.
+#define LEEWAY 0.01       // Radii: a push or an overlap that nobody would see.
 #define FORESIGHT 1.0     // Seconds: it lets those pass first who will cross its way within this time.
 #define PATIENCE 5.0      // Seconds of getting no nearer, after which it stands aside and starts afresh.
 #define BERTH 3.0         // Times the two radii: it waits for another that is walking back so near.

@@ -90,6 +90,13 @@ static bool is_confined(const wd_turn_taker *one)
     return false;
 }
 
+static bool is_anyone_driven(const wd_turn_taker *one)
+{
+    for (const wd_neighbour *other = one->neighbours; other < one->neighbours + one->count; other++)
+        if (other->is_in_sight && one->body.store->walker[other->slot].is_yielding) return true;
+    return false;
+}
+
 static void watch_progress(wd_store *store, wd_planner *planner, const wd_turn_taker *one, double seconds, bool is_lost)
 {
     const wd_body *body = &one->body;
@@ -101,7 +108,7 @@ static void watch_progress(wd_store *store, wd_planner *planner, const wd_turn_t
         walker->still = 0;
     }
     // One that is on its way out of a dead end must not lose its turn halfway.
-    if (!walker->is_in_file || walker->still > WD_CORNERED_PACES * pace)
+    if (!walker->is_in_file || walker->still > WD_CORNERED_PACES * pace || !is_anyone_driven(one))
         walker->urgency = (float)greater(0, walker->urgency - seconds);
     if (!wd_is_under_way(body) || body->drive->phase == WD_ASLEEP) {
         walker->best = walker->delay = 0;
@@ -204,6 +211,7 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     vec wanted;
     bool is_lost = !wd_wanted_stick(store, &one, &wanted),
          is_idle = !wd_is_under_way(body) || body->drive->phase == WD_ASLEEP;
+    if (!is_idle) walker->way_out = (vec32){0, 0};
     if (is_idle && walker->urgency > 0 && vec_is_zero(wanted)) wanted = follow_way_out(&one);
     walker->wanted = vec_narrow(wanted);
     if (decides) {
