@@ -9,6 +9,7 @@
 #define FOR_CHANGE 0.3     // for how far it is from its last,
 #define FOR_INTRUDING 20.0 // for how deep it gets into the berths, as a share of the two radii,
 #define FOR_LEFT 0.05      // for turning left, so that two who meet pass right,
+#define FOR_FLEEING 7.0    // for running ahead of whoever drives it, so that it takes the first turning,
 #define FOR_BLOCKING 6.0   // for the share of oncoming routes where it leads, so that queues leave a way out,
 #define FOR_WADING 3.0     // and for the share of its speed that the ground there takes.
 #define STRIDE 3.0         // Radii: how far a stick leads.
@@ -84,12 +85,16 @@ wd_decision wd_give_way(const wd_turn_taker *one, vec wanted)
     vec last = vec_widen(one->walker->intent);
     double least =
         FOR_CHANGE * vec_distance(wanted, last) + FOR_INTRUDING * intruding + cost_of_place(one, wanted, wanted);
+    vec drive = best.gives_way_to->intent;
+    bool is_against = vec_dot(wanted, drive) <= 0 && !vec_is_zero(drive);
+    vec flight = is_against ? vec_div(drive, vec_length(drive)) : (vec){0, 0};
     for (int option = 0; option <= 16; option++) {
         vec stick =
             option == 16 ? (vec){0, 0} : vec_scale(compass[option % 4], (option & 4 ? -1 : 1) * (option & 8 ? 0.5 : 1));
         if (option < 16) stick = wd_along_walls(one, stick);
         double cost =
             vec_distance(stick, wanted) + FOR_CHANGE * vec_distance(stick, last) + FOR_LEFT * vec_cross(wanted, stick);
+        cost += FOR_FLEEING * greater(0, vec_dot(stick, flight));
         if (cost < least) cost += cost_of_place(one, wanted, stick);
         double depth = cost < least ? sum_intrusions(one, stick, NULL) : 0;
         if (cost + FOR_INTRUDING * depth >= least) continue;
