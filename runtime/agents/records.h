@@ -44,7 +44,7 @@ WD_RECORD(wd_drive, WD_DRIVE)
 /// The tick `since`, for drawing.
 #define WD_LOOK(F)                                                                                                     \
     F(vec32, step, 0, WD_WITHIN(WD_LONGEST_STEP))              /* How far it moved. */                                 \
-    F(vec32, direction_before, 0, WD_WITHIN(WD_LONGEST_STICK)) /* The joystick one tick earlier. */
+    F(vec32, direction_before, 0, WD_WITHIN(WD_LONGEST_STICK)) /* The joystick, or any nose, a tick earlier. */
 WD_RECORD(wd_look, WD_LOOK)
 
 /// What makes an agent a vehicle. Its heading is that of its joystick, or at rest the one that is stored.
@@ -121,7 +121,8 @@ typedef enum wd_stance {
     F(float, best_cost, 1, WD_RANGE(WEND_MIN_COST, 1)) /* As wd_best_cost_ahead, for that aim. */                      \
     F(uint64_t, ignores, 0, WD_ANY)                                                                                    \
     F(double, priority, 0, WD_FINITE)                                                                                  \
-    F(uint32_t, place, 0, WD_ANY)      /* In the packs. */                                                             \
+    F(vec32, nose, 0, WD_WITHIN(WD_LONGEST_STICK)) /* As in wd_gait, while it is driven. */                            \
+    F(uint32_t, place, 0, WD_ANY)                  /* In the packs. */                                                 \
     F(uint32_t, goal, 0, WD_ANY)       /* A digest of the point that it goes to or rests round; 0 for none. */         \
     F(uint32_t, checked, 0, WD_ANY)    /* The tick of its last checkup. */                                             \
     F(uint32_t, progressed, 0, WD_ANY) /* The last in which the head of its queue got on. */                           \

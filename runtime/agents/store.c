@@ -110,7 +110,7 @@ void wd_write_back_all(wd_store *store)
 {
     for (uint32_t slot = 0; store->avoider && slot < store->count; slot++)
         if (wd_lane_is_ahead(&store->lanes, &store->avoider[slot]) && !store->drive[slot].despawned)
-            wd_write_back(&store->lanes, store->avoider[slot].place, &store->piece[slot], &store->drive[slot],
+            wd_write_back(&store->lanes, &store->avoider[slot], &store->piece[slot], &store->drive[slot],
                           &store->look[slot]);
 }
 

@@ -1,7 +1,6 @@
 // The calls of wend/agent.h that change an agent.
 #include "agents/changes.h"
 #include "motion/footing.h"
-#include "motion/pivot.h"
 #include "sim/world.h"
 
 wend_agent_def wend_default_agent_def(void)
@@ -72,7 +71,7 @@ static wend_status halt(wd_orders *orders, uint32_t slot)
     WD_TRY(wd_stop(orders, slot));
     wd_body body = wd_body_at(orders->store, slot);
     wd_catch_up(&body);
-    *body.heading = wd_heading(&body);
+    wd_store_heading(&body, wd_heading(&body));
     body.drive->direction = (vec32){0, 0};
     wd_finish(orders, slot);
     wd_drop_shove(orders->store, slot);
@@ -123,12 +122,11 @@ wend_status wend_agent_teleport(wend_world *world, wend_agent_id id, wend_point 
     wd_body body = wd_body_at(store, slot);
     double scale = greater(body.speed, greater(fabs(velocity.x), fabs(velocity.y)));
     vec32 direction = vec_narrow(wd_is_immobile(&body) ? (vec){0, 0} : vec_cut_to_unit(vec_div(velocity, scale)));
-    *body.heading = wd_heading(&body);
+    wd_store_heading(&body, wd_heading(&body));
     wd_stand_at(&body, position);
     wd_note_jump(store);
     wd_disturb_crowd(store, slot);
     wd_record_tick(&body, direction, direction, (vec){0, 0});
-    wd_end_spin(&body);
     if (body.course->mode == WD_REST) wd_finish(&world->orders, slot); // With a velocity, it now has to brake.
     wd_leave_walls(store, slot);
     wd_take_station(store, slot);

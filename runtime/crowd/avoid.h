@@ -5,12 +5,14 @@
 #include "base/workers.h"
 #include "crowd/nearest.h"
 #include "motion/drive.h"
+#include "motion/vehicle.h"
 #include "state/walk.h"
 
 typedef struct wd_crowd_run {
     wd_store *store;
     wd_crowd *crowd;
     const wd_crowd_kernels *kernels;
+    wd_vehicle_kernel *drive_vehicles;
     wd_workers *workers;
 } wd_crowd_run;
 
@@ -51,6 +53,12 @@ static inline bool wd_is_diverted(const wd_store *store, uint32_t slot)
     return store->avoider && store->avoider[slot].is_diverted;
 }
 
+/// For one that has caught up, and that leaves the crowd or starts afresh in it. At rest it keeps its heading.
+static inline void wd_drop_nose(const wd_body *body)
+{
+    if (!vec_is_zero(vec_widen(body->avoider->nose))) wd_store_heading(body, wd_heading(body));
+}
+
 /// The sum of the squared radii of those who have arrived round the goal with that digest.
 double wd_gathering_at(const wd_crowd *crowd, uint32_t goal);
 
@@ -84,6 +92,12 @@ void wd_clear_lane(const wd_packing *packing, uint32_t place);
 #define WD_FROM_COLUMNS 0x80000000U
 /// After wd_crowd_pack.
 uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end);
+
+// vehicles.c
+/// Bits: the lanes of a pack that are driven vehicles.
+uint32_t wd_vehicles_in(const wd_crowd_run *run, uint32_t at);
+/// After the kernel has steered these packs, at most WD_CHOICE_BATCH: gives vehicles the moves that they can make.
+void wd_steer_vehicles(const wd_crowd_run *run, uint32_t begin, uint32_t end);
 
 typedef uint64_t wd_pack_work(const wd_crowd_run *run, uint32_t begin, uint32_t end);
 /// Runs `work` over all packs, and adds up what it returns.

@@ -32,7 +32,8 @@ typedef uint8_t wd_flags[WD_PACK];
     F(uint8_t, next_stance, 0, WD_UP_TO(WD_GAVE_UP))                                                                   \
     F(uint8_t, next_heading, 0, WD_UP_TO(7))                                                                           \
     F(uint8_t, next_depth, 0, WD_ANY)                                                                                  \
-    F(bool, is_soft, 0, WD_FLAG)
+    F(bool, is_soft, 0, WD_FLAG)                                                                                       \
+    F(bool, is_vehicle, 0, WD_FLAG)
 WD_RECORD(wd_lane, WD_LANE)
 
 /// The last decision.

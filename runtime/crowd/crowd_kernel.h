@@ -5,8 +5,22 @@
 
 #define SLOP 0.004f // Overlap that is left alone, as a share of the two radii, so that pushing comes to an end.
 
+// The direction pulls the nose round as it would a trailer, and from behind no less than from the side.
+static inline wide_vec trail(wide_vec nose, wide_vec direction, wide gain)
+{
+    const wide zero = wide_splat(0);
+    wide aside = wide_vec_cross(nose, direction), ahead = wide_vec_dot(nose, direction);
+    wide pull = wide_select(wide_greater(zero, aside), wide_min(aside, ahead), wide_max(aside, wide_sub(zero, ahead)));
+    pull = wide_mul(pull, gain);
+    // This keeps its length near 1 with no root, and changes nothing without a pull.
+    wide square = wide_mul(pull, pull), excess = wide_sub(wide_vec_dot(nose, nose), wide_splat(1));
+    wide scale = wide_sub(wide_splat(1), wide_mul(square, wide_add(wide_splat(0.5f), excess)));
+    wide_vec turned = {wide_sub(nose.x, wide_mul(nose.y, pull)), wide_add(nose.y, wide_mul(nose.x, pull))};
+    return wide_vec_scale(turned, scale);
+}
+
 // Smooths and integrates, into the first pass.
-static void steer_packs(const wd_crowd *crowd, uint32_t begin, uint32_t end)
+static void steer_packs(const wd_crowd *crowd, uint32_t begin, uint32_t end, float nose_gain)
 {
     const wd_packing now = crowd->now;
     vec32 *to = crowd->survey.passes[0];
@@ -19,8 +33,10 @@ static void steer_packs(const wd_crowd *crowd, uint32_t begin, uint32_t end)
             wide_vec direction =
                 wide_move_towards(before, wide_vec_load(choice->x + i, choice->y + i), wide_load(pack->accel + i));
             wide_vec step = wide_vec_scale(direction, wide_load(pack->full_step + i));
-            wide_vec_store(gait->before_x + i, gait->before_y + i, before);
+            wide_vec nose = wide_vec_load(gait->nose_x + i, gait->nose_y + i);
+            wide_vec_store(gait->before_x + i, gait->before_y + i, nose);
             wide_vec_store(gait->direction_x + i, gait->direction_y + i, direction);
+            wide_vec_store(gait->nose_x + i, gait->nose_y + i, trail(nose, direction, wide_splat(nose_gain)));
             wide_vec_store_pairs(to + place, wide_vec_add(wide_vec_load_pairs(now.offsets + place), step));
         }
     }

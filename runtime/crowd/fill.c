@@ -6,6 +6,7 @@
 #define RESTING_LIGHTNESS 3.0f  // One at rest gives way this much more readily,
 #define HEEL_LIGHTNESS 20.0f    // and so do followers, of whom one agent may have many in its way.
 #define PRESSING_LIGHTNESS 0.4f // With much more, one that meets two at rest would stop and not part them.
+#define VEHICLE_BULK 2.0f // A vehicle cannot sidestep, so it gives way as one would that is this many times as wide.
 
 static float lightness_of(const wd_crowd *crowd, const wd_body *body)
 {
@@ -13,6 +14,7 @@ static float lightness_of(const wd_crowd *crowd, const wd_body *body)
     if (is_fixed || wd_is_shoved(body->store, body->slot)) return 0;
     float size = (float)clamp(*body->radius / greater(crowd->usual_radius, 1e-30), 1e-2, 1e12);
     float readiness = body->avoider->is_at_heel ? HEEL_LIGHTNESS : body->avoider->is_pressing ? PRESSING_LIGHTNESS : 1;
+    if (wd_is_vehicle(body->store, body->slot)) size *= VEHICLE_BULK;
     return (body->course->mode == WD_REST ? RESTING_LIGHTNESS : readiness) / (size * size);
 }
 
@@ -71,7 +73,7 @@ void wd_clear_lane(const wd_packing *packing, uint32_t place)
     aims->aim_x[lane] = aims->aim_y[lane] = aims->exit_braking[lane] = aims->per_unit[lane] = 0;
     aims->within[lane] = -1;
     gait->direction_x[lane] = gait->direction_y[lane] = gait->before_x[lane] = gait->before_y[lane] = 0;
-    gait->step_x[lane] = gait->step_y[lane] = 0;
+    gait->step_x[lane] = gait->step_y[lane] = gait->nose_x[lane] = gait->nose_y[lane] = 0;
     choice->x[lane] = choice->y[lane] = choice->blocked[lane] = 0;
     pack->full_step[lane] = 0;
     pack->accel[lane] = 1;
@@ -89,7 +91,10 @@ static void fill_from_columns(const wd_store *store, const wd_crowd *crowd, uint
     wd_body body = wd_body_at(store, slot);
 
     pack->radius[lane] = (float)*body.radius;
-    wd_lane one = {.slot = slot, .radius = pack->radius[lane], .is_soft = store->avoider[slot].is_soft};
+    wd_lane one = {.slot = slot,
+                   .radius = pack->radius[lane],
+                   .is_soft = store->avoider[slot].is_soft,
+                   .is_vehicle = wd_is_vehicle(store, slot)};
     note_for_next_packing(crowd, &body, &one);
     now->lanes[place] = for_new_packing(one);
     if (!store->avoider[slot].is_driven) {
@@ -101,6 +106,7 @@ static void fill_from_columns(const wd_store *store, const wd_crowd *crowd, uint
     now->choices[at].y[lane] = old->y[from % WD_PACK];
     now->choices[at].blocked[lane] = old->blocked[from % WD_PACK];
     pack->driven |= 1U << lane;
+    wd_set_lane_nose(&store->lanes, place, store->avoider[slot].nose);
     wd_fill_aim(crowd, &body);
     vec32 direction = body.drive->direction;
     now->steps[place] = (vec32){direction.x * pack->full_step[lane], direction.y * pack->full_step[lane]};

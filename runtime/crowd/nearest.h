@@ -29,7 +29,7 @@ typedef struct wd_crowd_kernels {
     void (*find_nearest)(wd_nearest_job *job);
     bool (*rank_nearest)(const wd_nearest_job *job, const wd_crowd *crowd, uint32_t pack);
     void (*choose_sticks)(const wd_crowd *crowd, const uint32_t *packs, uint32_t count, bool decides);
-    void (*steer_packs)(const wd_crowd *crowd, uint32_t begin, uint32_t end);
+    void (*steer_packs)(const wd_crowd *crowd, uint32_t begin, uint32_t end, float nose_gain);
     uint32_t (*separate_packs)(const wd_crowd *crowd, uint32_t begin, uint32_t end);
     void (*finish_packs)(const wd_crowd *crowd, uint32_t begin, uint32_t end);
 } wd_crowd_kernels;

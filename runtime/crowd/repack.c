@@ -164,6 +164,8 @@ static void hand_over(wd_store *store, wd_crowd *crowd, uint32_t place)
 {
     uint32_t slot = crowd->now.lanes[place].slot;
     wd_rouse(store, slot);
+    wd_body body = wd_body_at(store, slot);
+    wd_drop_nose(&body);
     wd_avoider *avoider = &store->avoider[slot];
     avoider->is_driven = !avoider->is_driven;
     avoider->is_arriving = false;

@@ -2,6 +2,7 @@
 // walls.
 #include "crowd/avoid.h"
 #include "motion/footing.h"
+#include "motion/pivot.h"
 
 #include <string.h>
 
@@ -75,7 +76,8 @@ static uint64_t steer(const wd_crowd_run *run, uint32_t begin, uint32_t end)
         next = stretch_end(begin, end);
         choose(run, begin, next);
         for (uint32_t at = begin; run->store->walker && at < next; at++) obey_traffic(run, at);
-        run->kernels->steer_packs(run->crowd, begin, next);
+        run->kernels->steer_packs(run->crowd, begin, next, wd_nose_gain(run->store->tick_seconds));
+        if (run->store->helm) wd_steer_vehicles(run, begin, next);
         for (uint32_t at = begin; at < next; at++) {
             place_own_movers(run, at);
             run->crowd->now.packs[at].resolved = 0;
@@ -136,6 +138,32 @@ static uint32_t in_the_open(const wd_crowd_run *run, uint32_t at, uint32_t lanes
     return open;
 }
 
+// For a lane that has a direction, and whose agent's columns are of the last tick. One that sets out points that way at
+// once, as it would alone; one that only makes room turns from the heading that it has.
+static void give_nose(const wd_store *store, uint32_t place, uint32_t slot)
+{
+    if (!vec_is_zero(vec_widen(wd_lane_nose(&store->lanes, place)))) return;
+    wd_body body = wd_body_at(store, slot);
+    vec32 before = vec_narrow(wd_nose(&body));
+    vec way = vec_widen(wd_lane_direction(&store->lanes, place));
+    bool sets_out = body.course->mode > WD_BRAKE && vec_is_zero(vec_widen(body.drive->direction)) && !vec_is_zero(way);
+    wd_set_lane_nose(&store->lanes, place, sets_out ? vec_narrow(vec_div(way, vec_length(way))) : before);
+    store->lanes.gaits[place / WD_PACK].before_x[place % WD_PACK] = before.x;
+    store->lanes.gaits[place / WD_PACK].before_y[place % WD_PACK] = before.y;
+}
+
+// Writes down a tick of one that is no vehicle.
+static void record_with_nose(const wd_body *body, uint32_t place, vec direction, vec step)
+{
+    const wd_lane_view *lanes = &body->store->lanes;
+    if (!vec_is_zero(direction)) give_nose(body->store, place, body->slot);
+    bool has_nose = !vec_is_zero(vec_widen(wd_lane_nose(lanes, place)));
+    vec32 before = !has_nose                ? body->drive->direction
+                   : vec_is_zero(direction) ? (vec32){0, 0}
+                                            : wd_lane_look(lanes, place).direction_before;
+    wd_record_tick(body, before, vec_narrow(direction), step);
+}
+
 // For a lane that meets terrain, is at rest or nears the edge of the world. Returns whether it moved or means to.
 static bool write_lane(const wd_crowd_run *run, uint32_t place)
 {
@@ -146,24 +174,31 @@ static bool write_lane(const wd_crowd_run *run, uint32_t place)
     wd_body body = wd_body_at(store, now->lanes[place].slot);
     if (now->states[place] == WD_LANE_AHEAD) {
         body.piece->origin = vec_add(now->bases[place], vec_widen(run->crowd->survey.passes[0][place]));
-        body.drive->direction = (vec32){gait->before_x[lane], gait->before_y[lane]};
+        body.drive->direction = wd_lane_direction(&store->lanes, place);
     }
     bool is_asleep = body.drive->phase == WD_ASLEEP,
          has_landed = now->states[place] == WD_LANE_PLACED && wd_age(&body) == 0;
     now->states[place] = is_asleep ? WD_LANE_RESTING : WD_LANE_WRITTEN;
     vec step = {gait->step_x[lane], gait->step_y[lane]}, direction = {gait->direction_x[lane], gait->direction_y[lane]};
     if (body.cells && !has_landed) wd_slide(body.cells, body.piece->origin, &step, *body.radius, &direction);
-    bool is_active = !is_asleep || greater(fabs(step.x), fabs(step.y)) > WD_TREMOR * *body.radius;
+    bool is_vehicle = now->lanes[place].is_vehicle;
+    vec32 nose = wd_lane_nose(&store->lanes, place);
+    bool is_helmed = is_vehicle && !vec_is_zero(vec_widen(nose));
+    bool is_active = !is_asleep || is_helmed || greater(fabs(step.x), fabs(step.y)) > WD_TREMOR * *body.radius;
     if (is_active && !has_landed) { // No push may spoil a landing.
         wd_feel_ground(&body);
         body.piece->origin = vec_within_limits(vec_add(body.piece->origin, step));
-        vec32 kept = vec_narrow(direction);
-        wd_record_tick(&body, body.drive->direction, kept, step);
+        if (is_vehicle)
+            wd_record_pushed_vehicle(&body, vec_widen(nose), direction, step);
+        else
+            record_with_nose(&body, place, direction, step);
+        vec32 kept = body.drive->direction;
         float full_step = now->packs[place / WD_PACK].full_step[lane] = (float)(body.speed * body.dt);
         gait->direction_x[lane] = kept.x;
         gait->direction_y[lane] = kept.y;
         now->steps[place] = (vec32){kept.x * full_step, kept.y * full_step};
     }
+    if (!is_vehicle) store->avoider[body.slot].nose = wd_lane_nose(&store->lanes, place);
     now->offsets[place] = vec_narrow(vec_sub(body.piece->origin, now->bases[place]));
     return is_active;
 }
@@ -185,12 +220,16 @@ static bool keep_or_write_back(const wd_crowd_run *run, uint32_t at)
     const uint32_t first = at * WD_PACK;
     uint8_t *states = run->crowd->now.states + first;
     uint32_t resting = lanes_in_state(states, WD_LANE_RESTING), placed = lanes_in_state(states, WD_LANE_PLACED);
-    uint32_t ahead = pack->is_inland ? pack->driven & pack->steering & ~resting & ~placed : 0;
+    uint32_t vehicles = store->helm ? wd_vehicles_in(run, at) : 0;
+    uint32_t ahead = pack->is_inland ? pack->driven & pack->steering & ~resting & ~placed & ~vehicles : 0;
     if (store->grid || store->cost) ahead = in_the_open(run, at, ahead);
-    for (uint32_t lanes = ahead & ~lanes_in_state(states, WD_LANE_AHEAD); lanes; lanes &= lanes - 1)
-        states[wd_lowest_bit(lanes)] = WD_LANE_AHEAD;
+    for (uint32_t lanes = ahead & ~lanes_in_state(states, WD_LANE_AHEAD); lanes; lanes &= lanes - 1) {
+        uint32_t place = first + wd_lowest_bit(lanes);
+        give_nose(store, place, run->crowd->now.lanes[place].slot);
+        states[place - first] = WD_LANE_AHEAD;
+    }
     bool is_active = ahead != 0;
-    for (uint32_t lanes = pack->driven & ~ahead & (~resting | pack->displaced); lanes; lanes &= lanes - 1)
+    for (uint32_t lanes = pack->driven & ~ahead & (~resting | pack->displaced | vehicles); lanes; lanes &= lanes - 1)
         is_active |= write_lane(run, first + wd_lowest_bit(lanes));
     for (uint32_t lanes = own_movers(pack); lanes; lanes &= lanes - 1)
         is_active |= watch_own_mover(run, first + wd_lowest_bit(lanes));

@@ -41,9 +41,29 @@ static double heading_along(const wd_body *body, vec direction)
     return vec_is_zero(direction) || is_posed(body) ? heading_at_rest(body) : wend_atan2(direction.y, direction.x);
 }
 
-double wd_heading(const wd_body *body) { return heading_along(body, wd_direction_at(body, wd_age(body))); }
+static vec nose_in_crowd(const wd_body *body)
+{
+    if (!body->avoider) return (vec){0, 0};
+    return vec_widen(wd_is_in_lane(body) ? wd_lane_nose(&body->store->lanes, wd_place_of(body)) : body->avoider->nose);
+}
 
-wd_facing wd_facing_of(const wd_body *body)
+double wd_heading(const wd_body *body)
+{
+    vec nose = nose_in_crowd(body);
+    return heading_along(body, vec_is_zero(nose) ? wd_direction_at(body, wd_age(body)) : nose);
+}
+
+void wd_store_heading(const wd_body *body, double heading)
+{
+    const wd_store *store = body->store;
+    *body->heading = heading;
+    if (store->helm) store->helm[body->slot].spin = 0;
+    if (!wd_is_driven(store, body->slot)) return;
+    store->avoider[body->slot].nose = (vec32){0, 0};
+    if (wd_place_of(body) < store->lanes.places) wd_set_lane_nose(&store->lanes, wd_place_of(body), (vec32){0, 0});
+}
+
+static wd_facing joystick_of(const wd_body *body)
 {
     if (wd_is_in_lane(body)) {
         vec32 before = wd_lane_look(&body->store->lanes, wd_place_of(body)).direction_before;
@@ -53,6 +73,13 @@ wd_facing wd_facing_of(const wd_body *body)
     uint32_t age = wd_age(body);
     vec before = age == 0 ? vec_widen(body->look->direction_before) : wd_direction_at(body, age - 1);
     return (wd_facing){wd_direction_at(body, age), before};
+}
+
+wd_facing wd_facing_of(const wd_body *body)
+{
+    wd_facing facing = joystick_of(body);
+    vec nose = nose_in_crowd(body);
+    return vec_is_zero(nose) ? facing : (wd_facing){nose, vec_is_zero(facing.now) ? nose : facing.before};
 }
 
 double wd_render_heading(const wd_body *body, double blend)

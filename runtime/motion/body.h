@@ -131,7 +131,7 @@ static inline bool wd_is_cruising(const wd_body *body)
     return wd_on_rail(body->drive) && !wd_is_frozen(body) && age > 1 && (age - 2) * body->dt >= body->piece->burn;
 }
 
-/// The joystick in this tick and the last. Zero stands for the heading that is stored.
+/// Where it points in this tick and the last. Zero stands for the heading that is stored.
 typedef struct wd_facing {
     vec now, before;
 } wd_facing;
@@ -143,10 +143,13 @@ static inline double wd_heading_between(double before, double now, double blend)
 
 static inline void wd_stand_at(const wd_body *body, vec position) { *body->piece = (wd_piece){.origin = position}; }
 
+/// For an agent that has caught up: stores a heading, in place of any nose that the crowd gave it, and ends any spin.
+void wd_store_heading(const wd_body *body, double heading);
+
 /// Sets the heading by hand, for an agent that has caught up.
 static inline void wd_pose(const wd_body *body, double heading)
 {
-    *body->heading = heading;
+    wd_store_heading(body, heading);
     body->drive->posed = true;
 }
 
@@ -173,7 +176,8 @@ static inline void wd_leave_lane(const wd_body *body)
 {
     uint32_t place = body->avoider->place;
     if (place >= body->store->lanes.places) return;
-    if (wd_is_in_lane(body)) wd_write_back(&body->store->lanes, place, body->piece, body->drive, body->look);
+    if (wd_is_in_lane(body))
+        wd_write_back(&body->store->lanes, &body->store->avoider[body->slot], body->piece, body->drive, body->look);
     body->store->lanes.states[place] = WD_LANE_WRITTEN;
 }
 

@@ -13,8 +13,9 @@ vec wd_nose(const wd_body *body)
 void wd_set_heading(const wd_body *body, double heading)
 {
     wd_pose(body, heading);
-    wd_end_spin(body);
-    if (!wd_is_vehicle(body->store, body->slot) || body->course->mode == WD_PLACED) return;
+    if (!wd_is_vehicle(body->store, body->slot) || body->course->mode == WD_PLACED ||
+        vec_is_zero(vec_widen(body->drive->direction)))
+        return;
     body->drive->direction = vec_narrow(vec_scale(unit_at(heading), vec_length(vec_widen(body->drive->direction))));
 }
 

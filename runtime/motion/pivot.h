@@ -15,8 +15,3 @@ double wd_pivot(const wd_body *body, double heading);
 void wd_pivot_on(const wd_body *body, double angle);
 /// For the tick in which such a rail ends, which is then a free one.
 void wd_leave_pivot(const wd_body *body);
-
-static inline void wd_end_spin(const wd_body *body)
-{
-    if (body->store->helm) body->store->helm[body->slot].spin = 0;
-}

@@ -95,6 +95,17 @@ void wd_move_vehicle(const wd_vehicle_batch *batch, uint32_t lane, const wd_body
         *body->heading = wend_atan2(nose.y, nose.x);
 }
 
+void wd_record_pushed_vehicle(const wd_body *body, vec nose, vec direction, vec step)
+{
+    double pace = vec_is_zero(nose) ? 0 : clamp(vec_dot(direction, nose), 0, 1);
+    wd_record_tick(body, body->drive->direction, vec_narrow(vec_scale(nose, pace < LEAST_PACE ? 0 : pace)), step);
+    if (!is_at_rest(body) || vec_is_zero(nose)) return;
+    if (vec_is_zero(vec_widen(body->look->direction_before)))
+        wd_pivot(body, wend_atan2(nose.y, nose.x));
+    else
+        *body->heading = wend_atan2(nose.y, nose.x);
+}
+
 static void keep_heading_at_wall(const wd_body *body)
 {
     if (!body->drive->hindered) return;

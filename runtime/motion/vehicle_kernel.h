@@ -32,9 +32,7 @@ static inline wide pace_for_point(wide distance, wide accel, wide exit_braking, 
 }
 
 // While its aim is an angle a off, it turns on a circle of at most leeway * cot(a). So it swings out by no more than
-// the leeway in all, and stands while the aim is behind it. Nor does it go so fast that the bearing of its point
-// changes at more than a quarter of its turn rate. So it cannot orbit, and is lined up before it gets there, which
-// takes less than half.
+// the leeway in all, and stands while the aim is behind it. Near its point, WD_MOST_BEARING_RATE slows it further.
 static void drive_vehicles(wd_vehicle_batch *batch)
 {
     const wide zero = wide_splat(0), one = wide_splat(1), tiny = wide_splat(1e-18f);
@@ -54,7 +52,7 @@ static void drive_vehicles(wd_vehicle_batch *batch)
         wanted = wide_min(wide_min(wide_select(is_stick, one, wanted), distance), one);
         wide ahead = wide_max(wide_vec_dot(nose, bearing), zero);
         wide aside = wide_max(wide_size(wide_vec_cross(nose, bearing)), tiny),
-             swing = wide_mul(wide_min(turn, one), wide_splat(0.5f));
+             swing = wide_mul(wide_min(turn, one), wide_splat(2 * WD_MOST_BEARING_RATE));
         wide closing = wide_div(wide_mul(distance, swing), wide_add(aside, swing));
         wide turning =
             wide_mul(ahead, wide_min(wide_div(leeway, aside), wide_select(is_stick, wide_splat(1e18f), closing)));

@@ -41,6 +41,10 @@ static void start(wd_orders *orders, uint32_t slot, const wd_order *order)
     wd_course *course = &store->course[slot];
     const wd_kind *kind = wd_kind_for(&order->task);
     if (!stays_on_course(store, slot, order)) wd_rouse(store, slot);
+    if (wd_is_driven(store, slot) && course->mode == WD_REST && order->course.mode > WD_BRAKE) {
+        wd_body body = wd_body_at(store, slot);
+        wd_drop_nose(&body); // So that it points the way that it sets out.
+    }
     if (wd_kind_of(store, slot)->end) wd_kind_of(store, slot)->end(orders, slot);
     count_order(orders, slot, -1);
     if (wd_has_path(course)) wend_path_release(course->to.path);

@@ -141,12 +141,15 @@ static void apply(wend_world *world, uint32_t slot, wend_setting setting, double
         wd_note_jump(store);
         if (wd_is_frozen(&body)) wd_tell(&world->orders, slot, WD_DISPLACED); // `body` has the old scale.
         break;
-    case WEND_AVOID: set_avoidance(store, slot, value); break;
+    case WEND_AVOID:
+        wd_drop_nose(&body);
+        set_avoidance(store, slot, value);
+        break;
     case WEND_KEEP_PLACE: wd_keep_place(&world->orders, slot, value != 0); break;
     case WEND_HEADING: wd_set_heading(&body, value); break;
     case WEND_TURN_RATE:
         store->helm[slot].turn_rate = value;
-        if (body.drive->posed) wd_set_heading(&body, *body.heading);
+        wd_set_heading(&body, wd_heading(&body)); // In a crowd, its joystick may have pointed elsewhere.
         break;
     }
     wd_reschedule(store, slot);

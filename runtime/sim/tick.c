@@ -80,7 +80,8 @@ static wend_status plan_routes(wend_world *world)
 }
 
 #define CROWD_OF(world)                                                                                                \
-    (&(wd_crowd_run){&(world)->state.store, (world)->state.crowd, &(world)->kernels->crowd, &(world)->workers})
+    (&(wd_crowd_run){&(world)->state.store, (world)->state.crowd, &(world)->kernels->crowd,                            \
+                     (world)->kernels->drive_vehicles, &(world)->workers})
 static wend_status find_neighbours(wend_world *world) { return wd_repack(CROWD_OF(world)); }
 static wend_status take_turns(wend_world *world)
 {

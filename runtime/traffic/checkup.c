@@ -1,10 +1,12 @@
 // What a course does differently in a crowd.
 #include "motion/footing.h"
+#include "motion/pivot.h"
 #include "traffic/judges.h"
 
-#define LANDING 0.25 // Of the step from which it can stop: so near that nobody sees it put on its goal.
-#define JOSTLE 0.1   // Of a full step: a push that keeps it from landing by itself.
-#define PASSING 3    // Radii: how much further off a point that others press on counts as passed.
+#define LANDING 0.25     // Of the step from which it can stop: so near that nobody sees it put on its goal.
+#define JOSTLE 0.1       // Of a full step: a push that keeps it from landing by itself.
+#define ROUNDING 0x1p-19 // Of its radius and a step, which bound its offset in a lane.
+#define PASSING 3        // Radii: how much further off a point that others press on counts as passed.
 
 static void find_company(wd_checkup *check)
 {
@@ -88,6 +90,14 @@ static bool is_jostled(const wd_body *body)
            JOSTLE * full_step;
 }
 
+// A vehicle that nobody pushes has to drive all the way, but for what 32 bits leave of it.
+static bool is_beside_vehicle(const wd_body *body, vec way)
+{
+    if (!wd_is_vehicle(body->store, body->slot)) return false;
+    vec nose = wd_nose(body);
+    return vec_distance(way, vec_scale(nose, vec_length(way))) > ROUNDING * (*body->radius + body->speed * body->dt);
+}
+
 bool wd_check_up(const wd_crowd *crowd, const wd_body *body, wd_report *report)
 {
     wd_avoider *avoider = &body->store->avoider[body->slot];
@@ -110,6 +120,7 @@ bool wd_check_up(const wd_crowd *crowd, const wd_body *body, wd_report *report)
     vec step = vec_sub(vertex.point, body->piece->origin);
     // In a crush it would never come to rest, so there it stops dead as soon as a step takes it on to its goal.
     double steps = vertex.is_end && is_jostled(body) ? 1 : can_rest ? LANDING * lesser(stick_step, 1) : -1;
+    if (steps < 1 && is_beside_vehicle(body, step)) return false;
     if (vertex.within == 0 && steps >= 0 && vec_length(step) <= steps * body->speed * body->dt &&
         !(body->cells && wd_slide(body->cells, body->piece->origin, &step, *body->radius, NULL))) {
         wd_stand_at(body, vertex.point);

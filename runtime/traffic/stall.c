@@ -31,6 +31,9 @@ static double slowest_pace(const wd_body *body)
     return body->speed * lesser(SLOWEST_PROGRESS, STARTING_PACE * body->drive->accel);
 }
 
+// One that is slow to start, or to turn about, loses its patience so much more slowly.
+static double agility(const wd_body *body) { return lesser(1, lesser(body->drive->accel, wd_turn_rate(body) / WD_PI)); }
+
 static bool has_begun_again(const wd_body *body)
 {
     return wd_repeats(body->course) && progress_of(body)->cursor != body->course->cursor;
@@ -61,7 +64,7 @@ void wd_note_hindrance(const wd_body *body, wd_report *report)
         progress->waited = 0;
         set_mark(body, remaining);
     }
-    lose_patience(body, body->dt / WALL_PATIENCE, report);
+    lose_patience(body, body->dt * lesser(1, wd_turn_rate(body) / WD_PI) / WALL_PATIENCE, report);
 }
 
 void wd_measure_progress(wd_checkup *check)
@@ -246,14 +249,14 @@ void wd_judge_waiting(const wd_checkup *check)
     if (is_free) progress->still = progress->waited = 0;
     if (is_free) return;
 
-    double seconds = check->seconds * lesser(1, body->drive->accel);
+    double seconds = check->seconds * agility(body);
     ahead.may_clear |= progress->queued > 0; // The last of a queue is as patient as the rest were.
     if (ahead.may_clear) progress->stalls = 0;
     if (!check->is_advancing && !check->is_gaining)
         lose_patience(body, seconds / (ahead.may_clear ? CROWD_PATIENCE : WALL_PATIENCE), check->report);
     bool has_had_its_chance = progress->still >= LAST_CHANCE || progress->queued >= QUEUE_PATIENCE;
     // One that is driven to and fro never stands still.
-    if (age * body->dt * lesser(1, body->drive->accel) < (has_had_its_chance ? 1 : 2) * QUEUE_PATIENCE) return;
+    if (age * body->dt * agility(body) < (has_had_its_chance ? 1 : 2) * QUEUE_PATIENCE) return;
     progress->stalls = STALLS_TO_FAIL;
     check->report->stalled = true;
 }

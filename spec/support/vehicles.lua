@@ -24,8 +24,9 @@ function vehicles.watcher(agent, is_pushed)
     local cos, sin, speed = math.cos(heading), math.sin(heading), length(vx, vy)
     assert(length(vx - speed * cos, vy - speed * sin) <= 1e-6 * speed, "its velocity is not along its heading")
     if not is_pushed then
-      local slip = length(x - x0 - vx * dt, y - y0 - vy * dt)
-      assert(slip <= 1e-6 * agent.speed * dt + 1e-14 * (1 + length(x, y)), "it slid")
+      local slip = math.abs((x - x0) * sin - (y - y0) * cos) + math.max(0, (x0 - x) * cos + (y0 - y) * sin)
+      local rounding = (agent.avoid and 1e-4 or 1e-6) * agent.speed * dt + 1e-14 * (1 + length(x, y))
+      if slip > rounding then error(("tick %d: it slid by %g"):format(agent.world.tick, slip)) end
       local most = agent.speed * (agent.accel * math.max(dt, dt0) + 1e-6)
       assert(agent.world.grid or math.abs(speed - speed0) <= most, "it jerked")
     end

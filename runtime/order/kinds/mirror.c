@@ -1,6 +1,5 @@
 // mirror: an agent that takes its place from a track.
 #include "agents/changes.h"
-#include "motion/pivot.h"
 #include "order/kind.h"
 #include "track/show.h"
 
@@ -24,8 +23,7 @@ static void take_place(const wd_body *body, const wend_tracks *tracks, uint32_t 
     vec step = jumped ? (vec){0, 0} : vec_sub(position, body->piece->origin);
     // The stick that would make this move, so that the agent carries on smoothly under its next order.
     double full_step = greater(body->drive->speed * body->store->tick_seconds, vec_length(step));
-    *body->heading = wd_heading(body);
-    wd_end_spin(body);
+    wd_store_heading(body, wd_heading(body));
     wd_stand_at(body, position);
     wd_record_tick(body, body->drive->direction, vec_narrow(full_step > 0 ? vec_div(step, full_step) : step), step);
     unsigned later_angles = tracks->angles & ~3U;
