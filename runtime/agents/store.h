@@ -191,6 +191,12 @@ static inline bool wd_are_in_step(const wd_store *store, uint32_t a, uint32_t b)
 {
     return store->marching && store->marching[a].in_step && store->marching[a].in_step == store->marching[b].in_step;
 }
+/// The same for those in step, and seldom for others; 0 for one that is not marching.
+static inline uint8_t wd_march_mark(const wd_store *store, uint32_t slot)
+{
+    uint64_t in_step = store->marching ? store->marching[slot].in_step : 0;
+    return in_step ? (uint8_t)(1 + in_step % 251) : 0;
+}
 static inline bool wd_keeps_place(const wd_store *store, uint32_t slot)
 {
     return store->station && store->station[slot].is_kept;

@@ -154,7 +154,7 @@ static inline wide share_among(const wd_crowd *crowd, const wd_rank *rank, uint3
 {
     wide share = wide_load(rank->share + lane);
     if (among == ALL_PAIRS) return share;
-    wide softness = softness_of(&crowd->survey, rank, lane);
+    wide softness = ease_of(&crowd->survey, rank, lane);
     return wide_mul(share, among == SOFT_PAIRS ? softness : wide_sub(wide_splat(1), softness));
 }
 

@@ -33,7 +33,8 @@ typedef uint8_t wd_flags[WD_PACK];
     F(uint8_t, next_heading, 0, WD_UP_TO(7))                                                                           \
     F(uint8_t, next_depth, 0, WD_ANY)                                                                                  \
     F(bool, is_soft, 0, WD_FLAG)                                                                                       \
-    F(bool, is_vehicle, 0, WD_FLAG)
+    F(bool, is_vehicle, 0, WD_FLAG)                                                                                    \
+    F(uint8_t, march, 0, WD_ANY) /* As wd_march_mark. */
 WD_RECORD(wd_lane, WD_LANE)
 
 /// The last decision.
@@ -116,7 +117,7 @@ typedef struct wd_survey {
     vec32 *passes[2]; ///< The offsets between the passes of a tick.
     wd_outline *outlines;
     wd_filter *filters;
-    wd_floats *softness; ///< As the ranks, if any avoider is soft: 1 where both of a pair are.
+    wd_floats *softness; ///< As the ranks, if any avoider is soft or marches; see soft_kernel.h.
     // By entry of the index.
     uint64_t *keys;
     uint32_t *places;

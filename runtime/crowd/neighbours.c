@@ -277,8 +277,12 @@ static void mark_soft_pairs(const wd_crowd *crowd, uint32_t at)
     for (uint32_t nth = 0; nth < WD_NEIGHBOURS; nth++) {
         const wd_rank *rank = wd_rank_at(crowd, at, nth);
         float *softness = crowd->survey.softness[rank - crowd->survey.ranks];
-        for (uint32_t lane = 0; lane < WD_PACK; lane++)
-            softness[lane] = lanes[at * WD_PACK + lane].is_soft && lanes[rank->neighbour[lane]].is_soft ? 1.0f : 0.0f;
+        for (uint32_t lane = 0; lane < WD_PACK; lane++) {
+            const wd_lane *own = &lanes[at * WD_PACK + lane], *its = &lanes[rank->neighbour[lane]];
+            softness[lane] = own->is_soft && its->is_soft             ? 1.0f
+                             : own->march && own->march == its->march ? -1.0f
+                                                                      : 0.0f;
+        }
     }
 }
 

@@ -31,7 +31,7 @@ static void take_census(wd_store *store, wd_crowd *crowd)
             store->drive[slot].speed / (store->grid ? lesser(wd_cells_of(store, slot)->speeds.least, 1) : 1);
         crowd->longest_step =
             greater(crowd->longest_step, top_speed * store->tick_seconds * wd_time_scale(store, slot));
-        crowd->has_soft |= avoider->is_soft;
+        crowd->has_soft |= avoider->is_soft || wd_march_mark(store, slot);
         crowd->has_filters |= avoider->ignores || avoider->priority != store->avoider[slots[0]].priority;
     }
     crowd->count = count;

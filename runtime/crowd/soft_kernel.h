@@ -10,10 +10,22 @@
 #define MOST_SWERVE 0.3f  // By which steering round them may change its velocity,
 #define MOST_SQUEEZE 0.2f // and by which their overlaps may push it.
 
+static inline wide pair_mark(const wd_survey *survey, const wd_rank *rank, size_t lane)
+{
+    return wide_load(survey->softness[rank - survey->ranks] + lane);
+}
+
 /// 1 for the lanes that are soft and have a soft neighbour in this rank, else 0.
 static inline wide softness_of(const wd_survey *survey, const wd_rank *rank, size_t lane)
 {
-    return wide_load(survey->softness[rank - survey->ranks] + lane);
+    return wide_max(pair_mark(survey, rank, lane), wide_splat(0));
+}
+
+/// Also 1 for two that are in step in a march, which are marked -1. They swerve as little, but take up their room.
+static inline wide ease_of(const wd_survey *survey, const wd_rank *rank, size_t lane)
+{
+    wide mark = pair_mark(survey, rank, lane);
+    return wide_mul(mark, mark);
 }
 
 static inline wide_vec cut_to(wide_vec way, wide most)

@@ -115,8 +115,10 @@ static const wd_walker *walker_of(const knot *all, const disc *one)
 
 static float share_by_rank(const knot *all, const disc *first, const disc *second)
 {
-    if (wd_flow_together(walker_of(all, first), walker_of(all, second))) return 0.5f;
     const wd_lane *own = &all->crowd->now.lanes[first->place], *its = &all->crowd->now.lanes[second->place];
+    if (wd_flow_together(walker_of(all, first), walker_of(all, second)) ||
+        wd_are_in_step(all->store, own->slot, its->slot))
+        return 0.5f;
     bool yields = wd_must_yield(all->store, own->slot, its->slot);
     if (yields == wd_must_yield(all->store, its->slot, own->slot))
         return own->lightness / (own->lightness + its->lightness);

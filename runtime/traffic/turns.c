@@ -55,6 +55,7 @@ static void list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker
         near->is_firm = wd_is_fixed(&body) || body.avoider->priority > one->body.avoider->priority;
         near->goes_first =
             near->is_in_sight && (near->is_firm || (!wd_flow_together(one->walker, &store->walker[slot]) &&
+                                                    !wd_are_in_step(store, one->body.slot, slot) &&
                                                     wd_must_yield(store, one->body.slot, slot)));
     }
 }

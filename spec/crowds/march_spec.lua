@@ -17,7 +17,8 @@ end
 describe("a march", function()
   for name, options in pairs {
     ["with no grid"] = { map = false },
-    ["in pixels"] = { cell = 32 },
+    ["of avoiders"] = { agent = { avoid = true } },
+    ["in pixels"] = { cell = 32, agent = { avoid = true } },
     ["of vehicles"] = { agent = { turn_rate = 2, accel = 2 } },
   } do
     it(name .. " keeps its shape at the pace of its slowest, and ends in its slots with one answer", function()
@@ -33,7 +34,7 @@ describe("a march", function()
     end)
   end
 
-  for _, avoid in ipairs { false } do
+  for _, avoid in ipairs { false, true } do
     for name, map in pairs {
       ["a gap of three"] = wall_with_gap(3, 24),
       ["a gap of three off to one side"] = wall_with_gap(3, 38),
