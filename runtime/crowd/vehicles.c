@@ -20,9 +20,10 @@ uint32_t wd_vehicles_in(const wd_crowd_run *run, uint32_t at)
 // A stick would land it badly, as one that brakes may point anywhere.
 static bool has_free_way(const wd_body *body, float blocked, double distance)
 {
-    if (!wd_is_confined(body->store, body->slot)) return blocked == 0;
-    double stretch = body->speed * (1 / wd_turn_rate(body) + 0.5 / body->drive->accel) + *body->radius;
-    return !body->store->walker[body->slot].is_yielding && distance < LAST_STRETCH * stretch &&
+    double near = LAST_STRETCH * (*body->radius + 0.5 * body->speed / body->drive->accel);
+    if (!wd_is_confined(body->store, body->slot))
+        return blocked == 0 || (distance < near && wd_current_vertex(body->course).is_end);
+    return !body->store->walker[body->slot].is_yielding && distance < near + LAST_STRETCH * body->speed / wd_turn_rate(body) &&
            (!body->course->is_routed || wd_current_vertex(body->course).is_end) &&
            wd_is_clear(body->cells, body->piece->origin, body->avoider->aim, 0.5 * *body->radius);
 }

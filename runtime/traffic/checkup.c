@@ -124,8 +124,11 @@ bool wd_check_up(const wd_crowd *crowd, const wd_body *body, wd_report *report)
     if (vertex.within == 0 && steps >= 0 && vec_length(step) <= steps * body->speed * body->dt &&
         !(body->cells && wd_slide(body->cells, body->piece->origin, &step, *body->radius, NULL))) {
         wd_stand_at(body, vertex.point);
-        if (!can_rest) wd_record_tick(body, body->drive->direction, (vec32){0, 0}, step);
+        // A vehicle arrives a tick later, or it would turn to its facing in the same tick as this step.
+        bool is_done = vertex.is_end && wd_is_vehicle(body->store, body->slot) && !vec_is_zero(step);
+        if (!can_rest || is_done) wd_record_tick(body, body->drive->direction, (vec32){0, 0}, step);
         body->store->lanes.states[avoider->place] = WD_LANE_PLACED;
+        return is_done;
     }
     return false;
 }

@@ -33,10 +33,10 @@ typedef struct wd_turn_taker {
     int count;
 } wd_turn_taker;
 
-/// As long as it takes to walk its own width.
+/// As long as it takes to walk its own width, and a vehicle to turn by a radian.
 static inline double wd_pace_of(const wd_body *body)
 {
-    return 2 * greater(*body->radius, 0.1 * body->cells->cell) / body->drive->speed;
+    return 2 * greater(*body->radius, 0.1 * body->cells->cell) / body->drive->speed + 1 / wd_turn_rate(body);
 }
 
 static inline bool wd_is_fixed(const wd_body *body)
