@@ -6,7 +6,7 @@
 #define RESTING_LIGHTNESS 3.0f  // One at rest gives way this much more readily,
 #define HEEL_LIGHTNESS 20.0f    // and so do followers, of whom one agent may have many in its way.
 #define PRESSING_LIGHTNESS 0.4f // With much more, one that meets two at rest would stop and not part them.
-#define VEHICLE_BULK 2.0f // A vehicle cannot sidestep, so it gives way as one would that is this many times as wide.
+#define VEHICLE_BULK 2.0f       // A vehicle on its way cannot sidestep, so it gives way as if this many times as wide.
 
 static float lightness_of(const wd_crowd *crowd, const wd_body *body)
 {
@@ -14,7 +14,7 @@ static float lightness_of(const wd_crowd *crowd, const wd_body *body)
     if (is_fixed || wd_is_shoved(body->store, body->slot)) return 0;
     float size = (float)clamp(*body->radius / greater(crowd->usual_radius, 1e-30), 1e-2, 1e12);
     float readiness = body->avoider->is_at_heel ? HEEL_LIGHTNESS : body->avoider->is_pressing ? PRESSING_LIGHTNESS : 1;
-    if (wd_is_vehicle(body->store, body->slot)) size *= VEHICLE_BULK;
+    if (wd_is_vehicle(body->store, body->slot) && body->course->mode > WD_BRAKE) size *= VEHICLE_BULK;
     return (body->course->mode == WD_REST ? RESTING_LIGHTNESS : readiness) / (size * size);
 }
 

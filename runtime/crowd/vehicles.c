@@ -23,7 +23,8 @@ static bool has_free_way(const wd_body *body, float blocked, double distance)
     double near = LAST_STRETCH * (*body->radius + 0.5 * body->speed / body->drive->accel);
     if (!wd_is_confined(body->store, body->slot))
         return blocked == 0 || (distance < near && wd_current_vertex(body->course).is_end);
-    return !body->store->walker[body->slot].is_yielding && distance < near + LAST_STRETCH * body->speed / wd_turn_rate(body) &&
+    return !body->store->walker[body->slot].is_yielding &&
+           distance < near + LAST_STRETCH * body->speed / wd_turn_rate(body) &&
            (!body->course->is_routed || wd_current_vertex(body->course).is_end) &&
            wd_is_clear(body->cells, body->piece->origin, body->avoider->aim, 0.5 * *body->radius);
 }
