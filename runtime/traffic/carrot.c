@@ -5,9 +5,10 @@
 #include "motion/footing.h"
 #include "traffic/turns.h"
 
-#define LOOK_AHEAD 1.3 // Squares of its lattice.
-#define SIGHT 0.9      // The share of its radius that must fit. It slides past what the rest meets.
-#define ON_COURSE 0.01 // Radii from its route, which rounding alone may account for.
+#define LOOK_AHEAD 1.3      // Squares of its lattice.
+#define SIGHT 0.9           // The share of its radius that must fit. It slides past what the rest meets.
+#define ON_COURSE 0.01      // Radii from its route, which rounding alone may account for.
+enum { MOST_HALVINGS = 8 }; // Of the distance to its carrot, which bounds the work.
 
 // As the kernel does it.
 static vec stick_to_point(const wd_turn_taker *one, const wd_vertex *vertex)
@@ -96,9 +97,12 @@ static bool follow_route(wd_store *store, const wd_turn_taker *one, vec *stick)
     const wd_body *body = &one->body;
     vec here = join_route(store, one);
     double braking = body->speed * (0.5 / body->drive->accel + body->dt);
-    double ahead = greater(LOOK_AHEAD * greater(body->cells->cell, 2 * *body->radius), 2 * braking);
+    double usual = LOOK_AHEAD * greater(body->cells->cell, 2 * *body->radius), ahead = greater(usual, 2 * braking);
+    // One that is slow to brake starts further off, but must end as near, or it would see nothing round a corner.
+    int halvings = 2;
+    while (halvings < MOST_HALVINGS && ldexp(usual, halvings - 2) < ahead) halvings++;
     ahead *= share_of_speed(one, here); // The slower the ground, the straighter the way off it.
-    for (int tries = 0; tries < 4; tries++, ahead = tries < 3 ? ahead / 2 : 0) {
+    for (int tries = 0; tries <= halvings + 1; tries++, ahead = tries <= halvings ? ahead / 2 : 0) {
         wd_vertex carrot = {.point = here};
         carrot.is_end = !look_ahead(body->course, &carrot.point, ahead);
         if (!sees(one, carrot.point)) continue;
