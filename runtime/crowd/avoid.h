@@ -94,8 +94,6 @@ void wd_clear_lane(const wd_packing *packing, uint32_t place);
 uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end);
 
 // vehicles.c
-/// Bits: the lanes of a pack that are driven vehicles.
-uint32_t wd_vehicles_in(const wd_crowd_run *run, uint32_t at);
 /// After the kernel has steered these packs, at most WD_CHOICE_BATCH: gives vehicles the moves that they can make.
 void wd_steer_vehicles(const wd_crowd_run *run, uint32_t begin, uint32_t end);
 

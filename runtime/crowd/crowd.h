@@ -33,7 +33,6 @@ typedef uint8_t wd_flags[WD_PACK];
     F(uint8_t, next_heading, 0, WD_UP_TO(7))                                                                           \
     F(uint8_t, next_depth, 0, WD_ANY)                                                                                  \
     F(bool, is_soft, 0, WD_FLAG)                                                                                       \
-    F(bool, is_vehicle, 0, WD_FLAG)                                                                                    \
     F(uint8_t, march, 0, WD_ANY) /* As wd_march_mark. */
 WD_RECORD(wd_lane, WD_LANE)
 
@@ -71,7 +70,8 @@ typedef struct wd_pack {
     uint8_t steering;         ///< Bits: lanes that ended the tick with a direction,
     uint8_t displaced;        ///< and in another place.
     uint8_t resolved;         ///< Bits: lanes whose contacts traffic has seen to in this tick.
-    uint8_t padding[4];       ///< So that what follows the packs is aligned.
+    uint8_t vehicles;         ///< Bits: lanes that are vehicles. It is part of the survey.
+    uint8_t padding[3];       ///< So that what follows the packs is aligned.
 } wd_pack;
 WD_SCHEMA(wd_pack, WD_PACK_STATE)
 

@@ -94,7 +94,6 @@ static void fill_from_columns(const wd_store *store, const wd_crowd *crowd, uint
     wd_lane one = {.slot = slot,
                    .radius = pack->radius[lane],
                    .is_soft = store->avoider[slot].is_soft,
-                   .is_vehicle = wd_is_vehicle(store, slot),
                    .march = wd_march_mark(store, slot)};
     note_for_next_packing(crowd, &body, &one);
     now->lanes[place] = for_new_packing(one);

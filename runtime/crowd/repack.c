@@ -108,6 +108,14 @@ static wend_status pack(const wd_crowd_run *run)
     return WEND_OK;
 }
 
+static uint8_t vehicles_in(const wd_store *store, const wd_packing *now, uint32_t at)
+{
+    uint32_t vehicles = 0;
+    for (uint32_t lane = 0; lane < now->packs[at].count; lane++)
+        vehicles |= (uint32_t)wd_is_vehicle(store, now->lanes[at * WD_PACK + lane].slot) << lane;
+    return (uint8_t)vehicles;
+}
+
 // Returns how many have gathered round a goal.
 static uint64_t survey_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
@@ -116,6 +124,7 @@ static uint64_t survey_packs(const wd_crowd_run *run, uint32_t begin, uint32_t e
     uint64_t gathered = 0;
     for (uint32_t at = begin; at < end; at++) {
         wd_survey_pack(crowd, at);
+        crowd->now.packs[at].vehicles = store->helm ? vehicles_in(store, &crowd->now, at) : 0;
         for (uint32_t place = at * WD_PACK; place < (at + 1) * WD_PACK; place++)
             gathered += crowd->now.lanes[place].stance == WD_GATHERED;
         for (uint32_t lane = 0; crowd->has_filters && lane < crowd->now.packs[at].count; lane++) {

@@ -138,11 +138,16 @@ static uint32_t in_the_open(const wd_crowd_run *run, uint32_t at, uint32_t lanes
     return open;
 }
 
-// For a lane that has a direction, and whose agent's columns are of the last tick. One that sets out points that way at
-// once, as it would alone; one that only makes room turns from the heading that it has.
+static inline bool has_nose(const wd_store *store, uint32_t place)
+{
+    vec32 nose = wd_lane_nose(&store->lanes, place);
+    return nose.x != 0 || nose.y != 0;
+}
+
+// For a lane that has a direction but no nose, and whose agent's columns are of the last tick. One that sets out points
+// that way at once, as it would alone; one that only makes room turns from the heading that it has.
 static void give_nose(const wd_store *store, uint32_t place, uint32_t slot)
 {
-    if (!vec_is_zero(vec_widen(wd_lane_nose(&store->lanes, place)))) return;
     wd_body body = wd_body_at(store, slot);
     vec32 before = vec_narrow(wd_nose(&body));
     vec way = vec_widen(wd_lane_direction(&store->lanes, place));
@@ -156,11 +161,9 @@ static void give_nose(const wd_store *store, uint32_t place, uint32_t slot)
 static void record_with_nose(const wd_body *body, uint32_t place, vec direction, vec step)
 {
     const wd_lane_view *lanes = &body->store->lanes;
-    if (!vec_is_zero(direction)) give_nose(body->store, place, body->slot);
-    bool has_nose = !vec_is_zero(vec_widen(wd_lane_nose(lanes, place)));
-    vec32 before = !has_nose                ? body->drive->direction
-                   : vec_is_zero(direction) ? (vec32){0, 0}
-                                            : wd_lane_look(lanes, place).direction_before;
+    if (!vec_is_zero(direction) && !has_nose(body->store, place)) give_nose(body->store, place, body->slot);
+    vec32 before = vec_is_zero(direction) ? (vec32){0, 0} : wd_lane_look(lanes, place).direction_before;
+    if (!has_nose(body->store, place)) before = body->drive->direction;
     wd_record_tick(body, before, vec_narrow(direction), step);
 }
 
@@ -181,9 +184,9 @@ static bool write_lane(const wd_crowd_run *run, uint32_t place)
     now->states[place] = is_asleep ? WD_LANE_RESTING : WD_LANE_WRITTEN;
     vec step = {gait->step_x[lane], gait->step_y[lane]}, direction = {gait->direction_x[lane], gait->direction_y[lane]};
     if (body.cells && !has_landed) wd_slide(body.cells, body.piece->origin, &step, *body.radius, &direction);
-    bool is_vehicle = now->lanes[place].is_vehicle;
+    bool is_vehicle = now->packs[place / WD_PACK].vehicles >> lane & 1;
     vec32 nose = wd_lane_nose(&store->lanes, place);
-    bool is_helmed = is_vehicle && !vec_is_zero(vec_widen(nose));
+    bool is_helmed = is_vehicle && has_nose(store, place);
     bool is_active = !is_asleep || is_helmed || greater(fabs(step.x), fabs(step.y)) > WD_TREMOR * *body.radius;
     if (is_active && !has_landed) { // No push may spoil a landing.
         wd_feel_ground(&body);
@@ -220,16 +223,17 @@ static bool keep_or_write_back(const wd_crowd_run *run, uint32_t at)
     const uint32_t first = at * WD_PACK;
     uint8_t *states = run->crowd->now.states + first;
     uint32_t resting = lanes_in_state(states, WD_LANE_RESTING), placed = lanes_in_state(states, WD_LANE_PLACED);
-    uint32_t vehicles = store->helm ? wd_vehicles_in(run, at) : 0;
-    uint32_t ahead = pack->is_inland ? pack->driven & pack->steering & ~resting & ~placed & ~vehicles : 0;
+    uint32_t ahead =
+        pack->is_inland ? pack->driven & pack->steering & ~resting & ~placed & ~(uint32_t)pack->vehicles : 0;
     if (store->grid || store->cost) ahead = in_the_open(run, at, ahead);
     for (uint32_t lanes = ahead & ~lanes_in_state(states, WD_LANE_AHEAD); lanes; lanes &= lanes - 1) {
         uint32_t place = first + wd_lowest_bit(lanes);
-        give_nose(store, place, run->crowd->now.lanes[place].slot);
+        if (!has_nose(store, place)) give_nose(store, place, run->crowd->now.lanes[place].slot);
         states[place - first] = WD_LANE_AHEAD;
     }
     bool is_active = ahead != 0;
-    for (uint32_t lanes = pack->driven & ~ahead & (~resting | pack->displaced | vehicles); lanes; lanes &= lanes - 1)
+    for (uint32_t lanes = pack->driven & ~ahead & (~resting | pack->displaced | pack->vehicles); lanes;
+         lanes &= lanes - 1)
         is_active |= write_lane(run, first + wd_lowest_bit(lanes));
     for (uint32_t lanes = own_movers(pack); lanes; lanes &= lanes - 1)
         is_active |= watch_own_mover(run, first + wd_lowest_bit(lanes));

@@ -8,15 +8,6 @@ _Static_assert((int)WD_CHOICE_BATCH *WD_PACK <= (int)WD_STEER_LANES, "every avoi
 #define LAST_STRETCH                                                                                                   \
     2.0 // Times its turning radius, braking distance and radius: from there it drives straight at its goal.
 
-uint32_t wd_vehicles_in(const wd_crowd_run *run, uint32_t at)
-{
-    const wd_packing *now = &run->crowd->now;
-    uint32_t vehicles = 0;
-    for (uint32_t lane = 0; lane < WD_PACK; lane++)
-        vehicles |= (uint32_t)now->lanes[at * WD_PACK + lane].is_vehicle << lane;
-    return vehicles & now->packs[at].driven;
-}
-
 // A stick would land it badly, as one that brakes may point anywhere.
 static bool has_free_way(const wd_body *body, float blocked, double distance)
 {
@@ -72,7 +63,7 @@ void wd_steer_vehicles(const wd_crowd_run *run, uint32_t begin, uint32_t end)
     wd_vehicle_batch batch;
     uint32_t places[WD_STEER_LANES], count = batch.steer.count = 0;
     for (uint32_t at = begin; at < end; at++) {
-        for (uint32_t lanes = wd_vehicles_in(run, at); lanes; lanes &= lanes - 1) {
+        for (uint32_t lanes = now->packs[at].vehicles & now->packs[at].driven; lanes; lanes &= lanes - 1) {
             uint32_t lane = wd_lowest_bit(lanes), place = at * WD_PACK + lane;
             const wd_choice *choice = &now->choices[at];
             wd_body body = wd_body_at(run->store, now->lanes[place].slot);
