@@ -69,7 +69,8 @@ static vec stick_for(const wd_step *step, const wd_stride *one, const wd_body *b
     vec way = vec_sub(one->place.point, one->position);
     vec pace = one->next.hops == one->place.hops ? vec_div(vec_sub(one->next.point, one->place.point), step->seconds)
                                                  : (vec){0, 0};
-    double closing = greater(CLOSING_STEPS * step->seconds, wd_braking_seconds(body) / scale);
+    double braking = sqrt(vec_length(way) / one->speed / (body->drive->accel * scale));
+    double closing = greater(CLOSING_STEPS * step->seconds, braking + 1 / (wd_turn_rate(body) * scale));
     vec velocity = vec_add_scaled(pace, way, 1 / closing);
     bool is_at_ease = vec_length(way) + vec_length(pace) * closing < AT_EASE * spacing;
     vec onwards = vec_is_zero(pace) ? one->place.way : pace;
