@@ -1,62 +1,70 @@
--- Drag to select, right-click to send, and hold Shift to queue. The keys 1 to 4 choose the formation.
---   wend view scripts/rts.lua --set units=120
-local wend = require "wend"
+-- A small battle. Drag to select, and right-click to march there, with Shift to queue or Ctrl to attack on the way.
+-- S holds position, B builds a bunker at the pointer, and the keys 1 to 3 choose the formation.
+--   wend view scripts/rts.lua --set infantry=40
+local field = require "rts.field"
+local picture = require "rts.picture"
+local units = require "rts.units"
 
 local scenario = {
-  world = { seed = 3, agent = { radius = 0.4, speed = 5, avoid = true, tags = "unit" } },
-  seconds = 40,
+  world = { seed = 3 },
+  seconds = 60,
   view = {
-    area = { x = 0, y = 0, width = 64, height = 36 },
-    colors = { unit = "#8d9ab3", selected = "green" },
+    area = { x = 0, y = 0, width = field.WIDTH, height = field.HEIGHT },
+    colors = { blue = "#0000", red = "#0000" }, -- The picture has shapes of its own.
+    terrains = { water = "#2f78c4", bridge = "#c8a878", bog = "#7d8a3c", bunker = "grey" },
     grid = false,
+    waits = false,
   },
+  draw = picture.draw,
 }
 
-local FORMATIONS = { "cluster", "line", "box", "keep" }
-local ROCKS = { { 22, 0, 3, 13 }, { 22, 21, 3, 15 }, { 36, 15, 4, 4 }, { 50, 22, 14, 2 }, { 9, 27, 5, 3 } }
-
-local function take_flag(group, order)
-  local flags = group.world.data.flags
-  for at = #flags, 1, -1 do
-    if flags[at].order == order then table.remove(flags, at) end
+local function muster(world, side, kind, count, x, y, files)
+  local list, spacing = {}, 3 * units.KINDS[kind].radius
+  for at = 0, count - 1 do
+    local rank, file = math.floor(at / files), at % files - (files - 1) / 2
+    list[at + 1] = units.spawn(world, side, kind, x + (side == "blue" and -rank or rank) * spacing, y + file * spacing)
   end
-end
-
-local function give_up(group, _, order) take_flag(group, order) end
-
-local function send(group, x, y, formation, queue)
-  local order = group:go_to(x, y, {
-    formation = formation, queue = queue, on_arrive = take_flag, on_cancel = take_flag, on_fail = give_up,
-  })
-  table.insert(group.world.data.flags, { x = x, y = y, order = order })
-end
-
-local function choose(world, area, adding)
-  for unit in world:agents("selected") do unit:tag("selected", adding) end
-  for _, unit in ipairs(world:find(area)) do unit:tag("selected") end
+  return list
 end
 
 function scenario.setup(world, params)
-  world.grid = wend.grid { width = 64, height = 36 }
-  for _, rock in ipairs(ROCKS) do world.grid:fill(rock[1], rock[2], rock[3], rock[4], wend.WALL) end
-  world.data = { selection = world:group("selected"), formation = "box", flags = {} }
-  local guards, workers = {}, {}
-  for _ = 1, params.units or 49 do
-    world:spawn { x = 3 + 14 * world:random(), y = 10 + 14 * world:random() }:tag("selected")
-  end
-  for i = 1, 10 do guards[i] = world:spawn { x = 27 + 8 * world:random(), y = 26 + 8 * world:random() } end
-  for i = 1, 20 do workers[i] = world:spawn { x = 52 + 10 * world:random(), y = 26 + 8 * world:random() } end
-  send(world:group(guards), 45, 29, "line")
-  send(world:group(workers), 57, 30, "cluster")
-  send(world.data.selection, 31, 11, "box")
-  send(world.data.selection, 50, 11, "box", true)
+  world.grid = field.make()
+  world.data = { formation = "keep" }
+  local infantry = params.infantry or 24
+  muster(world, "blue", "tank", 3, 16, 16, 3)
+  muster(world, "blue", "infantry", infantry, 13.5, 16, 6)
+  muster(world, "blue", "flyer", 2, 6, 16, 2)
+  for unit in world:agents("blue") do unit:tag("selected") end
+  units.send(world:group("selected"), 55, 16, { attack = true })
+  units.send(world:group(muster(world, "blue", "boat", 2, 29, 33, 2)), 30, 7, { attack = true })
+
+  units.hold(world:group(muster(world, "red", "infantry", math.ceil(infantry / 2), 51, 15, 6)))
+  muster(world, "red", "tank", 2, 55, 15, 2)
+  muster(world, "red", "boat", 2, 30, 3, 2)
+  units.send(world:group(muster(world, "red", "flyer", 3, 60, 32, 3)), 54, 24, { attack = true, formation = "line" })
+  field.build(world, "red", 49, 8)
+  field.build(world, "blue", 22, 21)
+end
+
+local function select_units(world, area, adding)
+  for unit in world:agents("selected") do unit:tag("selected", adding) end
+  area.all_tags, area.touching = { "blue", "mobile" }, true
+  for _, unit in ipairs(world:find(area)) do unit:tag("selected") end
+end
+
+local function press_key(world, event)
+  world.data.formation = units.FORMATIONS[tonumber(event.key)] or world.data.formation
+  if event.key == "s" then units.hold(world:group("selected")) end
+  if event.key == "b" then field.build(world, "blue", world.grid:to_cell(event.x, event.y)) end
+  return event.key == "s" or event.key == "b"
 end
 
 function scenario.input(world, event)
   local data = world.data
-  if event.type == "key" then data.formation = FORMATIONS[tonumber(event.key)] or data.formation end
+  if event.type == "key" then return press_key(world, event) end
   if event.type == "press" and event.button == "right" then
-    send(data.selection, event.x, event.y, data.formation, event.shift)
+    local options = { formation = data.formation, queue = event.shift, attack = event.ctrl }
+    units.send(world:group("selected"), event.x, event.y, options)
   elseif event.button ~= "left" then
     return false
   elseif event.type == "drag" then
@@ -65,27 +73,14 @@ function scenario.input(world, event)
       width = math.abs(event.x - event.start_x), height = math.abs(event.y - event.start_y),
     }
   elseif event.type == "release" then
-    choose(world, data.box or { x = event.x, y = event.y, radius = 0.6, sort = "distance", limit = 1 }, event.shift)
+    select_units(world, data.box or { x = event.x, y = event.y, radius = 0 }, event.shift)
     data.box = nil
   end
   return true -- Or the viewer would pan.
 end
 
-function scenario.draw(world, canvas)
-  local data, box = world.data, world.data.box
-  for _, flag in ipairs(data.flags) do
-    canvas:circle(flag.x, flag.y, 0.9, "yellow")
-    canvas:circle(flag.x, flag.y, 0.2, { color = "yellow", fill = true })
-  end
-  canvas:agents()
-  if box then
-    canvas:rectangle(box.x, box.y, box.width, box.height, { color = "#6fdc8c20", fill = true })
-    canvas:rectangle(box.x, box.y, box.width, box.height, "green")
-  end
-  canvas:screen_text(40, 16, ("%d selected"):format(world:count("selected")), { size = 18 })
-  for key, name in ipairs(FORMATIONS) do
-    canvas:screen_text(40 + 84 * (key - 1), 44, key .. " " .. name, name == data.formation and "yellow" or "grey")
-  end
+function scenario.finish(world)
+  print(("%d blue and %d red are left"):format(world:count("blue"), world:count("red")))
 end
 
 return scenario

@@ -18,6 +18,10 @@ wend_status wd_form_up(wd_heap *heap, wend_grid *grid, const wd_disc *members, s
 
 /// A goal in a wall moves to the nearest free spot, or if the member cannot get there, to the nearest that it can.
 wend_status wd_fit_goal(wend_grid *grid, const wd_disc *member, double radius, vec *point);
+static inline bool wd_has_ranks(const wend_formation_def *def)
+{
+    return def->formation == WEND_FORMATION_LINE || def->formation == WEND_FORMATION_BOX;
+}
 /// For members of which the largest has that radius.
 double wd_spacing_of(const wend_formation_def *def, double radius);
 /// Negative if the first has less room than the second: more walls, or else a larger radius.

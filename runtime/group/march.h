@@ -73,6 +73,7 @@ typedef struct wd_stride {
     wd_marcher *marcher;
     uint32_t slot;
     vec position;
+    double radius;
     double speed;   ///< On its ground, in the world's time.
     bool has_begun; ///< Its order is under way, and not in its queue.
 
@@ -91,6 +92,7 @@ typedef struct wd_step {
     double radius;
 
     double pace, seconds; ///< These are what wd_move_places finds.
+    double leeway;        ///< The spacing, or more for those that are fast for their size. Gaps count in these.
     uint32_t ticks;
     double way_left;
 } wd_step;

@@ -27,11 +27,6 @@ typedef struct muster {
     wd_mark *marks, *slot_marks;
 } muster;
 
-static bool has_ranks(const wend_formation_def *def)
-{
-    return def->formation == WEND_FORMATION_LINE || def->formation == WEND_FORMATION_BOX;
-}
-
 static void list_party(muster *all, uint8_t party)
 {
     all->size = 0;
@@ -136,9 +131,8 @@ static wend_status lay_trail(const muster *all, const wd_disc *guide, vec start,
 
 // The members trade slots, so that each has the one that its place comes to. A line that turns round, or a box that
 // turns by a quarter, is the same as before, and so only what is left of the turn counts.
-static void match_slots(const muster *all, const wend_formation_def *def, vec last_way)
+static void match_slots(const muster *all, const wend_formation_def *def, double heading)
 {
-    double heading = wend_atan2(last_way.y, last_way.x);
     heading += remainder(wrap_angle(def->facing) - heading, def->formation == WEND_FORMATION_LINE ? WD_PI : WD_PI / 2);
     vec way = {wend_cos(heading), wend_sin(heading)};
     for (size_t i = 0; i < all->size; i++) {
@@ -165,7 +159,7 @@ static wend_status give_places(muster *all, wd_march *march)
 {
     const wd_trail *trail = &march->trail;
     wend_formation_def def = all->def->formation;
-    if (!def.has_facing) def.facing = wend_atan2(trail->last_way.y, trail->last_way.x);
+    if (!def.has_facing) def.facing = wd_last_heading(trail);
     def.has_facing = true;
     WD_TRY(wd_form_up(all->heap, all->grid, all->discs, all->size, all->def->point, &def, all->slots));
     vec centre = centre_of(all);
@@ -173,10 +167,10 @@ static wend_status give_places(muster *all, wd_march *march)
         all->offsets[i] = wd_into_frame(vec_sub(all->discs[i].position, centre), trail->first_way);
         all->discs[i] = (wd_disc){all->offsets[i], all->discs[i].radius, NULL};
     }
-    if (march->has_slots && has_ranks(&def)) {
+    if (march->has_slots && wd_has_ranks(&def)) {
         wend_formation_def ahead = {def.formation, march->spacing, .has_facing = true};
         WD_TRY(wd_form_up(all->heap, NULL, all->discs, all->size, (vec){0, 0}, &ahead, all->offsets));
-        match_slots(all, &def, trail->last_way);
+        match_slots(all, &def, wd_last_heading(trail));
     }
     return list_marchers(all, march);
 }

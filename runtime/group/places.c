@@ -14,11 +14,12 @@
 #define HELD_UP 0.1          // The share of that after which the member looks for a way by itself.
 #define STEP_SECONDS 0.1     // Between steps, unless in that time the march would go further than
 #define STEP_SPACINGS 0.3    // this.
-#define FILE_RADII 2.5       // Between the centres of those in file,
-#define FILE_SPACINGS 0.5    // or this for the small.
+#define FILE_REACH 1.25      // Times their two radii: between the centres of those in file,
+#define FILE_SPACINGS 0.3    // and at least this.
 #define WHEELING 0.9         // The share of that to which places may close in a wheel.
 #define LEASH 1.2            // Spacings from its member, at which a place waits.
 #define HURRY 2.0            // Times its member's speed along the trail, for a place on the inside of a wheel.
+enum { LEEWAY_TICKS = 3 };   // Nobody can keep nearer to its place than it goes in these, or in a step.
 enum { LONGEST_STEP = 8 };   // Ticks.
 enum { MOST_AHEAD = 64 };    // Places that one keeps clear of.
 
@@ -31,7 +32,8 @@ static void find_pace(wd_step *step)
         of_all = greater(of_all, one->speed);
     }
     step->pace = lesser(slowest, of_all);
-    double seconds = step->pace > 0 ? lesser(STEP_SECONDS, STEP_SPACINGS * march->spacing / step->pace) : STEP_SECONDS;
+    step->leeway = greater(march->spacing, step->pace * greater(STEP_SECONDS, LEEWAY_TICKS * tick));
+    double seconds = step->pace > 0 ? lesser(STEP_SECONDS, STEP_SPACINGS * step->leeway / step->pace) : STEP_SECONDS;
     step->ticks = (uint32_t)clamp(seconds / tick + 0.5, 1, LONGEST_STEP);
     step->seconds = step->ticks * tick;
 }
@@ -74,56 +76,65 @@ static extent measure(const wd_step *step, wd_frontage *frontage)
     return all;
 }
 
-static double room_between(const wd_stride *a, const wd_stride *b, double file)
+// Between the centres of two that are in file.
+static double file_gap(const wd_step *step, const wd_stride *a, const wd_stride *b)
 {
-    return lesser(file, vec_distance(a->marcher->offset, b->marcher->offset));
+    double spacing = step->march->spacing;
+    return clamp(FILE_REACH * (a->radius + b->radius), FILE_SPACINGS * spacing, spacing);
+}
+
+static double room_between(const wd_step *step, const wd_stride *a, const wd_stride *b)
+{
+    return lesser(file_gap(step, a, b), vec_distance(a->marcher->offset, b->marcher->offset));
 }
 
 // How far behind another's place it has to stay, or a negative number if it may pass. No rank passes the one before it.
-static double headway(const wd_stride *one, const wd_stride *ahead, double file)
+static double headway(const wd_step *step, const wd_stride *one, const wd_stride *ahead)
 {
-    double room = room_between(one, ahead, file), across = fabs(ahead->place.across - one->place.across);
+    double room = room_between(step, one, ahead), across = fabs(ahead->place.across - one->place.across);
     double further = ahead->marcher->offset.x - one->marcher->offset.x;
     if (ahead->marcher->is_left_behind) return -1;
-    if (across >= room) return further > file / 2 ? 0 : -1;
+    if (across >= room) return further > file_gap(step, one, ahead) / 2 ? 0 : -1;
     return further > 0 || one->place.is_squeezed || ahead->place.is_squeezed ? sqrt(room * room - across * across) : -1;
 }
 
 static wd_stride *nth(const wd_step *step, size_t rank) { return &step->strides[step->marks[rank].index]; }
 
-static double file_gap(const wd_step *step)
+static void find_place(wd_stride *one, const wd_frontage *frontage)
 {
-    return lesser(step->march->spacing, greater(FILE_RADII * step->radius, FILE_SPACINGS * step->march->spacing));
+    one->place = wd_place_at(frontage, one->marcher->distance, one->marcher->offset);
 }
 
-// In a file, two that have got into the wrong order could not pass each other, so they change places.
+// In a file they could not pass each other.
+static bool are_in_wrong_order(const wd_step *step, const wd_stride *ahead, const wd_stride *one)
+{
+    if (!ahead->place.is_squeezed || !one->place.is_squeezed || ahead->place.hops != one->place.hops ||
+        headway(step, one, ahead) <= 0 || vec_dot(vec_sub(one->position, ahead->position), one->place.way) <= 0)
+        return false;
+    double as_they_are =
+        vec_distance(ahead->position, ahead->place.point) + vec_distance(one->position, one->place.point);
+    double changed = vec_distance(ahead->position, one->place.point) + vec_distance(one->position, ahead->place.point);
+    return changed + one->radius < as_they_are;
+}
+
+// Lists the places front first.
 static void put_in_order(wd_step *step, const wd_frontage *frontage)
 {
     for (size_t i = 0; i < step->count; i++) {
-        wd_stride *one = &step->strides[i];
-        one->place = wd_place_at(frontage, one->marcher->distance, one->marcher->offset);
-        step->marks[i] = (wd_mark){.key = -one->marcher->distance, .index = i};
+        find_place(&step->strides[i], frontage);
+        step->marks[i] = (wd_mark){.key = -step->strides[i].marcher->distance, .index = i};
     }
     wd_sort_marks(step->marks, step->count);
     for (size_t rank = 1; rank < step->count; rank++) {
         wd_stride *ahead = nth(step, rank - 1), *one = nth(step, rank);
-        if (!ahead->place.is_squeezed || !one->place.is_squeezed || ahead->place.hops != one->place.hops ||
-            headway(one, ahead, file_gap(step)) <= 0)
-            continue;
-        double kept = vec_distance(ahead->position, one->place.point),
-               gained = vec_distance(one->position, ahead->place.point);
-        if (kept + gained + step->radius >=
-            vec_distance(ahead->position, ahead->place.point) + vec_distance(one->position, one->place.point))
-            continue;
-        if (vec_dot(vec_sub(one->position, ahead->position), one->place.way) <= 0) continue;
+        if (!are_in_wrong_order(step, ahead, one)) continue;
         double distance = one->marcher->distance;
         one->marcher->distance = ahead->marcher->distance;
         ahead->marcher->distance = distance;
-        one->place = wd_place_at(frontage, one->marcher->distance, one->marcher->offset);
-        ahead->place = wd_place_at(frontage, ahead->marcher->distance, ahead->marcher->offset);
-        wd_mark mark = step->marks[rank];
-        step->marks[rank] = step->marks[rank - 1];
-        step->marks[rank - 1] = mark;
+        find_place(one, frontage);
+        find_place(ahead, frontage);
+        step->marks[rank].index = (size_t)(ahead - step->strides);
+        step->marks[rank - 1].index = (size_t)(one - step->strides);
     }
 }
 
@@ -131,10 +142,10 @@ static void put_in_order(wd_step *step, const wd_frontage *frontage)
 static double furthest_allowed(const wd_step *step, size_t rank, double middle)
 {
     const wd_stride *one = nth(step, rank);
-    double file = file_gap(step), allowed = middle + one->marcher->offset.x;
+    double allowed = middle + one->marcher->offset.x;
     for (size_t before = 1; before <= rank && before <= MOST_AHEAD; before++) {
         const wd_stride *ahead = nth(step, rank - before);
-        double behind = headway(one, ahead, file);
+        double behind = headway(step, one, ahead);
         if (behind >= 0) allowed = lesser(allowed, ahead->marcher->distance - behind);
     }
     return allowed;
@@ -150,7 +161,7 @@ static double free_share(const wd_step *step, size_t rank)
     for (size_t before = 1; length > 0 && before <= rank && before <= MOST_AHEAD; before++) {
         const wd_stride *ahead = nth(step, rank - before);
         vec way = wd_into_frame(vec_sub(ahead->next.point, one->place.point), vec_div(move, length));
-        double room = WHEELING * room_between(one, ahead, file_gap(step));
+        double room = WHEELING * room_between(step, one, ahead);
         if (way.x > 0 && fabs(way.y) < room && !ahead->marcher->is_left_behind)
             share = lesser(share, (way.x - sqrt(room * room - way.y * way.y)) / length);
     }
@@ -164,7 +175,7 @@ static void move_place(const wd_step *step, const wd_frontage *frontage, size_t 
     double allowed = furthest_allowed(step, rank, middle), now = marcher->distance;
     double most = greater(one->speed, step->pace) * step->seconds;
     // It stays with a member that is held up, or those behind would close up and leave no way to it.
-    double leash = LEASH * step->march->spacing - vec_distance(one->position, one->place.point);
+    double leash = LEASH * step->leeway - vec_distance(one->position, one->place.point);
     most = marcher->is_left_behind ? HURRY * most : clamp(leash, 0, most);
     double ahead = clamp(allowed - now, 0, HURRY * most);
     one->next = wd_place_at(frontage, now + ahead, marcher->offset);
@@ -246,13 +257,12 @@ static void lose_patience(const wd_step *step, const wd_stride *one, double gap)
 {
     wd_marcher *marcher = one->marcher;
     const wd_store *store = step->store;
-    double spacing = step->march->spacing;
-    if (gap < (SLACK + HALT) / 2 * spacing) {
+    if (gap < (SLACK + HALT) / 2 * step->leeway) {
         marcher->least_gap = marcher->waited = 0;
         marcher->is_left_behind = false;
     } else if (wd_awaits_route(&store->course[one->slot]) && one->speed > 0) {
         marcher->least_gap = marcher->waited > 0 ? marcher->least_gap : 0;
-    } else if (marcher->least_gap == 0 || gap < marcher->least_gap - SLACK * spacing) {
+    } else if (marcher->least_gap == 0 || gap < marcher->least_gap - SLACK * step->leeway) {
         marcher->least_gap = gap;
         marcher->waited = 0;
     } else if (step->march->share < CRAWL && !(store->route && store->route[one->slot].is_waiter)) {
@@ -263,11 +273,11 @@ static void lose_patience(const wd_step *step, const wd_stride *one, double gap)
 
 void wd_wait_for_members(const wd_step *step)
 {
-    double worst = 0, spacing = step->march->spacing;
+    double worst = 0;
     for (const wd_stride *one = step->strides; one < step->strides + step->count; one++) {
         double gap = gap_of(step, one);
         lose_patience(step, one, gap);
         if (!one->marcher->is_left_behind) worst = greater(worst, gap + one->lag);
     }
-    step->march->share = clamp((HALT - worst / spacing) / (HALT - SLACK), 0, 1);
+    step->march->share = clamp((HALT - worst / step->leeway) / (HALT - SLACK), 0, 1);
 }

@@ -3,6 +3,7 @@
 
 #include "base/heap.h"
 #include "state/schema.h"
+#include "wend/maths.h"
 #include "nav/trip.h"
 
 #define WD_BEND(F)                                                                                                     \
@@ -36,6 +37,8 @@ static inline const wd_trail_bend *wd_last_bend(const wd_trail *trail)
 {
     return WD_ITEMS(wd_trail_bend, trail->bends) + trail->bends.count - 1;
 }
+
+static inline double wd_last_heading(const wd_trail *trail) { return wend_atan2(trail->last_way.y, trail->last_way.x); }
 
 /// Works out all that follows from its bends, of which there is at least one. With `repeats`, it leads from its last
 /// bend on as from its second. The directions at its ends are taken over `stride`, so that no tiny leg decides them.

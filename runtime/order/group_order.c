@@ -100,6 +100,22 @@ static wend_status give_member(const issue *one, size_t index, wend_order_id *ou
                        : wd_move_to(orders, slot, point, def, out);
 }
 
+// Tells a march of its members' orders. Those of a line or box end facing as that does.
+static void enlist(const issue *one, wd_groups *groups, wd_march *march, const wend_group_member *members)
+{
+    wd_store *store = one->orders->store;
+    const wend_formation_def *def = &one->def->formation;
+    bool faces = march->has_slots && wd_has_ranks(def) && !def->has_facing && !march->repeats;
+    for (size_t i = 0; i < march->marchers.count; i++) {
+        wd_marcher *marcher = WD_ITEMS(wd_marcher, march->marchers) + i;
+        marcher->order = members[marcher->agent].order;
+        marcher->agent = members[marcher->agent].agent;
+        if (faces)
+            wd_add_facing(store, wd_store_find(store, marcher->agent), marcher->order, wd_last_heading(&march->trail));
+    }
+    WD_PUSH(wd_march, groups->marches) = *march;
+}
+
 static wend_status give_all(issue *one, wd_groups *groups, const wd_disc *discs, wend_group_order_id *out)
 {
     wd_store *store = one->orders->store;
@@ -120,14 +136,8 @@ static wend_status give_all(issue *one, wd_groups *groups, const wd_disc *discs,
         if (faces && wd_as_set(store, slot, WEND_TURN_RATE, wd_turn_rate(&body)) < INFINITY)
             wd_add_facing(store, slot, members[i].order, wrap_angle(one->def->formation.facing));
     }
-    for (wd_march *march = one->marches.items; one->marches.count > 0; march++, one->marches.count--) {
-        for (wd_marcher *marcher = march->marchers.items;
-             marcher < WD_ITEMS(wd_marcher, march->marchers) + march->marchers.count; marcher++) {
-            marcher->order = members[marcher->agent].order;
-            marcher->agent = members[marcher->agent].agent;
-        }
-        WD_PUSH(wd_march, groups->marches) = *march;
-    }
+    for (size_t i = 0; i < one->marches.count; i++) enlist(one, groups, WD_ITEMS(wd_march, one->marches) + i, members);
+    one->marches.count = 0;
     *out = wd_add_group_order(groups, one->count, one->def);
     wd_group_order *order = wd_seek_group_order(groups, *out);
     order->kind = (uint8_t)kind_of(store, &one->goal);

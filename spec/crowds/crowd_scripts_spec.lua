@@ -1,24 +1,50 @@
 local wend = require "wend"
 
 describe("scripts/rts.lua", function()
-  it("selects with a box, sends with a right click, and queues with Shift", function()
-    local scene = assert(wend.scenario("scripts/rts.lua", { params = { units = 4 } }))
-    local world, input = scene.world, scene.script.input
-    world:run(20)
-    for _, kind in ipairs { "press", "drag", "release" } do
-      local event = { type = kind, button = "left", start_x = 63, start_y = 35, x = 51, y = 25, shift = false }
-      assert.is_true(input(world, event))
-    end
-    assert.equal(20, world:count("selected"))
+  local world, input
+  before_each(function()
+    local scene = assert(wend.scenario("scripts/rts.lua", { params = { infantry = 6 } }))
+    world, input = scene.world, function(event) return scene.script.input(scene.world, event) end
+  end)
 
-    input(world, { type = "key", key = "1" })
-    input(world, { type = "press", button = "right", x = 30, y = 30, shift = false })
-    input(world, { type = "key", key = "2" })
-    input(world, { type = "press", button = "right", x = 30, y = 16, shift = true })
-    assert.equal(2, #world.data.flags)
-    world:run(40)
-    assert.equal(0, #world.data.flags)
-    assert.equal(20, #world:find { x = 15, y = 13, width = 30, height = 6, tag = "selected" })
+  local function select_box(x, y, start_x, start_y)
+    for _, kind in ipairs { "press", "drag", "release" } do
+      assert.is_true(input { type = kind, button = "left", start_x = start_x, start_y = start_y, x = x, y = y,
+        shift = false })
+    end
+  end
+
+  local function count_near(x, y, radius) return #world:find { x = x, y = y, radius = radius, tag = "selected" } end
+
+  it("selects its own units with a box, marches with a right click, and queues with Shift", function()
+    select_box(12, 0, 64, 25)
+    assert.equal(9, world:count("selected"))
+    input { type = "key", key = "3" }
+    input { type = "press", button = "right", x = 8, y = 8 }
+    input { type = "press", button = "right", x = 8, y = 20, shift = true }
+    assert.equal(2, #world:find { tag = "selected" }[1]:orders())
+    world:run(25)
+    assert.equal(9, count_near(8, 20, 4))
+  end)
+
+  it("fights on an attack-move, and then goes on to where it was sent", function()
+    for unit in world:agents("red") do
+      if unit.data.kind ~= "infantry" then unit:despawn() end
+    end
+    select_box(0, 0, 20, 25)
+    input { type = "press", button = "right", x = 58, y = 5, ctrl = true }
+    world:run(45)
+    assert.same({ 0, world:count("selected") }, { world:count("red"), count_near(58, 5, 9) })
+    assert.is_true(world:count("selected") > 6)
+  end)
+
+  it("holds position, and builds only where nobody stands", function()
+    input { type = "key", key = "s" }
+    input { type = "key", key = "b", x = 15.5, y = 15.5 }
+    assert.equal("Someone is in the way", world.data.refusal.reason)
+    input { type = "key", key = "b", x = 5.5, y = 5.5 }
+    world:run(3)
+    assert.same({ "bunker", 11 }, { world.grid:terrain_at(6, 6), count_near(12, 16, 7) })
   end)
 end)
 

@@ -67,6 +67,7 @@ describe("a march", function()
     for _, part in ipairs(order:orders()) do
       local x, y = part:goal()
       assert.near(0, (x - first_x) * 6 + (y - first_y) * 16, 6) -- The last leg runs from about (40, 30).
+      assert.near(wend.atan2(16, 6), part.agent.heading, 0.1)
     end
     assert.equal(0, parade:miss(order))
   end)

@@ -26,7 +26,12 @@ local plays = {
   },
   ["scripts/patrol.lua"] = { seconds = 15, params = { quiet = true } },
   ["scripts/rts.lua"] = {
-    seconds = 20, params = { units = 9 }, input = { [300] = key "2", [310] = right("press", 30, 30, true) },
+    seconds = 25, params = { infantry = 4 },
+    input = {
+      [200] = call("input", { type = "key", key = "b", x = 35, y = 15 }), [300] = key "2",
+      [310] = call("input", { type = "press", button = "right", x = 45, y = 30, shift = true, ctrl = true }),
+      [1300] = key "s",
+    },
   },
   ["scripts/smoothing.lua"] = { seconds = 6, input = { [100] = key "4" } },
   ["scripts/towers.lua"] = {

@@ -65,16 +65,16 @@ static void take_route(wd_orders *orders, const wd_body *body, vec position, vec
 // It moves as its place does, and closes what gap there is no faster than it could brake.
 static vec stick_for(const wd_step *step, const wd_stride *one, const wd_body *body)
 {
-    double spacing = step->march->spacing, scale = wd_time_scale(step->store, one->slot);
+    double leeway = step->leeway, scale = wd_time_scale(step->store, one->slot);
     vec way = vec_sub(one->place.point, one->position);
     vec pace = one->next.hops == one->place.hops ? vec_div(vec_sub(one->next.point, one->place.point), step->seconds)
                                                  : (vec){0, 0};
     double braking = sqrt(vec_length(way) / one->speed / (body->drive->accel * scale));
     double closing = greater(CLOSING_STEPS * step->seconds, braking + 1 / (wd_turn_rate(body) * scale));
     vec velocity = vec_add_scaled(pace, way, 1 / closing);
-    bool is_at_ease = vec_length(way) + vec_length(pace) * closing < AT_EASE * spacing;
+    bool is_at_ease = vec_length(way) + vec_length(pace) * closing < AT_EASE * leeway;
     vec onwards = vec_is_zero(pace) ? one->place.way : pace;
-    bool is_early = vec_length(way) < NO_STEP_BACK * spacing && vec_dot(velocity, onwards) < 0;
+    bool is_early = vec_length(way) < NO_STEP_BACK * leeway && vec_dot(velocity, onwards) < 0;
     return is_at_ease || is_early ? (vec){0, 0} : vec_div(velocity, one->speed);
 }
 
@@ -90,7 +90,7 @@ static void steer(wd_orders *orders, const wd_step *step, wd_stride *one)
         wd_find_room_near(cells, place, *body.radius, wd_box_around(&cells->walls, at, at, reach));
         one->next.point = vec_add(one->next.point, vec_sub(*place, before));
     }
-    bool is_near = vec_distance(one->position, *place) <= FAR * step->march->spacing;
+    bool is_near = vec_distance(one->position, *place) <= FAR * step->leeway;
     if (!cells || (is_near && !wd_is_held_up(step, one->marcher) &&
                    wd_is_clear(cells, one->position, *place, SIGHT * *body.radius))) {
         bool had_goal = wd_has_goal(body.course);
@@ -146,7 +146,8 @@ static bool call_roll(wd_step *step)
         wd_marcher *kept = WD_ITEMS(wd_marcher, *list) + step->count;
         *kept = *marcher;
         double speed = wd_can_move(store, slot) ? body.speed * wd_time_scale(store, slot) : 0;
-        step->strides[step->count] = (wd_stride){kept, slot, wd_position(&body), speed, .has_begun = is_under_way};
+        step->strides[step->count] =
+            (wd_stride){kept, slot, wd_position(&body), *body.radius, speed, .has_begun = is_under_way};
         wd_disc disc = {.radius = *body.radius, .cells = body.cells};
         if (step->count++ == 0 || wd_compare_room(&disc, &tightest) < 0) tightest = disc;
         has_begun |= is_under_way;
