@@ -17,7 +17,8 @@
     F(double, least_gap, 0, WD_FINITE_SIZE)             /* To its place, since it fell out of that; else 0. */         \
     F(double, waited, 0, WD_FINITE_SIZE)                /* Seconds for which the march has stood for it since. */      \
     F(uint64_t, passed, 0, WD_COUNTER)                  /* Points of a path. */                                        \
-    F(bool, is_left_behind, 0, WD_FLAG)                 /* It follows, but is not waited for until it is in place. */
+    F(bool, is_astray, 0, WD_FLAG)      /* Something is in its way, so its place has gone on ahead of it. */           \
+    F(bool, is_left_behind, 0, WD_FLAG) /* It follows, but is not waited for until it is in place. */
 WD_RECORD(wd_marcher, WD_MARCHER)
 
 #define WD_MARCH(F)                                                                                                    \
@@ -101,5 +102,3 @@ typedef struct wd_step {
 bool wd_move_places(wd_step *step);
 /// Sets how fast the next step may be, from how far each member has to go to its place.
 void wd_wait_for_members(const wd_step *step);
-/// Whether it has kept the march waiting for so long that it may need to find its own way.
-bool wd_is_held_up(const wd_step *step, const wd_marcher *marcher);

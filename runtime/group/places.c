@@ -11,7 +11,9 @@
 #define CRAWL 0.25           // The share of its pace below which the march counts as waiting.
 #define PATIENCE 10.0        // Seconds that it waits for one that gets no nearer,
 #define PATIENCE_SPACINGS 10 // or the time that it takes to go so far.
-#define HELD_UP 0.1          // The share of that after which the member looks for a way by itself.
+#define HELD_UP 0.03         // The share of that after which one that can move is astray.
+#define STRAYING 6.0         // Times as far, that one may then be from its place,
+#define GATHERING 0.6        // and the share of its pace at which the march lets it catch up.
 #define STEP_SECONDS 0.1     // Between steps, unless in that time the march would go further than
 #define STEP_SPACINGS 0.3    // this.
 #define FILE_REACH 1.25      // Times their two radii: between the centres of those in file,
@@ -93,7 +95,7 @@ static double headway(const wd_step *step, const wd_stride *one, const wd_stride
 {
     double room = room_between(step, one, ahead), across = fabs(ahead->place.across - one->place.across);
     double further = ahead->marcher->offset.x - one->marcher->offset.x;
-    if (ahead->marcher->is_left_behind) return -1;
+    if (ahead->marcher->is_astray) return -1;
     if (across >= room) return further > file_gap(step, one, ahead) / 2 ? 0 : -1;
     return further > 0 || one->place.is_squeezed || ahead->place.is_squeezed ? sqrt(room * room - across * across) : -1;
 }
@@ -162,7 +164,7 @@ static double free_share(const wd_step *step, size_t rank)
         const wd_stride *ahead = nth(step, rank - before);
         vec way = wd_into_frame(vec_sub(ahead->next.point, one->place.point), vec_div(move, length));
         double room = WHEELING * room_between(step, one, ahead);
-        if (way.x > 0 && fabs(way.y) < room && !ahead->marcher->is_left_behind)
+        if (way.x > 0 && fabs(way.y) < room && !ahead->marcher->is_astray)
             share = lesser(share, (way.x - sqrt(room * room - way.y * way.y)) / length);
     }
     return greater(share, 0);
@@ -176,7 +178,7 @@ static void move_place(const wd_step *step, const wd_frontage *frontage, size_t 
     double most = greater(one->speed, step->pace) * step->seconds;
     // It stays with a member that is held up, or those behind would close up and leave no way to it.
     double leash = LEASH * step->leeway - vec_distance(one->position, one->place.point);
-    most = marcher->is_left_behind ? HURRY * most : clamp(leash, 0, most);
+    most = marcher->is_astray ? HURRY * most : clamp(leash, 0, most);
     double ahead = clamp(allowed - now, 0, HURRY * most);
     one->next = wd_place_at(frontage, now + ahead, marcher->offset);
     if (one->next.hops == one->place.hops && ahead > 0) {
@@ -240,11 +242,6 @@ static double patience_of(const wd_step *step)
     return step->pace > 0 ? greater(PATIENCE, PATIENCE_SPACINGS * step->march->spacing / step->pace) : PATIENCE;
 }
 
-bool wd_is_held_up(const wd_step *step, const wd_marcher *marcher)
-{
-    return marcher->waited > HELD_UP * patience_of(step);
-}
-
 // Along its route if it has one, since that may first lead away.
 static double gap_of(const wd_step *step, const wd_stride *one)
 {
@@ -253,13 +250,19 @@ static double gap_of(const wd_step *step, const wd_stride *one)
     return wd_remaining(course, one->position) + vec_distance(wd_end_of(course), one->place.point);
 }
 
+static double seconds_to_turn_back(const wd_step *step, const wd_stride *one)
+{
+    wd_body body = wd_body_at(step->store, one->slot);
+    return (2 / body.drive->accel + WD_PI / wd_turn_rate(&body)) / wd_time_scale(step->store, one->slot);
+}
+
 static void lose_patience(const wd_step *step, const wd_stride *one, double gap)
 {
     wd_marcher *marcher = one->marcher;
     const wd_store *store = step->store;
     if (gap < (SLACK + HALT) / 2 * step->leeway) {
         marcher->least_gap = marcher->waited = 0;
-        marcher->is_left_behind = false;
+        marcher->is_astray = marcher->is_left_behind = false;
     } else if (wd_awaits_route(&store->course[one->slot]) && one->speed > 0) {
         marcher->least_gap = marcher->waited > 0 ? marcher->least_gap : 0;
     } else if (marcher->least_gap == 0 || gap < marcher->least_gap - SLACK * step->leeway) {
@@ -268,16 +271,21 @@ static void lose_patience(const wd_step *step, const wd_stride *one, double gap)
     } else if (step->march->share < CRAWL && !(store->route && store->route[one->slot].is_waiter)) {
         marcher->waited += step->seconds;
         marcher->is_left_behind |= marcher->waited > patience_of(step);
+        marcher->is_astray |=
+            marcher->is_left_behind ||
+            (one->speed > 0 && marcher->waited > HELD_UP * patience_of(step) + seconds_to_turn_back(step, one));
     }
 }
 
 void wd_wait_for_members(const wd_step *step)
 {
-    double worst = 0;
+    double worst = 0, most = 1;
     for (const wd_stride *one = step->strides; one < step->strides + step->count; one++) {
         double gap = gap_of(step, one);
         lose_patience(step, one, gap);
-        if (!one->marcher->is_left_behind) worst = greater(worst, gap + one->lag);
+        if (one->marcher->is_left_behind) continue;
+        worst = greater(worst, (gap + one->lag) / (one->marcher->is_astray ? STRAYING : 1));
+        if (one->marcher->is_astray) most = GATHERING;
     }
-    step->march->share = clamp((HALT - worst / step->leeway) / (HALT - SLACK), 0, 1);
+    step->march->share = clamp((HALT - worst / step->leeway) / (HALT - SLACK), 0, most);
 }

@@ -153,6 +153,20 @@ describe("a march", function()
     end
   end)
 
+  it("works through one that comes the other way, and round avoiders that cannot move", function()
+    for _, speed in ipairs { 4, 0 } do
+      local parade, others = parades.new { side = 4, agent = { avoid = true } }, {}
+      for at = 0, speed > 0 and 15 or 3 do
+        others[at + 1] = parade.world:spawn { x = 40 + 1.2 * math.floor(at / 4), y = 24 + 1.2 * (at % 4), speed = speed }
+      end
+      local order = parade:march(70, 25.5)
+      parade.world:group(others):go_to(5, 25.5, { march = true })
+      parade:watch(order, function(error, x) assert.is_true(error < 1 or x < 62) end)
+      assert.same({ arrived = 16 }, statuses(order))
+      assert.is_true(parade.world.time < 45)
+    end
+  end)
+
   it("goes faster once its slowest has dropped out", function()
     local parade = parades.new { side = 2 }
     parade:march(90, 25.5)

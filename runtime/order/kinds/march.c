@@ -91,8 +91,7 @@ static void steer(wd_orders *orders, const wd_step *step, wd_stride *one)
         one->next.point = vec_add(one->next.point, vec_sub(*place, before));
     }
     bool is_near = vec_distance(one->position, *place) <= FAR * step->leeway;
-    if (!cells || (is_near && !wd_is_held_up(step, one->marcher) &&
-                   wd_is_clear(cells, one->position, *place, SIGHT * *body.radius))) {
+    if (!cells || (is_near && wd_is_clear(cells, one->position, *place, SIGHT * *body.radius))) {
         bool had_goal = wd_has_goal(body.course);
         wd_set_stick(orders->store, one->slot, stick_for(step, one, &body));
         if (had_goal) wd_set_out(orders->store, one->slot, 0);
