@@ -53,7 +53,9 @@ local function mark_answers(state)
       foreign.order(state, id, agent_id)
     else
       local order = state.orders[id] or foreign.order(state, id, agent_id)
-      order._answer, order._reason, order._miss = event, event == "fail" and REASONS[detail], miss > 0 and miss
+      order._answer = event
+      if event == "fail" then rawset(order, "_reason", REASONS[detail]) end
+      if miss > 0 then rawset(order, "_miss", miss) end
       if order._waiters then behaviours.wake_waiters(state, order) end
     end
   end

@@ -35,8 +35,8 @@ function foreign.order(state, id, agent_id)
   local order = state.orders[id]
   if not order then
     order = orders.adopt(foreign.agent(state, agent_id), id)
-    local _, other, y = core.order_goal(order._agent, id)
-    if order._kind == "chase" and not y then order._x = foreign.agent(state, other --[[@as integer]]) end
+    local kind, other = core.order_goal(order._agent, id)
+    if kind == "chase" then order._x = foreign.agent(state, other --[[@as integer]]) end
     state.orders[id] = order
   end
   return order

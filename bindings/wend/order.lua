@@ -38,8 +38,8 @@ local orders = {}
 ---@field _id integer
 ---@field _answer string|false The event that ended it, once a tick has raised it.
 ---@field _waiters wend.Behaviour|false The first of those that wait for it.
----@field _reason string|false
----@field _miss number|false
+---@field _reason string|false|nil These two are set raw, by those that have one.
+---@field _miss number|false|nil
 ---@field _handlers table<string, function>|false
 ---@field _kind wend.OrderName|false These three outlast the order.
 ---@field _x number|wend.Agent|false The agent, if it chases one.
@@ -72,12 +72,31 @@ function Order:await(seconds)
   return false, status_of(self) == "active" and "timeout" or self.reason
 end
 
+---Notes what an order is, for those who ask once it has ended.
+---@param order wend.Order
+---@param kind? wend.OrderName
+---@param x? number
+---@param y? number
+local function note_goal(order, kind, x, y)
+  if not kind then return end
+  local quarry = kind == "chase" and (core.record(order._agent).state.agents[x] or order._x)
+  order._kind, order._x, order._y = kind, y and x or quarry or false, y or false
+end
+
+---A restore may have given its id to another order.
+---@param order wend.Order
+---@return wend.Order
+function orders.refresh(order)
+  if not order._answer then note_goal(order, core.order_goal(order._agent, order._id)) end
+  return order
+end
+
 ---Where it leads or led: a path's last point, a member's slot, or where a chased agent is now. Nothing for `flee`.
 ---@return number? x
 ---@return number? y
 function Order:goal()
   check.type(self, "table", "self")
-  local x, y = self._x, self._y
+  local x, y = orders.refresh(self)._x, self._y
   if y then return x --[[@as number]], y end
   if x then return core.position(x --[[@as wend.Agent]]) end
   return nil, nil
@@ -90,7 +109,7 @@ local metatable = class {
     status = status_of,
     reason = function(order) return status_of(order) == "cancelled" and "cancelled" or order._reason or nil end,
     miss = function(order) return order._miss or nil end,
-    kind = function(order) return order._kind or nil end,
+    kind = function(order) return orders.refresh(order)._kind or nil end,
     agent = function(order) return order._agent end,
   },
   tostring = function(order) return ("order of %s (%s)"):format(tostring(order._agent), status_of(order)) end,
@@ -130,20 +149,9 @@ end
 ---@return wend.Order
 function orders.stand_for(agent, id)
   return setmetatable({
-    _agent = agent, _id = id, _answer = false, _reason = false, _miss = false, _handlers = false, _waiters = false,
-    _kind = false, _x = false, _y = false,
+    _agent = agent, _id = id, _answer = false, _handlers = false, _waiters = false, _kind = false, _x = false,
+    _y = false, -- A ninth key would double the table's size.
   }, metatable)
-end
-
----Notes what an order is, for those who ask once it has ended.
----@param order wend.Order
----@param kind? wend.OrderName
----@param x? number
----@param y? number
-local function note_goal(order, kind, x, y)
-  if not kind then return end
-  local quarry = kind == "chase" and core.record(order._agent).state.agents[x]
-  order._kind, order._x, order._y = kind, y and x or quarry or false, y or false
 end
 
 ---As `stand_for`, for an order that C has now.
@@ -151,14 +159,6 @@ end
 ---@param id integer
 ---@return wend.Order
 function orders.adopt(agent, id) return orders.refresh(orders.stand_for(agent, id)) end
-
----For an order whose id may have come to mean another, as after a restore.
----@param order wend.Order
----@return wend.Order
-function orders.refresh(order)
-  note_goal(order, core.order_goal(order._agent, order._id))
-  return order
-end
 
 ---@param agent wend.Agent
 ---@param own_handlers table<string, function>|false

@@ -127,10 +127,11 @@ local function parts_of(state, id, old)
     local part = not answer and state.orders[order_id] or old[#parts + 1]
     local distance = core.group_member_miss(state.world, id, #parts + 1)
     local miss, is_same_order = distance > 0 and distance, part and part._id == order_id and part._agent.id == agent
-    if not (is_same_order and part._answer == answer and part._miss == miss) then
+    if not (is_same_order and part._answer == answer and (part._miss or false) == miss) then
       part = orders.stand_for(state.agents[agent] or departed_agent(state, agent), order_id)
-      part._answer, part._reason = answer, answer == "fail" and handlers.REASONS[members[at + 3]]
-      part._miss, part._kind = miss, core.group_order_goal(state.world, id) or false
+      part._answer, part._kind = answer, core.group_order_goal(state.world, id) or false
+      rawset(part, "_reason", answer == "fail" and handlers.REASONS[members[at + 3]])
+      rawset(part, "_miss", miss)
     end
     parts[#parts + 1] = part
   end

@@ -15,12 +15,6 @@ static wend_status check_def(const wend_formation_def *def)
     return def->has_facing && !isfinite(def->facing) ? WEND_BAD_FACING : WEND_OK;
 }
 
-// To where the order leaves an agent, as far as can be told.
-static void go_through(const wd_order *order, vec *position)
-{
-    if (order->task.kind != WEND_ORDER_FACE) wd_goal_point(order, position);
-}
-
 static wend_status read_members(const wend_world *world, const wend_agent_id *ids, size_t count, bool queue,
                                 wd_disc *members)
 {
@@ -32,8 +26,9 @@ static wend_status read_members(const wend_world *world, const wend_agent_id *id
                                wd_cells_at(store, wd_class_as_set(store, slot))};
         if (!queue) continue;
         wd_order order = wd_order_at(store, slot);
-        go_through(&order, &members[i].position);
-        WD_EACH_QUEUED (next, store, slot) go_through(&next->order, &members[i].position);
+        wd_go_through(&order, &members[i].position);
+        WD_EACH_QUEUED (next, store, slot) wd_go_through(&next->order, &members[i].position);
+        if (store->grid) wd_find_room(members[i].cells, &members[i].position, members[i].radius);
     }
     return WEND_OK;
 }

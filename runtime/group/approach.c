@@ -3,7 +3,9 @@
 #include "group/formation.h"
 #include "group/trail.h"
 
-#define NEARBY 0.25        // Of the length of another's route: from so near, and in sight, a member shares it.
+#define NEARBY 0.25 // Of the length of another's route: from so near, and in sight, a member shares it.
+#define FURTHEST                                                                                                       \
+    256.0 // Cells. From further off a search would make the call long, and the way shuffles members anyway.
 enum { MOST_ROUTES = 16 }; // Searches for one formation. The other members share the nearest.
 
 typedef struct approach {
@@ -52,7 +54,8 @@ wend_status wd_unfold_approaches(wd_heap *heap, wend_grid *grid, const wd_disc *
     size_t found = 0;
     for (wd_mark *mark = marks; grid && count > 1 && mark < marks + count; mark++) {
         const wd_disc *member = &members[mark->index];
-        if (wd_is_clear(member->cells, member->position, goal, 0)) continue;
+        bool is_far = vec_distance(member->position, goal) > FURTHEST * member->cells->cell;
+        if (is_far || wd_is_clear(member->cells, member->position, goal, 0)) continue;
         const approach *nearest = NULL;
         for (const approach *one = known; one < known + found; one++)
             if (!nearest || vec_distance(one->member->position, member->position) <

@@ -13,7 +13,7 @@
     F(uint32_t, count, 0, WD_ANY) /* Of members. */                                                                    \
     F(bool, has_facing, 0, WD_FLAG)                                                                                    \
     F(bool, is_cancelled, 0, WD_FLAG)                                                                                  \
-    F(uint8_t, kind, 0, WD_UP_TO(WEND_ORDER_GO_TO), WD_UNHASHED) /* 0 if it is made of orders given one by one. */     \
+    F(uint8_t, kind, 0, WD_ANY, WD_UNHASHED) /* 0 if it is made of orders given one by one. */                         \
     F(vec, goal, 0, WD_WITHIN(WEND_MAX_COORDINATE), WD_UNHASHED)
 
 typedef struct wd_group_order {

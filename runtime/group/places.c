@@ -277,15 +277,21 @@ static void lose_patience(const wd_step *step, const wd_stride *one, double gap)
     }
 }
 
+static bool is_catching_up(const wd_step *step, const wd_stride *one)
+{
+    wd_body body = wd_body_at(step->store, one->slot);
+    return one->has_begun && vec_length(wd_last_step(&body)) > GATHERING * step->pace * step->store->tick_seconds;
+}
+
 void wd_wait_for_members(const wd_step *step)
 {
     double worst = 0, most = 1;
     for (const wd_stride *one = step->strides; one < step->strides + step->count; one++) {
         double gap = gap_of(step, one);
         lose_patience(step, one, gap);
-        if (one->marcher->is_left_behind) continue;
-        worst = greater(worst, (gap + one->lag) / (one->marcher->is_astray ? STRAYING : 1));
-        if (one->marcher->is_astray) most = GATHERING;
+        const wd_marcher *marcher = one->marcher;
+        if (marcher->is_left_behind ? is_catching_up(step, one) : marcher->is_astray) most = GATHERING;
+        if (!marcher->is_left_behind) worst = greater(worst, (gap + one->lag) / (marcher->is_astray ? STRAYING : 1));
     }
     step->march->share = clamp((HALT - worst / step->leeway) / (HALT - SLACK), 0, most);
 }

@@ -176,6 +176,14 @@ bool wd_goal_point(const wd_order *order, vec *out)
     return true;
 }
 
+void wd_go_through(const wd_order *order, vec *position)
+{
+    if (wd_has_path(&order->course) && !order->course.has_moving_goal)
+        *position = wd_end_of(&order->course);
+    else if (order->task.kind != WEND_ORDER_FACE)
+        wd_goal_point(order, position);
+}
+
 double wd_distance_left(const wd_store *store, uint32_t slot)
 {
     const wd_kind *kind = wd_kind_of(store, slot);

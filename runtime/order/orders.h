@@ -67,6 +67,8 @@ void wd_thinkers_free(wd_heap *heap, wd_thinkers *thinkers);
 
 /// The point that an order leads to or faces, if it has one.
 bool wd_goal_point(const wd_order *order, vec *out);
+/// Moves a position to where the order leaves an agent, as far as can be told.
+void wd_go_through(const wd_order *order, vec *position);
 /// The order under way, with the course that it has now.
 wd_order wd_order_at(const wd_store *store, uint32_t slot);
 /// The distance left to its goal.

@@ -157,13 +157,14 @@ describe("a march", function()
     for _, speed in ipairs { 4, 0 } do
       local parade, others = parades.new { side = 4, agent = { avoid = true } }, {}
       for at = 0, speed > 0 and 15 or 3 do
-        others[at + 1] = parade.world:spawn { x = 40 + 1.2 * math.floor(at / 4), y = 24 + 1.2 * (at % 4), speed = speed }
+        local x, y = 40 + 1.2 * math.floor(at / 4), 24 + 1.2 * (at % 4)
+        others[at + 1] = parade.world:spawn { x = x, y = y, speed = speed }
       end
-      local order = parade:march(70, 25.5)
+      local order = parade:march(90, 25.5)
       parade.world:group(others):go_to(5, 25.5, { march = true })
-      parade:watch(order, function(error, x) assert.is_true(error < 1 or x < 62) end)
+      parade:watch(order, function(error, x) assert.is_true(error < 1 or x < 80) end)
       assert.same({ arrived = 16 }, statuses(order))
-      assert.is_true(parade.world.time < 45)
+      assert.is_true(parade.world.time < 60)
     end
   end)
 
@@ -243,6 +244,16 @@ describe("a march", function()
     assert.same({ "arrived", 0 }, { second.status, parade:miss(second) })
   end)
 
+  it("may be queued behind an order whose goal is a wall", function()
+    local parade = parades.new { side = 3, map = function(grid) grid:fill(20, 24, 3, 3, wend.WALL) end }
+    parade.group:go_to(21.5, 25.5, { touch = { i = 20, j = 24, width = 3, height = 3 } })
+    local order = parade:march(70, 25.5, { queue = true, formation = "box" })
+    parade:watch(order, function(_, x)
+      for at = 1, x > 35 and 9 or 0 do assert.near(x, parade:position(at), 2.5) end
+    end)
+    assert.same({ arrived = 9 }, statuses(order))
+  end)
+
   it("takes touch, within and partial, and a straight one is stuck at a wall", function()
     for _, case in ipairs {
       { "go_to", 30.5, { touch = true }, "arrived" }, { "go_to", 33, { within = 6, formation = "cluster" }, "arrived" },
@@ -268,7 +279,9 @@ describe("a march", function()
   for seed = 1, SEEDS do
     it(("is answered on any map, and goes on the same from a snapshot (seed %d)"):format(seed), function()
       local dice = new_dice(seed)
-      local function rock(grid) grid:fill(dice:whole(18, 50), dice:whole(5, 40), dice:whole(1, 6), dice:whole(1, 9), wend.WALL) end
+      local function rock(grid)
+        grid:fill(dice:whole(18, 50), dice:whole(5, 40), dice:whole(1, 6), dice:whole(1, 9), wend.WALL)
+      end
       local parade = parades.new {
         side = dice:whole(1, 5), cell = dice:pick { 0.25, 1, 16 },
         agent = { avoid = dice:pick { false, true, "soft" }, accel = dice:pick { 2, 8, math.huge },

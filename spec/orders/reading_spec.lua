@@ -60,6 +60,16 @@ describe("an order", function()
     end
   end)
 
+  it("tells of the restored order, if another branch of play gave its id to one that differs", function()
+    local before = world:snapshot()
+    agent:go_to(3, 4)
+    local branch = world:snapshot()
+    world:restore(before)
+    agent:move_to(9, 9)
+    world:restore(branch)
+    assert.same({ { "go_to", 3, 4 } }, described(agent:orders()))
+  end)
+
   it("follows a quarry as that moves", function()
     local order = agent:chase(other)
     other:teleport(9, 9)

@@ -146,7 +146,9 @@ end)
 describe("world:find with touching", function()
   it("counts a disc that meets the area, at the edge but not beyond a corner", function()
     local world = wend.world { agent = { radius = 1 } }
-    for _, at in ipairs { { -1, 1 }, { -1.01, 1 }, { 2.7, 2.7 }, { 2.8, 2.8 } } do world:spawn { x = at[1], y = at[2] } end
+    for _, at in ipairs { { -1, 1 }, { -1.01, 1 }, { 2.7, 2.7 }, { 2.8, 2.8 } } do
+      world:spawn { x = at[1], y = at[2] }
+    end
     assert.same({ 1, 3 }, ids(world:find { x = 0, y = 0, width = 2, height = 2, touching = true }))
     assert.same({ 1 }, ids(world:find { x = 1, y = 1, radius = 1, touching = true }))
     assert.same({}, world:find { x = 1, y = 1, radius = 1, touching = false })

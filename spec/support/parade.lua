@@ -15,7 +15,9 @@ local function new(options)
     local x, y = 1.2 * ((at - 1) % side - (side - 1) / 2), 1.2 * (math.floor((at - 1) / side) - (side - 1) / 2)
     local speed = 3 + (at - 1) * 7 % 9 / 2
     self.offsets[at] = { x = x, y = y }
-    self.agents[at] = world:spawn { x = (10 + x) * cell, y = (25.5 + y) * cell, speed = speed * cell, radius = 0.4 * cell }
+    self.agents[at] = world:spawn {
+      x = (10 + x) * cell, y = (25.5 + y) * cell, speed = speed * cell, radius = 0.4 * cell,
+    }
   end
   self.group = world:group(self.agents)
   return self
