@@ -100,5 +100,6 @@ typedef struct wd_step {
 
 /// Moves the march and the places on by one step. False if it has come to its end instead.
 bool wd_move_places(wd_step *step);
-/// Sets how fast the next step may be, from how far each member has to go to its place.
+
+/// patience.c: sets how fast the next step may be, from how far each member has to go to its place.
 void wd_wait_for_members(const wd_step *step);

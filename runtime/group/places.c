@@ -3,27 +3,19 @@
 // are held back in a file delay nobody, and as they come out the front waits for them to form up.
 #include "group/march.h"
 #include "motion/body.h"
-#include "motion/course.h"
 #include "wend/maths.h"
 
-#define SLACK 0.3            // Spacings out of place that do not slow the march,
-#define HALT 0.9             // and that stop it.
-#define CRAWL 0.25           // The share of its pace below which the march counts as waiting.
-#define PATIENCE 10.0        // Seconds that it waits for one that gets no nearer,
-#define PATIENCE_SPACINGS 10 // or the time that it takes to go so far.
-#define HELD_UP 0.03         // The share of that after which one that can move is astray.
-#define STRAYING 6.0         // Times as far, that one may then be from its place,
-#define GATHERING 0.6        // and the share of its pace at which the march lets it catch up.
-#define STEP_SECONDS 0.1     // Between steps, unless in that time the march would go further than
-#define STEP_SPACINGS 0.3    // this.
-#define FILE_REACH 1.25      // Times their two radii: between the centres of those in file,
-#define FILE_SPACINGS 0.3    // and at least this.
-#define WHEELING 0.9         // The share of that to which places may close in a wheel.
-#define LEASH 1.2            // Spacings from its member, at which a place waits.
-#define HURRY 2.0            // Times its member's speed along the trail, for a place on the inside of a wheel.
-enum { LEEWAY_TICKS = 3 };   // Nobody can keep nearer to its place than it goes in these, or in a step.
-enum { LONGEST_STEP = 8 };   // Ticks.
-enum { MOST_AHEAD = 64 };    // Places that one keeps clear of.
+#define STEP_SECONDS 0.1   // Between steps, unless in that time the march would go further than
+#define STEP_SPACINGS 0.3  // this.
+#define FILE_REACH 1.25    // Times their two radii: between the centres of those in file,
+#define FILE_SPACINGS 0.3  // and at least this.
+#define WHEELING 0.9       // The share of that to which places may close in a wheel.
+#define LEASH 1.2          // Spacings from its member, at which a place waits.
+#define LEAST_SHARE 0.05   // Of its step that a place makes however far that moves it, so that no jump stops it.
+#define HURRY 2.0          // Times its member's speed along the trail, for a place on the inside of a wheel.
+enum { LEEWAY_TICKS = 3 }; // Nobody can keep nearer to its place than it goes in these, or in a step.
+enum { LONGEST_STEP = 8 }; // Ticks.
+enum { MOST_AHEAD = 64 };  // Places that one keeps clear of.
 
 static void find_pace(wd_step *step)
 {
@@ -183,7 +175,7 @@ static void move_place(const wd_step *step, const wd_frontage *frontage, size_t 
     one->next = wd_place_at(frontage, now + ahead, marcher->offset);
     if (one->next.hops == one->place.hops && ahead > 0) {
         double walk = vec_distance(one->next.point, one->place.point), free = free_share(step, rank);
-        double share = walk > most ? lesser(free, most / walk) : free;
+        double share = walk > most ? lesser(free, greater(most / walk, LEAST_SHARE)) : free;
         if (free < 1) allowed = now + free * ahead;
         if (share < 1) one->next = wd_place_at(frontage, now + (ahead *= share), marcher->offset);
     }
@@ -235,63 +227,4 @@ bool wd_move_places(wd_step *step)
     for (size_t rank = 0; rank < step->count; rank++) move_place(step, &frontage, rank, lesser(after, end));
     if (after > end) turn_to_slots(step, all.turn * greater(0, before - end) / round, all.turn * (after - end) / round);
     return true;
-}
-
-static double patience_of(const wd_step *step)
-{
-    return step->pace > 0 ? greater(PATIENCE, PATIENCE_SPACINGS * step->march->spacing / step->pace) : PATIENCE;
-}
-
-// Along its route if it has one, since that may first lead away.
-static double gap_of(const wd_step *step, const wd_stride *one)
-{
-    const wd_course *course = &step->store->course[one->slot];
-    if (!wd_has_path(course) || wd_repeats(course)) return vec_distance(one->position, one->place.point);
-    return wd_remaining(course, one->position) + vec_distance(wd_end_of(course), one->place.point);
-}
-
-static double seconds_to_turn_back(const wd_step *step, const wd_stride *one)
-{
-    wd_body body = wd_body_at(step->store, one->slot);
-    return (2 / body.drive->accel + WD_PI / wd_turn_rate(&body)) / wd_time_scale(step->store, one->slot);
-}
-
-static void lose_patience(const wd_step *step, const wd_stride *one, double gap)
-{
-    wd_marcher *marcher = one->marcher;
-    const wd_store *store = step->store;
-    if (gap < (SLACK + HALT) / 2 * step->leeway) {
-        marcher->least_gap = marcher->waited = 0;
-        marcher->is_astray = marcher->is_left_behind = false;
-    } else if (wd_awaits_route(&store->course[one->slot]) && one->speed > 0) {
-        marcher->least_gap = marcher->waited > 0 ? marcher->least_gap : 0;
-    } else if (marcher->least_gap == 0 || gap < marcher->least_gap - SLACK * step->leeway) {
-        marcher->least_gap = gap;
-        marcher->waited = 0;
-    } else if (step->march->share < CRAWL && !(store->route && store->route[one->slot].is_waiter)) {
-        marcher->waited += step->seconds;
-        marcher->is_left_behind |= marcher->waited > patience_of(step);
-        marcher->is_astray |=
-            marcher->is_left_behind ||
-            (one->speed > 0 && marcher->waited > HELD_UP * patience_of(step) + seconds_to_turn_back(step, one));
-    }
-}
-
-static bool is_catching_up(const wd_step *step, const wd_stride *one)
-{
-    wd_body body = wd_body_at(step->store, one->slot);
-    return one->has_begun && vec_length(wd_last_step(&body)) > GATHERING * step->pace * step->store->tick_seconds;
-}
-
-void wd_wait_for_members(const wd_step *step)
-{
-    double worst = 0, most = 1;
-    for (const wd_stride *one = step->strides; one < step->strides + step->count; one++) {
-        double gap = gap_of(step, one);
-        lose_patience(step, one, gap);
-        const wd_marcher *marcher = one->marcher;
-        if (marcher->is_left_behind ? is_catching_up(step, one) : marcher->is_astray) most = GATHERING;
-        if (!marcher->is_left_behind) worst = greater(worst, (gap + one->lag) / (marcher->is_astray ? STRAYING : 1));
-    }
-    step->march->share = clamp((HALT - worst / step->leeway) / (HALT - SLACK), 0, most);
 }

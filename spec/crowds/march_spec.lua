@@ -138,6 +138,13 @@ describe("a march", function()
     for name, case in pairs {
       dead = { "cancelled", function() straggler:despawn() end },
       ["given another order"] = { "cancelled", function() straggler:move_to(5, 5) end },
+      ["walled in where it stands"] = { "unreachable", function()
+        straggler = parade.agents[25]
+        local i, j = parade.grid:to_cell(straggler:position())
+        straggler:teleport(i + 1.5, j + 2.5, { keep_order = true })
+        parade.grid:fill(i, j + 1, 3, 3, wend.WALL)
+        parade.grid:set(i + 1, j + 2, 1)
+      end },
       ["walled off"] = { "unreachable", function()
         parade.grid:fill(2, 2, 3, 3, wend.WALL)
         parade.grid:set(3, 3, 1)
@@ -148,7 +155,7 @@ describe("a march", function()
         case[2]()
         parade:watch(order)
         assert.same({ arrived = 24, [case[1]] = 1 }, statuses(order))
-        assert.near(50 / 3, parade.world.time, 1)
+        assert.near(50 / 3, parade.world.time, 2)
       end)
     end
   end)

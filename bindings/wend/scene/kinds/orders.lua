@@ -30,7 +30,7 @@ function HANDLERS.place(at) return EVENTS[at] and ("on_%s of %%s"):format(EVENTS
 ---A save that lacks it leaves what the world has told.
 ---@param name string
 ---@param is string
----@return wend.Field
+---@return wend.FieldDescription
 local function of_goal(name, is)
   local key = "_" .. name
   return { name, key = key, is = is, none = false, set = function(order, value) order[key] = value or order[key] end }
