@@ -47,9 +47,9 @@ static void lose_patience(const wd_step *step, const wd_stride *one, double gap)
     } else if (step->march->share < CRAWL && !(one->speed > 0 && store->route && store->route[one->slot].is_waiter)) {
         marcher->waited += step->seconds;
         marcher->is_left_behind |= marcher->waited > patience_of(step);
-        marcher->is_astray |=
-            marcher->is_left_behind ||
-            (one->speed > 0 && marcher->waited > HELD_UP * patience_of(step) + seconds_to_turn_back(step, one));
+        marcher->is_astray |= marcher->is_left_behind ||
+                              (one->speed > 0 && gap - one->lag > SLACK * step->leeway &&
+                               marcher->waited > HELD_UP * patience_of(step) + seconds_to_turn_back(step, one));
     }
 }
 

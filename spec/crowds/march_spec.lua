@@ -283,6 +283,23 @@ describe("a march", function()
     assert.same({ "cancelled", "arrived" }, { none.status, there.status })
   end)
 
+  it("goes on the same with a restore at every tick, through a gap that shuts and then a portal", function()
+    local hashes = {}
+    for at = 1, 2 do
+      local parade = parades.new { side = 2, map = wall_with_gap(2, 25), agent = { avoid = true } }
+      parade.grid:portal(14, 30, 34, 25, { seconds = 0.2, route_cost = 30 })
+      local world, order = parade.world, parade:march(40, 25.5)
+      for tick = 1, 600 do
+        if tick == 60 then world.grid:fill(30, 25, 2, 2, wend.WALL) end
+        if at == 2 then world:restore(world:snapshot()) end
+        world:step()
+      end
+      assert.equal("arrived", order.status)
+      hashes[at] = world:hash()
+    end
+    assert.equal(hashes[1], hashes[2])
+  end)
+
   for seed = 1, SEEDS do
     it(("is answered on any map, and goes on the same from a snapshot (seed %d)"):format(seed), function()
       local dice = new_dice(seed)

@@ -9,7 +9,7 @@ local function new(options)
   local cell, side = options.cell or 1, options.side or 5
   local grid = options.map ~= false and wend.grid { width = 100, height = 50, cell = cell } or nil
   if options.map then options.map(grid) end
-  local world = wend.world { grid = grid, agent = options.agent, threads = options.threads }
+  local world = wend.world { grid = grid, agent = options.agent }
   local self = setmetatable({ world = world, grid = grid, cell = cell, agents = {}, offsets = {} }, Parade)
   for at = 1, side * side do
     local x, y = 1.2 * ((at - 1) % side - (side - 1) / 2), 1.2 * (math.floor((at - 1) / side) - (side - 1) / 2)

@@ -27,13 +27,17 @@ end
 
 function HANDLERS.place(at) return EVENTS[at] and ("on_%s of %%s"):format(EVENTS[at]) or "a handler of %s" end
 
----A save that lacks it leaves what the world has told.
+---The snapshot has it for as long as the order is active.
 ---@param name string
 ---@param is string
 ---@return wend.FieldDescription
 local function of_goal(name, is)
   local key = "_" .. name
-  return { name, key = key, is = is, none = false, set = function(order, value) order[key] = value or order[key] end }
+  return {
+    name, key = key, is = is, none = false,
+    get = function(order) return order.status ~= "active" and order[key] or nil end,
+    set = function(order, value) order[key] = value or order[key] end,
+  }
 end
 local KIND, X, Y = of_goal("kind", "string?"), of_goal("x", "number|agent?"), of_goal("y", "number?")
 
