@@ -119,14 +119,15 @@ bool wd_check_up(const wd_crowd *crowd, const wd_body *body, wd_report *report)
     // Steering in 32 bits gets within a hair of a point. This lands on it.
     vec step = vec_sub(vertex.point, body->piece->origin);
     // In a crush it would never come to rest, so there it stops dead as soon as a step takes it on to its goal.
-    double steps = vertex.is_end && is_jostled(body) ? 1 : can_rest ? LANDING * lesser(stick_step, 1) : -1;
+    bool is_crushed = vertex.is_end && is_jostled(body) && !vec_is_zero(step);
+    double steps = is_crushed ? 1 : can_rest ? LANDING * lesser(stick_step, 1) : -1;
     if (steps < 1 && is_beside_vehicle(body, step)) return false;
     if (vertex.within == 0 && steps >= 0 && vec_length(step) <= steps * body->speed * body->dt &&
         !(body->cells && wd_slide(body->cells, body->piece->origin, &step, *body->radius, NULL))) {
         wd_stand_at(body, vertex.point);
-        // A vehicle arrives a tick later, or it would turn to its facing in the same tick as this step.
-        bool is_done = vertex.is_end && wd_is_vehicle(body->store, body->slot) && !vec_is_zero(step);
-        if (!can_rest || is_done) wd_record_tick(body, body->drive->direction, (vec32){0, 0}, step);
+        // These arrive a tick later: the step is drawn, and a vehicle does not turn to its facing along with it.
+        bool is_done = is_crushed || (vertex.is_end && wd_is_vehicle(body->store, body->slot) && !vec_is_zero(step));
+        if (is_done) wd_record_tick(body, body->drive->direction, (vec32){0, 0}, step);
         body->store->lanes.states[avoider->place] = WD_LANE_PLACED;
         return is_done;
     }

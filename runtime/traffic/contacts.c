@@ -11,7 +11,8 @@
 #define JOLT 0.5        // Radii: how much further than its own step one may be moved in a tick.
 #define MARGIN 4.0      // Steps: those so near may be pushed against each other.
 #define SIDEWAYS 0.5    // The cosine of the angle to a push, within which a step is against it and not out of its way.
-enum { RANKED_SWEEPS = 2, MOST_EVEN_SWEEPS = 48 };
+// A long file that stops dead needs many sweeps of few pushes. A heap would take all that it was given.
+enum { RANKED_SWEEPS = 2, MOST_SWEEPS = 400, LEAST_PUSHES = 6000, PUSHES_A_CONTACT = 16, LOOKS_A_PUSH = 32 };
 enum { MOST_CONTACTS = 10 }; // For each avoider. In a heap, any few will do to push it apart.
 
 typedef struct disc {
@@ -158,11 +159,12 @@ static void meet_walls(const knot *all)
     }
 }
 
-// One Gauss-Seidel pass. Returns whether it found anything to do.
-static bool sweep(const knot *all, bool by_rank, bool backwards)
+// One Gauss-Seidel pass. Returns how many contacts it pushed apart.
+static uint32_t sweep(const knot *all, uint32_t nth)
 {
+    const bool by_rank = nth < RANKED_SWEEPS, backwards = nth % 2;
     const double least = by_rank ? TOUCHING : CRUSHED, wanted = by_rank ? TOUCHING : RELIEVED;
-    bool has_pushed = false;
+    uint32_t pushes = 0;
     for (uint32_t i = 0; i < all->contact_count; i++) {
         contact *pair = &all->contacts[backwards ? all->contact_count - 1 - i : i];
         disc *first = &all->discs[pair->discs[0]], *second = &all->discs[pair->discs[1]];
@@ -175,10 +177,10 @@ static bool sweep(const knot *all, bool by_rank, bool backwards)
         vec push = vec_scale(way, wanted * reach / vec_length(way) - 1);
         push_disc(all, first, vec_scale(push, -share), pair->share == GIVING);
         if (share < 1) push_disc(all, second, vec_scale(push, 1 - share), pair->share == 1 - GIVING);
-        has_pushed = true;
+        pushes++;
     }
     meet_walls(all);
-    return has_pushed;
+    return pushes;
 }
 
 static void stop_leaning(const knot *all, const disc *one, vec way)
@@ -211,9 +213,10 @@ void wd_resolve_contacts(const wd_store *store, const wd_crowd *crowd)
     show_landings(&all);
     list_knots(&all);
     meet_walls(&all);
-    for (int i = 0; i < RANKED_SWEEPS && sweep(&all, true, i % 2); i++) {
-    }
-    for (int i = 0; i < MOST_EVEN_SWEEPS && sweep(&all, false, i % 2); i++) {
+    int64_t budget = LEAST_PUSHES + (int64_t)PUSHES_A_CONTACT * all.contact_count;
+    for (uint32_t nth = 0, pushes = 1; nth < MOST_SWEEPS && pushes > 0 && budget > 0; nth++) {
+        pushes = sweep(&all, nth);
+        budget -= pushes + all.contact_count / LOOKS_A_PUSH;
     }
     ease_off(&all);
     for (const disc *one = all.discs; one < all.discs + all.disc_count; one++)

@@ -212,7 +212,6 @@ static void take_turn(wd_store *store, const wd_crowd *crowd, wd_planner *planne
     vec wanted;
     bool is_lost = !wd_wanted_stick(store, &one, &wanted),
          is_idle = !wd_is_under_way(body) || body->drive->phase == WD_ASLEEP;
-    if (!is_idle) walker->way_out = (vec32){0, 0};
     if (is_idle && walker->urgency > 0 && vec_is_zero(wanted)) wanted = follow_way_out(&one);
     walker->wanted = vec_narrow(wanted);
     if (decides) {
