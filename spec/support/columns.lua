@@ -17,7 +17,9 @@ return function(options)
   local soldier = options.soldier or { speed = 4, radius = 0.4 }
 
   local places = {}
-  for i = 0, 79 do table.insert(places, dice:whole(1, #places + 1), { 4 + i % 8 * 2.5, 4 + math.floor(i / 8) * 2.5 }) end
+  for i = 0, 79 do
+    table.insert(places, dice:whole(1, #places + 1), { 4 + i % 8 * 2.5, 4 + math.floor(i / 8) * 2.5 })
+  end
   local orders, watchers, tanks = {}, {}, options.tanks or 8
   for i = 1, tanks + (options.infantry or 40) do
     local kind, is_east = i <= tanks and tank or soldier, i % 2 == 0 and not options.is_one_way
