@@ -3,6 +3,7 @@ local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
+local find_misspelt = require "wend.scene.misspelt"
 local handlers = require "wend.handlers"
 local index = require "wend.scene.index"
 local program = require "wend.scene.program"
@@ -27,6 +28,7 @@ local worlds = require "wend.world"
 ---@field seen table<string, string|false> The text of each file when it was last looked at.
 ---@field era wend.Era
 ---@field room? wend.CheckpointRoom
+---@field endings? wend.EndingLog
 
 ---@class wend.Scene
 ---@field world wend.World Read-only.
@@ -80,6 +82,9 @@ local function start(source, options)
     run.script = source
   end
   run.warnings = script.check(run.script, path, text)
+  for _, unit in ipairs(run.program and run.program.units or {}) do
+    find_misspelt(unit.value, unit.path, unit.text, run.warnings)
+  end
   if options.from then
     return require("wend.scene.save").read(run, options.from, merged(run.script.world, options.world), bind_hooks)
   end

@@ -84,6 +84,26 @@ describe("wend.scenario", function()
     assert.matches("main.lua:1: unknown hook 'on_lunch'", project.scene.warnings[1])
   end)
 
+  it("warns of a next step or handler that is misspelt, in any file and after a reload", function()
+    local project = new_project("require 'jobs'\nfunction S.fetch() return 1, S.fecth end", {
+      ["jobs.lua"] = "local J = {}\nfunction J.chop(a) return a:move_to(1, 2), J.carry, 3 end\nreturn J",
+    })
+    table.sort(project.scene.warnings)
+    assert.same({
+      "jobs.lua:2: J.carry is nil, so this is no step",
+      "main.lua:2: S.fecth is nil, so this is no step; did you mean 'fetch'?",
+    }, project.scene.warnings)
+    assert.same({ "main.lua:2: S.fetc is nil; did you mean 'fetch'?" },
+      project:save("return 1, S.fecth", "return { on_arrive = S.fetc }"))
+  end)
+
+  it("does not warn of a field that is set later, only tested, or in a comment or string", function()
+    assert.same({}, new_project [[
+      function S.size() return 1, S.sizes end -- S.siez
+      function S.setup(world) S.sizes, world.data.note = {}, "S.siez" if S.debug then print(world.S.siez) end end
+      function S.late() function S.lates() end return 1, S.lates end]].scene.warnings)
+  end)
+
   it("gives each scene its own copy of the modules beside it", function()
     local function counted()
       local body = "local m = require 'm' function S.setup(w) m.n = m.n + 1 w.data.n = m.n end"

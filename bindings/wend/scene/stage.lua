@@ -1,4 +1,5 @@
 -- The part of a reload that may fail: running the changed files, off to one side.
+local find_misspelt = require "wend.scene.misspelt"
 local index = require "wend.scene.index"
 local script = require "wend.scene.script"
 local traceback = require "wend.traceback"
@@ -88,6 +89,7 @@ local function run_changed(program)
   check_not_needed(program, missing, by_unit)
   local main = by_unit[program.main]
   local warnings = main and script.check(main.value, program.main.path, main.text) or {}
+  for _, staged in ipairs(list) do find_misspelt(staged.value, staged.unit.path, staged.text, warnings) end
   if program.maps then program.maps:read_the_rest(by_unit) end
   forget(program, missing)
   return list, warnings
