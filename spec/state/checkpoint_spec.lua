@@ -65,6 +65,26 @@ describe("a rollback", function()
     assert.matches("^point.*arrive.*group", table.concat(heard))
   end)
 
+  it("gives an order that only a variable holds the ending that it has in that branch of play", function()
+    local agent = world:spawn()
+    local order, march = agent:move_to(1, 0), world:group { world:spawn() }:move_to(0, 1)
+    local start = scene:checkpoint()
+    world:run(5)
+    local arrived = scene:checkpoint()
+    scene:rollback(start)
+    order:cancel()
+    march:cancel()
+    world:step()
+    local cancelled = scene:checkpoint()
+    for _, visit in ipairs {
+      { arrived, "arrived" }, { start, "active" }, { cancelled, "cancelled" }, { arrived, "arrived" },
+      { cancelled, "cancelled" }, { start, "active" }, { arrived, "arrived" },
+    } do
+      scene:rollback(visit[1])
+      assert.same({ visit[2], visit[2] }, { order.status, march.status })
+    end
+  end)
+
   it("brings back an agent with its data, handlers and step, and ends one that came later", function()
     local heard = {}
     local agent = world:spawn { data = { hp = 3 } }

@@ -3,6 +3,7 @@
 local check = require "wend.check"
 local class = require "wend.class"
 local core = require "wend.core"
+local endings = require "wend.scene.checkpoint.endings"
 local eras = require "wend.scene.checkpoint.eras"
 local foreign = require "wend.foreign"
 local grids = require "wend.scene.checkpoint.grids"
@@ -26,6 +27,7 @@ local checkpoints = {}
 ---@field _tape_size integer
 ---@field _lists table<integer, any[]> The objects of each plan whose kind has a `resume`.
 ---@field _kept table<wend.Kind, any>
+---@field _active wend.ActiveOrders
 ---@field _grid wend.Grid|false The world's.
 ---@field _copies table<wend.Grid, wend.GridCopy>
 
@@ -76,7 +78,7 @@ local function new(room)
   return setmetatable({
     _run = false, _era = false, _tick = 0, _bytes = 0, _grid_bytes = 0, _snapshot = room.snapshot, _size = 0,
     _objects = objects, _constants = {}, _tape = room.tape, _tape_size = 0, _lists = lists, _kept = {}, _grid = false,
-    _copies = {},
+    _copies = {}, _active = {},
   }, metatable)
 end
 
@@ -129,6 +131,7 @@ function checkpoints.take(run, old)
   local grid = foreign.grid(state)
   if grid then grids.list_portals(grid) end -- Other grids are found only by copying, which must then be done again.
   run.room = run.room or { objects = 0, tape = 0, snapshot = 0 }
+  run.endings = run.endings or endings.new_log()
   local checkpoint = old or new(run.room)
   checkpoint._run = false
   checkpoint._snapshot, checkpoint._size = core.snapshot_apart(run.world, checkpoint._snapshot)
@@ -137,6 +140,8 @@ function checkpoints.take(run, old)
   for _, kind in ipairs(kinds.all) do
     if kind.keep then checkpoint._kept[kind] = kind.keep(state, checkpoint._kept[kind]) end
   end
+  endings.list_active(run.endings, state, checkpoint._active)
+  checkpoint._bytes = checkpoint._bytes + #checkpoint._active * BYTES_AN_ITEM
   checkpoint._run, checkpoint._era, checkpoint._tick = run, run.era, core.clock(run.world)
   return checkpoint
 end
@@ -169,6 +174,7 @@ function checkpoints.roll_back(run, checkpoint)
   local spared = era.next and eras.edited_since(run, era)
   local past = restore_core(state, checkpoint)
   state.just_despawned = nil
+  endings.roll_back(run.endings, checkpoint._active)
   for _, kind in ipairs(kinds.all) do
     if kind.release then released[kind] = kind.release(state) end
   end
