@@ -65,6 +65,26 @@ describe("the save format", function()
     end)
   end
 
+  it("of version 3, and its snapshot, open with the traffic, classes and portals of their release", function()
+    local save, snapshot = contents_of "spec/fixtures/village3.save", contents_of "spec/fixtures/village3.snapshot"
+    local scene = assert(wend.scenario("spec/fixtures/village.lua", { from = save }))
+    assert.is_nil(wend.compare(save, assert(scene:save())) or wend.compare(save, snapshot))
+    for _, world in ipairs { scene.world, assert(wend.restore(snapshot)) } do
+      for field, sum_then in pairs {
+        x = 149.72960668854384, y = 79.573022898225105, heading = 0.98423882019751119, vx = -9.8691237001814009,
+      } do
+        local sum = 0
+        for _, value in ipairs((world:read { field })) do sum = sum + value end
+        assert.equal(sum_then, sum)
+      end
+      assert.same({ "road", 1, "soft" }, { world.grid:terrain_at(12, 5), #world.grid:portals(), world:agent(12).avoid })
+      world:run(40)
+      assert.same({ 14.5, 5.5 }, { world:agent(15):position() })
+      assert.same({ 22.5, 1.5 }, { world:agent(14):position() })
+    end
+    assert.same({ arrivals = 12, boat = 1, climber = 1, ladder = 1, guard = scene.world:agent(15) }, scene.world.data)
+  end)
+
   it("of version 4 keeps every kind of step", function()
     local from = contents_of "spec/fixtures/steps4.save"
     local world = assert(wend.scenario("spec/fixtures/steps.lua", { from = from })).world
