@@ -71,7 +71,7 @@ MODULE_ENTRY int luaopen_wend_core(lua_State *L)
         plain_functions,    world_functions,   clock_functions,    agent_functions, order_functions,   path_functions,
         read_functions,     track_functions,   grid_functions,     group_functions, roam_functions,    query_functions,
         snapshot_functions, spawn_functions,   reach_functions,    name_functions,  terrain_functions, portal_functions,
-        question_functions, capture_functions, put_back_functions, save_functions};
+        question_functions, capture_functions, put_back_functions, save_functions,  load_functions};
     lua_newtable(L);
     for (size_t i = 0; i < sizeof lists / sizeof(const luaL_Reg *); i++) luaL_setfuncs(L, lists[i], 0);
     add_agent_settings(L);

@@ -114,7 +114,8 @@ void check_point_status(lua_State *L, wend_status status, const wend_point *poin
 extern const luaL_Reg world_functions[], clock_functions[], agent_functions[], order_functions[], path_functions[],
     read_functions[], track_functions[], grid_functions[], group_functions[], roam_functions[], query_functions[],
     snapshot_functions[], spawn_functions[], reach_functions[], name_functions[], terrain_functions[],
-    portal_functions[], question_functions[], capture_functions[], put_back_functions[], save_functions[];
+    portal_functions[], question_functions[], capture_functions[], put_back_functions[], save_functions[],
+    load_functions[];
 /// Adds agent_get and agent_set, a function for each setting, to the table on top of the stack.
 void add_agent_settings(lua_State *L);
 /// Adds what a C host needs to the registry, and the functions for its agents to the table on top of the stack.

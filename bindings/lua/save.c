@@ -1,13 +1,12 @@
 // The inner loops of a save: turning values into bytes, and the checksum. docs/formats.md describes both.
+#include "save.h"
 #include "objects.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { NIL, FALSE_VALUE, TRUE_VALUE, SMALL, INTEGER, FLOAT, STRING, REFERENCE };
 enum { VALUES = 1, FIRST, LAST, OBJECTS, NUMBERS, ORIGINS, SCRATCH, SIZE, VALUE };
 
-/// It copies numbers as they lie in memory, which the runtime requires to be little-endian.
 typedef struct encoder {
     lua_State *L;
     char *bytes;

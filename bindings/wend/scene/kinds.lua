@@ -16,6 +16,7 @@
 ---@field place? string|fun(at: integer, item: any): string For messages; `%s` is the object, and `%d` an item's number.
 ---@field is_setting? boolean It changes no outcome, so a comparison names it last.
 ---@field is_snapshot? boolean A comparison looks into it.
+---@field may_be_unknown? boolean An older save lacks it, so a comparison takes nil for any value.
 ---@field is_lazy? boolean Reading it makes an empty table, so a comparison takes nil for one.
 
 ---@class wend.SavedField: wend.FieldDescription

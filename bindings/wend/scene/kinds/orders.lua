@@ -20,6 +20,7 @@ function HANDLERS.get(order)
 end
 
 function HANDLERS.set(order, list, load)
+  if list.n == 0 then return end
   local own = {}
   for at, event in ipairs(EVENTS) do own[event] = list[at] end
   if next(own) then order._handlers, load.state.orders_have_scripts = own, true end
@@ -34,7 +35,7 @@ function HANDLERS.place(at) return EVENTS[at] and ("on_%s of %%s"):format(EVENTS
 local function of_goal(name, is)
   local key = "_" .. name
   return {
-    name, key = key, is = is, none = false,
+    name, key = key, is = is, none = false, may_be_unknown = true,
     get = function(order) return order.status ~= "active" and order[key] or nil end,
     set = function(order, value) order[key] = value or order[key] end,
   }

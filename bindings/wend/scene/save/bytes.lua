@@ -2,10 +2,6 @@
 local fault = require "wend.map.fault"
 
 local byte, char, floor = string.byte, string.char, math.floor
-local unpack_bytes = rawget(string, "unpack") -- Lua 5.4 only.
-local ldexp = rawget(math, "ldexp")
-
-local WORD, SIGN, EXPONENT_UNIT, MAX_EXPONENT = 4294967296, 2147483648, 1048576, 2047
 
 local bytes = {}
 
@@ -45,25 +41,6 @@ function Reader:u32()
   local first = self:skip(4)
   local a, b, c, d = byte(self.source, first, first + 3)
   return a + b * 256 + c * 65536 + d * 16777216
-end
-
----@return integer
-function Reader:i64()
-  if unpack_bytes then return (unpack_bytes("<i8", self.source, self:skip(8))) end
-  local low, high = self:u32(), self:u32()
-  high = (high >= SIGN and high - WORD or high) * WORD
-  if (high + low) - high ~= low then fault.raise("it holds an integer beyond 2^53, which LuaJIT would round") end
-  return high + low
-end
-
----@return number
-function Reader:f64()
-  if unpack_bytes then return (unpack_bytes("<d", self.source, self:skip(8))) end
-  local low, high = self:u32(), self:u32()
-  local sign, exponent = high >= SIGN and -1 or 1, floor(high % SIGN / EXPONENT_UNIT)
-  local fraction = high % EXPONENT_UNIT * WORD + low
-  if exponent == MAX_EXPONENT then return fraction == 0 and sign * math.huge or 0 / 0 end
-  return sign * (exponent == 0 and ldexp(fraction, -1074) or ldexp(fraction + 2 ^ 52, exponent - 1075))
 end
 
 ---@return string

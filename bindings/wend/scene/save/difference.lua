@@ -194,7 +194,7 @@ function Comparison:field(pair, field)
     if difference or refusal then fault.raise("%s: %s", place_of(pair.holder, pair.place), difference or refusal) end
   elseif field.is_lazy then
     self:values(pair, kinds.place_in(field), as_read(ours, theirs), as_read(theirs, ours))
-  else
+  elseif not field.may_be_unknown or ours ~= nil and theirs ~= nil then
     self:values(pair, kinds.place_in(field), ours, theirs)
   end
 end

@@ -6,7 +6,7 @@ local kinds = require "wend.scene.kinds"
 
 local MAGIC, VERSION, HEADER_BYTES, CHECKSUM_BYTES = "WENDSAVE", 4, 16, 4
 local MAX_BYTES, MAX_RECORDS = 2 ^ 30, 2 ^ 24
-local NIL, TRUE, SMALL, INTEGER, FLOAT, STRING, REFERENCE = 0, 2, 3, 4, 5, 6, 7
+local TRUE, SMALL, STRING = 2, 3, 6 -- As in bindings/lua/save.h.
 
 ---An object. A value is nil, a boolean, a number, a string or another record.
 ---@class wend.SaveRecord
@@ -90,21 +90,6 @@ local function read_sections(text)
 end
 
 ---@param reader wend.ByteReader
----@param record_at fun(id: integer): wend.SaveRecord
----@return any
-local function decode(reader, record_at)
-  local tag = reader:u8()
-  if tag == STRING then return reader:text() end
-  if tag == REFERENCE then return record_at(reader:u32()) end
-  if tag == SMALL then return reader:u32() end
-  if tag == FLOAT then return reader:f64() end
-  if tag == INTEGER then return reader:i64() end
-  if tag == NIL then return nil end
-  if tag > REFERENCE then fault.raise("it has a value of the unknown type %d", tag) end
-  return tag == TRUE
-end
-
----@param reader wend.ByteReader
 ---@return integer
 local function read_count(reader)
   if reader:u8() ~= SMALL then fault.raise("it is damaged: a count is not a whole number") end
@@ -119,45 +104,17 @@ local function read_name(reader)
 end
 
 ---@param section string
----@return { name: string, [integer]: { name: string, is_list: boolean } }[] layouts
+---@return (string|boolean)[][] layouts As `core.decode` takes them.
 local function read_kinds(section)
   local reader, layouts = bytes.reader(section), {}
   while reader:left() > 0 do
-    local layout = { name = read_name(reader) }
-    for at = 1, read_count(reader) do layout[at] = { name = read_name(reader), is_list = reader:u8() == TRUE } end
+    local layout = { read_name(reader) } ---@type (string|boolean)[]
+    for at = 1, read_count(reader) do layout[2 * at], layout[2 * at + 1] = read_name(reader), reader:u8() == TRUE end
     layouts[#layouts + 1] = layout
   end
   return layouts
 end
 
----@param reader wend.ByteReader
----@param record wend.SaveRecord
----@param record_at fun(id: integer): wend.SaveRecord
----@param layouts table[]
-local function read_named(reader, record, record_at, layouts)
-  local layout = layouts[read_count(reader)] or fault.raise("it is damaged: an object is of no kind")
-  record.kind = layout.name
-  for _, field in ipairs(layout) do
-    if field.is_list then
-      local list = { n = read_count(reader) }
-      for at = 1, list.n do list[at] = decode(reader, record_at) end
-      record.saved[field.name] = list
-    else
-      record.saved[field.name] = decode(reader, record_at)
-    end
-  end
-end
-
----@param reader wend.ByteReader
----@param record wend.SaveRecord
----@param record_at fun(id: integer): wend.SaveRecord
-local function read_by_position(reader, record, record_at)
-  record.kind = reader:text()
-  record.n = reader:u32()
-  for at = 1, record.n do record[at] = decode(reader, record_at) end
-end
-
----Nothing is allocated on the word of a count, so memory stays in proportion to the text.
 ---@param text string
 ---@return string snapshot
 ---@return wend.SaveRecord[] records
@@ -167,19 +124,11 @@ function format.read(text)
   for _, name in ipairs { "snapshot", "objects", version > 3 and "kinds" or nil } do
     if not sections[name] then fault.raise("it has no section '%s'", name) end
   end
-  local reader, records = bytes.reader(sections.objects), {}
+  local reader = bytes.reader(sections.objects)
   local count, layouts = reader:u32(), version > 3 and read_kinds(sections.kinds)
   check_limits(0, count)
-  local function record_at(id)
-    if id < 1 or id > count then fault.raise("it refers to object %d of %d", id, count) end
-    records[id] = records[id] or { saved = {} }
-    return records[id]
-  end
-  for id = 1, count do
-    local record = record_at(id)
-    if layouts then read_named(reader, record, record_at, layouts) else read_by_position(reader, record, record_at) end
-  end
-  if reader:left() > 0 then fault.raise("it has bytes after its last object") end
+  local ok, records = pcall(core.decode, sections.objects:sub(reader.at), count, layouts)
+  if not ok then fault.raise("%s", tostring(records)) end
   return sections.snapshot, records, version
 end
 

@@ -3,33 +3,60 @@ local common = require "wend.scene.kinds.common"
 local fault = require "wend.map.fault"
 local kinds = require "wend.scene.kinds"
 
+-- Shared by the fields that have `get`. Any other list becomes its object's own.
+local NO_ITEMS = { n = 0 }
+
 ---@param value any
 ---@param allows table<string, true>
 ---@return boolean?
 local function is_allowed(value, allows)
-  if allows.any then return true end
   local what = type(value)
   if what == "table" then
-    if value.kind == "name" then return allows["function"] and value.saved.type == "function" end
-    return kinds.named[value.kind] and allows[value.kind]
+    local kind = value.kind -- A list has none.
+    if allows.any then return kind ~= nil end
+    if kind == "name" then return allows["function"] and value.saved.type == "function" end
+    return kinds.named[kind] and allows[kind]
   end
-  if what ~= "number" then return allows[what] end
-  return allows.number and common.is(value, "number") or allows.whole and common.is(value, "whole")
+  if what ~= "number" or allows.any then return allows.any or allows[what] end
+  return allows.number and value == value or allows.whole and common.is(value, "whole")
     or allows.tick and common.is(value, "tick")
+end
+
+---@param list any
+---@param allows table<string, true>
+---@return boolean
+local function is_list_of(list, allows)
+  if type(list) ~= "table" or list.kind then return false end
+  for at = 1, allows.any and 0 or list.n do
+    if not is_allowed(list[at], allows) then return false end
+  end
+  return true
 end
 
 ---@param record wend.SaveRecord
 ---@param field wend.SavedField
-local function check_field(record, field)
-  local value = record.saved[field.name]
-  if value == nil then value = field.list and { n = 0 } or field.default end
-  record.saved[field.name] = value
-  local is_list = type(value) == "table" and not value.kind
-  local is_fine = is_list == (field.list == true) and (is_list or is_allowed(value, field.allows))
-  for at = 1, is_fine and is_list and value.n or 0 do is_fine = is_fine and is_allowed(value[at], field.allows) end
-  if is_fine then return end
+local function refuse(record, field)
   local wanted = (field.list and "list of " or "") .. field.is:gsub("%?", ""):gsub("|", " or ")
   fault.raise("it is damaged: the %s of a %s is not a %s", field.name:gsub("_", " "), record.kind, wanted)
+end
+
+---@param record wend.SaveRecord
+---@param fields wend.SavedField[]
+local function check_fields(record, fields)
+  local saved = record.saved
+  for at = 1, #fields do
+    local field = fields[at]
+    local value, allows = saved[field.name], field.allows
+    if value ~= nil then
+      if not (field.list and is_list_of or is_allowed)(value, allows) then refuse(record, field) end
+    elseif field.list then
+      saved[field.name] = field.get and NO_ITEMS or { n = 0 }
+    elseif field.default ~= nil then
+      saved[field.name] = field.default
+    elseif not allows["nil"] then
+      refuse(record, field)
+    end
+  end
 end
 
 ---Also gives missing fields their defaults.
@@ -39,6 +66,6 @@ return function(records)
   for _, record in ipairs(records) do
     local kind = kinds.named[record.kind]
     if not kind then fault.raise("it has an object of the unknown kind %s", fault.show(record.kind)) end
-    for _, field in ipairs(kind.saved) do check_field(record, field) end
+    check_fields(record, kind.saved)
   end
 end

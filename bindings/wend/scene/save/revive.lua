@@ -11,29 +11,34 @@ local names = require "wend.scene.save.names"
 
 ---Puts objects in the place of the records that stand for them.
 ---@param saved table
----@param field wend.SavedField
-local function resolve(saved, field)
-  local value = saved[field.name]
-  if type(value) ~= "table" then return end
-  if not field.list then
-    saved[field.name] = value.object
-    return
+---@param fields wend.SavedField[]
+local function resolve(saved, fields)
+  for number = 1, #fields do
+    local field = fields[number]
+    local value = saved[field.name]
+    if field.list then
+      for at = 1, value.n do
+        local item = value[at]
+        if type(item) == "table" then value[at] = item.object end
+      end
+      if not (field.get or field.allows["nil"]) then value.n = nil end
+    elseif value and type(value) == "table" then
+      saved[field.name] = value.object
+    end
   end
-  for at = 1, value.n do
-    if type(value[at]) == "table" then value[at] = value[at].object end
-  end
-  if not field.allows["nil"] then value.n = nil end
 end
 
 ---@param load wend.Reviver
 ---@param kind wend.Kind
 ---@param record wend.SaveRecord
 local function fill(load, kind, record)
-  local saved, object = record.saved, record.object
-  for _, field in ipairs(kind.saved) do resolve(saved, field) end
+  local saved, object, fields = record.saved, record.object, kind.saved
+  resolve(saved, fields)
   if kind.fill then kind.fill(load, saved, object) end
+  if kind.is_only_saved then return end
   local holder = kind.holder and kind.holder(object) or object
-  for _, field in ipairs(kind.is_only_saved and {} or kind.saved) do
+  for number = 1, #fields do
+    local field = fields[number]
     local value = saved[field.name]
     if value == nil then value = field.none end
     if field.set then field.set(holder, value, load) elseif not field.get then rawset(holder, field.key, value) end
