@@ -56,7 +56,7 @@ static inline bool wd_is_diverted(const wd_store *store, uint32_t slot)
 /// For one that has caught up, and that leaves the crowd or starts afresh in it. At rest it keeps its heading.
 static inline void wd_drop_nose(const wd_body *body)
 {
-    if (!vec_is_zero(vec_widen(body->avoider->nose))) wd_store_heading(body, wd_heading(body));
+    if (body->avoider && !vec_is_zero(vec_widen(body->avoider->nose))) wd_store_heading(body, wd_heading(body));
 }
 
 /// The sum of the squared radii of those who have arrived round the goal with that digest.

@@ -22,7 +22,7 @@ static bool has_free_way(const wd_body *body, float blocked, double distance)
 
 static void take_lane(wd_vehicle_batch *batch, const wd_body *body, vec stick, float blocked)
 {
-    const wd_avoider *avoider = body->avoider;
+    const wd_avoider *avoider = &body->store->avoider[body->slot];
     bool has_point = avoider->within >= 0 && body->drive->phase != WD_ASLEEP && wd_is_under_way(body);
     vec way = vec_sub(avoider->aim, body->piece->origin);
     double distance = has_point ? vec_length(way) : INFINITY;
