@@ -110,18 +110,17 @@ typedef struct outlook {
     bool may_clear;      ///< Someone near it can move.
 } outlook;
 
-static uint8_t eighth_of(vec way) { return (uint8_t)((int)(wend_atan2(way.y, way.x) * (4 / WD_PI) + 8.5) % 8); }
-
 static bool goes_same_way(const wd_checkup *check, const wd_lane *lane)
 {
     int turn = (lane->heading - check->avoider->heading) & 7;
     return turn <= 2 || turn >= 6;
 }
 
-// One that gave up long ago is only an idler.
+// One that gave up long ago is only an idler. That is once the last of its jam has given up too, or that one would
+// take pushing through the rest for progress.
 static bool has_just_given_up(const wd_checkup *check, const wd_lane *lane)
 {
-    return lane->stance == WD_GAVE_UP && (check->body->now - lane->progressed) * check->body->dt < 2 * QUEUE_PATIENCE;
+    return lane->stance == WD_GAVE_UP && (check->body->now - lane->progressed) * check->body->dt < 3 * QUEUE_PATIENCE;
 }
 
 static bool is_in_queue(const wd_checkup *check, const wd_lane *lane)
@@ -235,7 +234,7 @@ void wd_judge_waiting(const wd_checkup *check)
     wd_avoider *avoider = check->avoider;
     wd_progress *progress = check->progress;
     vec way = vec_sub(wd_current_vertex(body->course).point, body->piece->origin);
-    avoider->heading = eighth_of(way);
+    avoider->heading = (uint8_t)wd_flow_way(way);
     outlook ahead = look_ahead(check, way);
     bool is_barred = is_at_dead_end(check, way), is_free = check->is_advancing && !ahead.is_queued && !is_barred;
     if (is_barred || check->is_confined)

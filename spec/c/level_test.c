@@ -3,9 +3,11 @@
 #include "test.h"
 
 #include <math.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-// Changes only when the simulation or this level does.
+// Changes only when the simulation or this level does. A failure prints the new value.
 #define PINNED_HASH UINT64_C(0x6f95f41b7dc5597d)
 
 enum { WIDTH = 100, HEIGHT = 70, AGENTS = 48, SHARERS = 20, TICKS = 150, ROOM = 1 << 18 };
@@ -139,11 +141,17 @@ static uint64_t play_level(wend_world_def def, void (*between)(level *play, uint
     return hash;
 }
 
+static bool is_pinned(uint64_t hash)
+{
+    if (hash != PINNED_HASH) printf("the level's hash is 0x%016" PRIx64 "\n", hash);
+    return hash == PINNED_HASH;
+}
+
 static void a_level_has_the_pinned_hash_on_every_back_end(void)
 {
     wend_world_def def = wend_default_world_def();
     for (def.simd = WEND_SIMD_SCALAR; def.simd <= WEND_SIMD_NEON; def.simd++)
-        if (wend_simd_supported(def.simd)) CHECK(play_level(def, NULL) == PINNED_HASH);
+        if (wend_simd_supported(def.simd)) CHECK(is_pinned(play_level(def, NULL)));
 }
 
 static unsigned char bytes[ROOM];
