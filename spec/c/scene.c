@@ -1,7 +1,7 @@
 #include "scene.h"
 
 // Changes only when the simulation or this scene does. `c-tests --hash` prints the new value.
-#define PINNED_HASH UINT64_C(0xba00bf68da9a2698)
+#define PINNED_HASH UINT64_C(0x338ee79ccddf4eae)
 
 enum { PATHS = 6, MOST_POINTS = 9, TICKS_AN_ACT = 5, MODES = WEND_LINEAR + 1, TRACKS = 19 };
 
