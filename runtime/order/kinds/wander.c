@@ -13,7 +13,7 @@ static vec choose(const wd_thinker *thinker)
     double seconds = lesser(thinker->interval, TURN_MEMORY), noise = 2 * wd_random_unit(&roam->random) - 1;
     roam->turn = (float)(roam->turn * (1 - seconds / TURN_MEMORY) + noise * TURN_NOISE * sqrt(seconds));
     double most = wd_turn_rate(&thinker->body);
-    if (fabs(roam->turn) > most) roam->turn = (float)copysign(most, roam->turn);
+    if (fabsf(roam->turn) > most) roam->turn = (float)copysign(most, roam->turn);
     vec way = wd_unit_or(wd_last_stick(thinker), (vec){1, 0});
     way = vec_add_scaled(way, (vec){-way.y, way.x}, roam->turn * seconds);
     return wd_roam_with(thinker, wd_unit_or(way, way), FORESIGHT);
