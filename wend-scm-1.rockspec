@@ -9,7 +9,7 @@ description = {
   summary = "Exact, fast movement for 2D games",
   detailed = [[
 A C core steps agents in fixed ticks; Lua scripts spawn them, give orders and react to arrivals. For Lua 5.4 and LuaJIT.
-Optional rocks: argparse for the wend command; dkjson, luaexpat and lua-zlib for Tiled maps.
+Optional rocks: argparse for the wend command; dkjson, luaexpat and lua-zlib for Tiled and LDtk maps.
 The viewer is built if pkg-config finds SDL2, SDL2_ttf and libpng.]],
   license = "MIT",
 }

@@ -39,7 +39,7 @@ function wend.scenario(source, options) return require("wend.scene").new(source,
 ---@return string? difference Such as "agent 12: speed is 4, and 3.5 in the other"; nil if there is none.
 function wend.compare(a, b) return (require("wend.compare").or_raise(a, b)) end
 
----Reads a Tiled or Moving AI map.
+---Reads a Tiled, LDtk or Moving AI map.
 ---@param source string|table A file's path, or the table that Tiled's Lua export returns.
 ---@param options? wend.MapOptions
 ---@return wend.Map? map

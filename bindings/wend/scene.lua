@@ -33,7 +33,7 @@ local worlds = require "wend.world"
 ---@class wend.Scene
 ---@field world wend.World Read-only.
 ---@field script wend.Scenario Read-only.
----@field warnings string[] From the last load or reload. Read-only.
+---@field warnings string[] From the last load or reload, and from the maps loaded since. Read-only.
 ---@field _source string|wend.Scenario
 ---@field _options wend.SceneOptions
 ---@field _run wend.Run
@@ -144,6 +144,14 @@ local function call_reload_hook(run, warnings)
   if not ok then warnings[#warnings + 1] = "scenario.reload failed: " .. failure end
 end
 
+---@param run wend.Run
+---@return string[]
+local function warnings_of(run)
+  local maps = run.program and run.program.maps
+  if maps then run.warnings = maps:with_warnings(run.warnings) end
+  return run.warnings
+end
+
 ---Runs the changed files again and puts their code to work in the running world. If that fails, nothing changes.
 ---@return true? ok
 ---@return string[]|string warnings_or_message
@@ -158,7 +166,7 @@ function Scene:reload()
   run.era = run.era.next
   call_reload_hook(run, warnings)
   run.warnings = warnings
-  return true, warnings
+  return true, warnings_of(run)
 end
 
 ---Reloads if a file has changed since it was last looked at, and otherwise returns false.
@@ -215,7 +223,7 @@ local metatable = class {
   get = {
     world = function(scene) return scene._run.world end,
     script = function(scene) return scene._run.script end,
-    warnings = function(scene) return scene._run.warnings end,
+    warnings = function(scene) return warnings_of(scene._run) end,
   },
 }
 

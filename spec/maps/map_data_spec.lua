@@ -34,23 +34,22 @@ end
 
 describe("a real Tiled map", function()
   for path, expected in pairs((require("dkjson").decode(text_of("tiled/expected.json")))) do
-    if expected.orientation == "orthogonal" then
-      it("has the known layers, tiles and objects: " .. path, function()
-        local map = assert(load(path))
-        assert.same({ expected.width, expected.height, #expected.layers }, { map.width, map.height, #map.layers })
-        for at, layer in ipairs(map.layers) do check_layer(path, expected.layers[at], layer) end
-      end)
-    else
-      it("is refused by its orientation: " .. path, function()
-        assert.matches("'" .. expected.orientation .. "' maps are not supported", select(2, load(path)), 1, true)
-      end)
-    end
+    it("has the known layers, tiles and objects: " .. path, function()
+      local map = assert(load(path))
+      assert.same({ expected.orientation, expected.width, expected.height, #expected.layers },
+        { map.orientation, map.width, map.height, #map.layers })
+      for at, layer in ipairs(map.layers) do check_layer(path, expected.layers[at], layer) end
+    end)
   end
 
   for _, twins in ipairs {
     { "sti/ortho.lua", "sti/tmx/ortho.tmx", { walls = "Group 1" } },
     { "sti/ortho-inf.lua", "sti/tmx/ortho-inf.tmx", { walls = "Object Layer 1" } },
     { "sti/objects.lua", "sti/tmx/objects.tmx", { wall_property = "collidable", subdivide = 2 } },
+    { "sti/iso.lua", "sti/tmx/iso.tmx", { walls = "Objects", subdivide = 8 } },
+    { "sti/stag.lua", "sti/tmx/stag.tmx", { walls = "Objects" } },
+    { "sti/hex.lua", "sti/tmx/hex.tmx", { walls = "Objects" } },
+    { "phaser-posts/level.json", "phaser-posts/level.tmx", { shapes = true, subdivide = 4 } },
     { "legend-of-lua/test.lua", "legend-of-lua/test.tmx", { walls = { "Walls", "Water" } } },
     { "phaser-posts/level.json", "phaser-posts/level.tmx", { wall_property = "collides" } },
     { "rs-tiled/tiled_base64.tmx", "rs-tiled/tiled_base64_gzip.tmx", { walls = { "Tile Layer 1", "Object group" } } },
@@ -59,6 +58,30 @@ describe("a real Tiled map", function()
       local one, other = assert(load(twins[1], twins[3])).grid, assert(load(twins[2], twins[3])).grid
       assert.same({ one.x, one.y, one.cell, maps.picture(one) }, { other.x, other.y, other.cell, maps.picture(other) })
       assert.is_true(count_walls(one) > 0 and count_walls(one) < one.width * one.height)
+    end)
+  end
+end)
+
+describe("a real LDtk project", function()
+  for name, layer in pairs { Typical_TopDown_example = "Collisions", SeparateLevelFiles = "IntGrid" } do
+    it("has a wall for each IntGrid value, and each entity, in every level: " .. name, function()
+      local decode = require("dkjson").decode
+      for at, level in ipairs(decode(text_of("ldtk/" .. name .. ".ldtk")).levels) do
+        local map, file = assert(wend.load_map(DATA .. "/ldtk/" .. name .. ".ldtk", { walls = layer, level = at })), nil
+        if level.externalRelPath then
+          file = assert(wend.load_map(DATA .. "/ldtk/" .. level.externalRelPath, { walls = layer }))
+          level = decode(text_of("ldtk/" .. level.externalRelPath))
+        end
+        local values, entities = "", 0
+        for _, instance in ipairs(level.layerInstances) do
+          values, entities = values .. table.concat(instance.intGridCsv), entities + #instance.entityInstances
+        end
+        for _, each in ipairs { map, file } do
+          assert.equal(values, (maps.picture(each.grid):gsub(".", { ["#"] = "1", ["."] = "0", ["|"] = "" })))
+          assert.same({ level.identifier, entities, { "walls" }, {} },
+            { each.level, #each.objects, each.grid:terrains(), each.warnings })
+        end
+      end
     end)
   end
 end)

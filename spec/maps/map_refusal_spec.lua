@@ -16,19 +16,24 @@ describe("load_map refuses, with the file's name,", function()
   end)
 
   it("what it does not support, by name", function()
-    for _, orientation in ipairs { "isometric", "staggered", "hexagonal" } do
-      refused(orientation .. "' maps are not supported", "a.tmx", (TWIN:gsub("orthogonal", orientation)))
-    end
+    refused("'oblique' maps are not supported", "a.tmx", (TWIN:gsub("orthogonal", "oblique")))
+    refused("an Ogmo Editor file", "a.json", '{ "ogmoVersion": "3.4.0", "layers": [{ "data": [-1, 0] }] }')
+    refused("an Ogmo Editor file", "a.json", '{ "width": 8, "layers": [{ "name": "L", "_eid": "123" }] }')
+    refused("an Ogmo Editor file", "a.ogmo", '{ "name": "Game", "levelPaths": ["."], "layers": [] }')
+    refused("an Ogmo Editor file", "A.OEL", '<level width="8" height="8"/>')
     refused("layer 'L': 'zstd' compression is not supported", "a.tmx", tmx(maps.binary_layer("L", "x", "zstd")))
   end)
 
-  it("a format whose library is missing, naming the package; a Lua map needs none", function()
+  it("a format whose library is missing, naming the package; a Lua map needs none if it holds its tilesets", function()
     local output = subprocess.on_this_vm([[
       local maps = require "spec.support.maps"
       print(maps.load("a.tmx", maps.TWINS["twin.tmx"]))
       print(type(maps.load("a.lua", maps.TWINS["twin.lua"])))
+      local export = maps.TWINS["twin.lua"]:gsub('gone.tsx", tilewidth = 16,', 'b.tsx",')
+      print(maps.load("a.lua", { ["a.lua"] = export, ["b.tsx"] = "<tileset/>" }))
     ]], 'LUA_CPATH="${LUA_CPATH%;;}"') -- Without the system's C modules.
-    assert.matches("^nil\ta%.tmx: [^\n]*install lua%-expat[^\n]*\ntable\n$", output)
+    assert.matches("^nil\ta%.tmx: [^\n]*install lua%-expat[^\n]*\ntable\n", output)
+    assert.matches('\nnil\ta%.lua: tileset b%.tsx: [^\n]*install lua%-expat[^\n]*"Embed tilesets"', output)
   end)
 
   it("an unknown layer or property, listing those there are", function()
@@ -174,6 +179,8 @@ describe("a mistake in the call of load_map", function()
       ["walls%[2%] must be a string"] = { "a.tmx", { walls = { "A", 2 } } },
       ["cell must be a number"] = { "a.tmx", { cell = 0 } },
       ["subdivide must be a whole number"] = { "a.tmx", { subdivide = 1.5 } },
+      ["shapes must be a boolean"] = { "a.tmx", { shapes = "yes" } },
+      ["level must be a name or a whole number from 1 up"] = { "a.ldtk", { level = 0 } },
       ["read must be a function"] = { "a.tmx", { read = "disk" } },
     } do
       local _, message = pcall(function() wend.load_map(call[1], call[2]) end)

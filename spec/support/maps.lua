@@ -41,6 +41,12 @@ function maps.tmx(body, width, height, attributes)
     .. 'tilewidth="16" tileheight="16" %s>\n%s\n</map>\n'):format(width or 4, height or 2, attributes or "", body)
 end
 
+-- The same map, with another orientation and size of tile.
+function maps.oriented(orientation, tile_width, tile_height, text)
+  return (text:gsub("orthogonal", orientation, 1)
+    :gsub('tilewidth="16" tileheight="16"', ('tilewidth="%d" tileheight="%d"'):format(tile_width, tile_height), 1))
+end
+
 function maps.layer(name, csv, attributes)
   return ('<layer name="%s" %s><data encoding="csv">\n%s\n</data></layer>'):format(name, attributes or "", csv)
 end

@@ -52,6 +52,7 @@ function headless.flat_out(session)
     draw_progress(session.scene.world, session.last_tick)
   end)
   if shown then io.stderr:write("\r\27[K") end
+  session:note_warnings()
   if not ok then session.failure = failure end
 end
 

@@ -86,6 +86,17 @@ function Session:play_input(last_event)
   while tape:next_tick() <= world.tick and tape.played < last_event and not self.failure do self:play_event() end
 end
 
+---Takes in the warnings of maps that the game has loaded as it runs.
+function Session:note_warnings()
+  local warnings, said = self.scene.warnings, {}
+  if warnings == self.warnings then return end
+  for _, warning in ipairs(self.warnings) do said[warning] = true end
+  for _, warning in ipairs(warnings) do
+    if not said[warning] then say("warning: " .. warning) end
+  end
+  self.warnings = warnings
+end
+
 ---Calls a method of the world that runs ticks. Each handler, timer and resume in them has the limit to itself.
 ---@param method function
 ---@param ... any
@@ -208,6 +219,7 @@ function Session:update(dt, budget, stop)
     self:play_input()
     if world.tick < next_input or world.tick >= stop then break end
   end
+  self:note_warnings()
   return world.tick - before
 end
 

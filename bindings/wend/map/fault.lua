@@ -4,6 +4,7 @@ local fault = {
   MAX_BYTES = 256 * 1024 * 1024,
   MAX_DEPTH = 64,
   MAX_COORDINATE = 1e9,
+  MAX_NAME_BYTES = 63,
 }
 
 -- Parsed, a value takes some 64 bytes, so this is the limit on bytes again, for all but tiles.
@@ -81,6 +82,12 @@ end
 ---@param count integer
 function fault.check_terrains(count)
   if count > MAX_TERRAINS then fault.raise("there are more terrains than the limit of %d for a grid", MAX_TERRAINS) end
+end
+
+---@param name string
+---@return boolean
+function fault.is_terrain_name(name)
+  return #name <= fault.MAX_NAME_BYTES and name ~= "default" and not name:find("\0", 1, true)
 end
 
 ---@param width number

@@ -1,4 +1,4 @@
--- Reads the fields of a Tiled document, which may hold anything. XML gives every value as a string.
+-- Reads the fields of an editor's document, which may hold anything. XML gives every value as a string.
 local fault = require "wend.map.fault"
 
 local field = {}
@@ -85,6 +85,10 @@ local function copy(value, depth)
   for key, item in pairs(value) do result[key] = copy(item, depth + 1) end
   return result
 end
+
+---@param value any
+---@return any
+function field.copy(value) return copy(value, 1) end
 
 ---JSON and XML list properties with their types; Lua, and JSON before Tiled 1.2, key them by name.
 ---@param node table

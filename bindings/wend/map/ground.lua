@@ -1,9 +1,8 @@
--- What the properties of a Tiled map's tiles, objects and layers mean: wall, fast or slow ground, or a terrain.
+-- What the properties of a map's tiles, objects and layers mean: wall, fast or slow ground, or a terrain.
 local fault = require "wend.map.fault"
 
 local WALL = math.huge
 local MIN_COST, MAX_COST = 0.05, 1e6
-local MAX_NAME_BYTES = 63
 
 ---What something is painted as.
 ---@class wend.Ground
@@ -45,11 +44,9 @@ end
 function Reader:terrain_in(properties)
   local name = properties[self.terrain_property]
   if name == nil or name == "" then return nil end
-  if type(name) == "string" and #name <= MAX_NAME_BYTES and name ~= "default" and not name:find("\0", 1, true) then
-    return name
-  end
+  if type(name) == "string" and fault.is_terrain_name(name) then return name end
   return fault.raise("the property '%s' must be a name of up to %d bytes other than 'default', got %s",
-    self.terrain_property, MAX_NAME_BYTES, fault.show(name))
+    self.terrain_property, fault.MAX_NAME_BYTES, fault.show(name))
 end
 
 ---@param terrain string
@@ -81,9 +78,10 @@ end
 ---@param properties table<string, any> Of a tile, an object or a layer.
 ---@param inherited? wend.Ground That of the layer or group that it is in.
 ---@param is_wall? boolean Whatever its properties say.
+---@param terrain? string Whatever its properties say.
 ---@return wend.Ground?
-function Reader:ground(properties, inherited, is_wall)
-  local terrain = self:terrain_in(properties)
+function Reader:ground(properties, inherited, is_wall, terrain)
+  terrain = terrain or self:terrain_in(properties)
   if inherited and inherited.cost == WALL then
     if not terrain then return inherited end
     is_wall = true

@@ -1,4 +1,4 @@
--- Parses Tiled's JSON files.
+-- Parses the JSON files of Tiled and LDtk.
 local check = require "wend.check"
 local fault = require "wend.map.fault"
 
@@ -9,6 +9,22 @@ local function end_of_string(text, at)
   local stop = text:find('["\\]', at + 1)
   while stop and text:sub(stop, stop) == "\\" do stop = text:find('["\\]', stop + 2) end
   return stop or fault.at(text, #text, "the file ends early, inside a string")
+end
+
+-- Under each of these keys, an array of tiles is left as text, in a table with this one field.
+local LIFTED = { data = "csv", intGridCsv = "csv", autoLayerTiles = "json", gridTiles = "json" }
+local LONGEST_KEY = #"autoLayerTiles"
+
+---@param text string
+---@param at integer Of the opening bracket.
+---@param form? "csv"|"json"
+---@return integer? closing_bracket Nil unless it is an array of tiles.
+local function end_of_tiles(text, at, form)
+  if form == "json" and text:find('^%s*{%s*"px"', at + 1) then
+    return (text:match("^%b[]()", at) or fault.at(text, #text, "the file ends early, with a bracket still open")) - 1
+  end
+  local stop = form == "csv" and text:match("^%s*%d[%d%s,]*()", at + 1)
+  return stop and text:sub(stop, stop) == "]" and stop or nil
 end
 
 ---Holds the text to the limits before the library sees it, and takes out the arrays of tiles, for which a table
@@ -22,11 +38,11 @@ local function lift_tiles(text)
   local at = text:find('[%[%]{}",]')
   while at do
     local mark = text:sub(at, at)
-    local stop = mark == "[" and key == "data" and text:match("^%s*%d[%d%s,]*()", at + 1)
-    if stop and text:sub(stop, stop) == "]" then
+    local stop = mark == "[" and end_of_tiles(text, at, LIFTED[key])
+    if stop then
       arrays[#arrays + 1] = text:sub(at + 1, stop - 1)
       local line_ends = arrays[#arrays]:gsub("[^\n]+", "")
-      pieces[#pieces + 1] = ('%s{"csv":%d}'):format(text:sub(copied + 1, at - 1), #arrays) .. line_ends
+      pieces[#pieces + 1] = text:sub(copied + 1, at - 1) .. ('{"%s":%d}'):format(LIFTED[key], #arrays) .. line_ends
       at, copied = stop, stop
     elseif mark == "[" or mark == "{" then
       local is_layer = is_layer_list[open] and mark == "{" -- A group is one level, as in XML.
@@ -40,7 +56,7 @@ local function lift_tiles(text)
     if mark == '"' then
       local from = at
       at = end_of_string(text, from)
-      key = at - from <= 8 and text:sub(from + 1, at - 1) or nil
+      key = at - from - 1 <= LONGEST_KEY and text:sub(from + 1, at - 1) or nil
     else
       values = values + 1
       fault.check_values(values)
@@ -55,9 +71,11 @@ end
 ---@param node table
 ---@param arrays string[]
 local function put_back(node, arrays)
-  if type(node.data) == "table" then node.data.csv = arrays[node.data.csv] end
-  for _, child in pairs(node) do
-    if type(child) == "table" then put_back(child, arrays) end
+  for key, child in pairs(node) do
+    if type(child) == "table" then
+      if LIFTED[key] then child[LIFTED[key]] = arrays[child[LIFTED[key]]] end
+      put_back(child, arrays)
+    end
   end
 end
 

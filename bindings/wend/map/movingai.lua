@@ -1,7 +1,8 @@
 -- Reads the maps of the Moving AI grid benchmarks.
+local draft = require "wend.map.draft"
 local fault = require "wend.map.fault"
 local field = require "wend.map.field"
-local new_layout = require "wend.map.layout"
+local layouts = require "wend.map.layout"
 
 ---@param text string
 ---@return table<string, string> header
@@ -29,10 +30,13 @@ return function(text, options)
   if options.walls and options.walls[1] or options.wall_property or options.terrain_property then
     fault.raise("a Moving AI map has no layers or properties, so leave out walls, wall_property and terrain_property")
   end
+  if options.level or options.shapes then
+    fault.raise("a Moving AI map has no levels or collision shapes, so leave out level and shapes")
+  end
   local header, at = read_header(text)
   local width, height = field.whole(header, "width", 1), field.whole(header, "height", 1)
-  local layout, parts = new_layout(1, 1, options), options.subdivide or 1
-  local grid = layout:grid(0, 0, layout:corner(width, height, 0, 0))
+  local layout, parts = layouts.orthogonal(1, 1, options), options.subdivide or 1
+  local grid = layout:grid(layout:area(0, 0, width, height, 0, 0))
   for j = 0, height - 1 do
     local start, row, after = text:match("^%s*()(%S*)()", at)
     if row == "" then fault.at(text, start, "the file ends early, after %d of its %d rows", j, height) end
@@ -46,10 +50,5 @@ return function(text, options)
   end
   local extra = text:find("%S", at)
   if extra then fault.at(text, extra, "there are more rows than the height of %d", height) end
-  local tile = layout:to_world(1)
-  local contents = {
-    width = width, height = height, tile_width = tile, tile_height = tile, scale = tile,
-    layers = {}, objects = {}, properties = {},
-  }
-  return { contents = contents, grid = grid }
+  return { contents = draft(layout, width, height):contents {}, grid = grid }
 end

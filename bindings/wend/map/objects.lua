@@ -1,11 +1,11 @@
 -- Tiled's objects, in world units.
-local core = require "wend.core"
 local fault = require "wend.map.fault"
 local field = require "wend.map.field"
+local projection = require "wend.map.projection"
 local tiles = require "wend.map.tiles"
 
 ---@class wend.MapObject
----@field id integer
+---@field id integer|string An LDtk entity's is its iid.
 ---@field name string
 ---@field class string
 ---@field layer string Its layer's name.
@@ -20,87 +20,120 @@ local tiles = require "wend.map.tiles"
 ---@field points? number[][] Of a line or polygon, as `{x, y}`, ready for `follow`.
 ---@field tile? integer A tile object's id, without flip flags.
 ---@field text? string
+---@field tags? string[] An LDtk entity's.
+---@field pivot? number[] An LDtk entity's own position, as `{x, y}`.
 
 local objects = {}
 
 local MARKED_SHAPES = { "polygon", "polyline", "ellipse", "capsule", "point", "text" }
 
----Exact at right angles, and the same on every machine.
----@param radians number
----@return number cos
----@return number sin
-local function cos_sin(radians)
-  local cos, sin = core.cos(radians), core.sin(radians)
-  return math.abs(cos) < 1e-12 and 0 or cos, math.abs(sin) < 1e-12 and 0 or sin
-end
-
----@param x number
----@param y number
----@param radians number
----@return fun(dx: number, dy: number): number, number place Turns an offset about x and y.
-function objects.frame(x, y, radians)
-  local cos, sin = cos_sin(radians)
-  return function(dx, dy) return x + dx * cos - dy * sin, y + dx * sin + dy * cos end
+---@param node table
+---@return string?
+local function marked_shape(node)
+  for _, shape in ipairs(MARKED_SHAPES) do
+    if node[shape] or node.shape == shape then return shape end
+  end
+  return nil
 end
 
 ---@param node table
 ---@return string
-local function shape_of(node)
-  if node.gid then return "tile" end
-  for _, shape in ipairs(MARKED_SHAPES) do
-    if node[shape] or node.shape == shape then return shape end
-  end
-  return "rectangle"
-end
+function objects.shape_of(node) return node.gid and "tile" or marked_shape(node) or "rectangle" end
 
+---As in Tiled, an object's own shape or size replaces the template's as a whole, and what it leaves empty does not.
 ---@param node table
----@param template table
+---@param tilesets wend.Tilesets
+---@param folder string
 ---@return table
-local function over_template(node, template)
-  local merged = {}
+function objects.with_template(node, tilesets, folder)
+  local name = field.text(node, "template")
+  if not name then return node end
+  local template, merged = tilesets:template(name, folder), {}
   for key, value in pairs(template) do merged[key] = value end
-  for key, value in pairs(node) do merged[key] = value end
+  for _, shape in ipairs(marked_shape(node) and MARKED_SHAPES or {}) do merged[shape] = nil end
+  for key, value in pairs(node) do merged[key] = value ~= "" and value or merged[key] end
+  if field.number(node, "width", 0) <= 0 or field.number(node, "height", 0) <= 0 then
+    merged.width, merged.height = template.width, template.height
+  end
+  merged.class, merged.visible = field.class(node) or field.class(template), node.visible
+  if node.visible == nil then merged.visible = template.visible end
   merged.properties = field.properties(node, field.properties(template))
   return merged
 end
 
 ---@param node table
----@param layer wend.TiledLayer
----@param tilesets wend.Tilesets
----@param to_world fun(pixels: number): number
+---@param shape string
+---@param place wend.Frame
+---@return number[][]? points Nil unless it is a line or a polygon.
+function objects.points(node, shape, place)
+  if shape ~= "polygon" and shape ~= "polyline" then return nil end
+  local points = {}
+  for at, point in ipairs(field.list(node, shape)) do
+    points[at] = { place(field.number(point, "x"), field.number(point, "y")) }
+  end
+  return points
+end
+
+---@param drawing wend.Drawing
+---@param tile wend.Tile
+---@param layout wend.Layout
+---@return number x, number y, number width, number height The ground that a tile object takes.
+local function footprint(drawing, tile, layout)
+  local width, height = drawing.width, drawing.height
+  if layout.view then -- The image stands upright, on a diamond as wide as itself.
+    local side = width / layout.drawn_width * layout.tile_height
+    local x, y = drawing.place(width / 2, -side)
+    return x, y, side, side
+  end
+  local offset_x = tile.width > 0 and tile.set.offset_x * width / tile.width or 0
+  local offset_y = tile.height > 0 and tile.set.offset_y * height / tile.height or 0
+  local x, y = drawing.place(offset_x, offset_y - height)
+  return x, y, width, height
+end
+
+---@param node table
+---@param tile wend.Tile
+---@param view? wend.Projection
+---@param place wend.Frame
+---@return wend.Drawing
+local function drawing_of(node, tile, view, place)
+  local width, height = field.number(node, "width", 0), field.number(node, "height", 0)
+  width, height = width == 0 and tile.width or width, height == 0 and tile.height or height
+  local anchor = tile.set.anchor or { view and 0.5 or 0, 1 }
+  local left, bottom = -anchor[1] * width, (1 - anchor[2]) * height
+  return {
+    id = field.whole(node, "gid", 0), width = width, height = height,
+    place = function(dx, dy) return place(projection.offset_from_screen(view, left + dx, bottom + dy)) end,
+  }
+end
+
+---@param node table
+---@param layer wend.LayerDraft
+---@param map wend.TiledMap
 ---@return wend.MapObject
-function objects.read(node, layer, tilesets, to_world)
-  local template = field.text(node, "template")
-  if template then node = over_template(node, tilesets:template(template)) end
-  local shape, rotation = shape_of(node), field.number(node, "rotation", 0) / 180 * math.pi
+function objects.read(node, layer, map)
+  node = objects.with_template(node, map.tilesets, map.tilesets.folder)
+  local layout, shape, rotation = map.layout, objects.shape_of(node), field.number(node, "rotation", 0) / 180 * math.pi
   local id = shape == "tile" and field.whole(node, "gid", 0) % tiles.FIRST_FLAG or nil
-  local tile = tilesets.tiles[id] or {}
+  local tile = id and map.tilesets:tile(id)
   local x, y = field.number(node, "x", 0) + layer.offset_x, field.number(node, "y", 0) + layer.offset_y
   local width, height = field.number(node, "width", 0), field.number(node, "height", 0)
-  local place = objects.frame(x, y, rotation)
-  if id then
-    local set = tilesets:set_of(id)
-    if width == 0 and height == 0 then width, height = set.width, set.height end
-    local offset_x = set.width > 0 and set.offset_x * width / set.width or 0
-    local offset_y = set.height > 0 and set.offset_y * height / set.height or 0
-    x, y = place(offset_x - set.anchor[1] * width, offset_y - set.anchor[2] * height)
-  end
+  local place = projection.frame(layout.view, x, y, rotation)
+  local drawing = tile and drawing_of(node, tile, layout.view, place)
+  if tile and drawing then x, y, width, height = footprint(drawing, tile, layout) end
 
   local object = {
     id = field.whole(node, "id", 0, 0), name = field.text(node, "name") or "",
-    class = field.class(node) or tile.class or "", layer = layer.info.name, shape = shape, tile = id,
-    x = to_world(x), y = to_world(y), width = to_world(width), height = to_world(height), rotation = rotation,
-    visible = field.visible(node), properties = field.properties(node, tile.properties),
+    class = field.class(node) or tile and tile.class or "", layer = layer.info.name, shape = shape, tile = id,
+    x = layout:to_world(x), y = layout:to_world(y), width = layout:to_world(width), height = layout:to_world(height),
+    rotation = rotation, visible = field.visible(node), properties = field.properties(node, tile and tile.properties),
+    points = objects.points(node, shape, function(dx, dy)
+      local point_x, point_y = place(dx, dy)
+      return layout:to_world(point_x), layout:to_world(point_y)
+    end),
   }
-  if shape == "text" then
-    object.text = field.text(type(node.text) == "table" and node.text or node, "text") or ""
-  elseif shape == "polygon" or shape == "polyline" then
-    object.points = {}
-    for at, point in ipairs(field.list(node, shape)) do
-      local point_x, point_y = place(field.number(point, "x"), field.number(point, "y"))
-      object.points[at] = { to_world(point_x), to_world(point_y) }
-    end
-  end
+  if shape == "text" then object.text = field.text(type(node.text) == "table" and node.text or node, "text") or "" end
+  if tile and tile.shapes then map.drawings[object] = drawing end
   return object
 end
 

@@ -1,70 +1,34 @@
--- Writes the walls, costs and terrains of a Tiled map into the grid.
+-- Makes the grid of a map, with its walls, costs and terrains.
 local check = require "wend.check"
+local collisions = require "wend.map.collisions"
 local fault = require "wend.map.fault"
+local new_canvas = require "wend.map.canvas"
 local new_reader = require "wend.map.ground"
 local objects = require "wend.map.objects"
+local paint_tiles = require "wend.map.paint_tiles"
+local projection = require "wend.map.projection"
 local shapes = require "wend.map.shapes"
-local tiles = require "wend.map.tiles"
+local wanted = require "wend.map.wanted"
 
 local WALL = math.huge
 local PLAIN_WALL = { cost = WALL }
-local MOST_NAMES_LISTED = 100
+-- The part of a tile by which a wall may miss the map's edge, or an image its tile, with no warning.
+local LEEWAY = 0.25
 
 ---@class wend.Painter
----@field map wend.TiledMap
+---@field map wend.MapDraft
+---@field options wend.MapOptions
+---@field canvas wend.MapCanvas
 ---@field wall_names table<string, true>
 ---@field reader wend.GroundReader
----@field paint_object fun(object: wend.MapObject, fill: number|string)
+---@field is_coarse boolean Whether cells are as large as tiles, and not because the caller has said so.
+---@field walls_only? boolean
 ---@field has_walls? boolean
 ---@field walls_covered? boolean Whether other ground was painted after a wall, and so perhaps over it.
 local Painter = {}
 Painter.__index = Painter
 
----@param what string
----@param name string
----@param names string[]
-local function refuse_unknown(what, name, names)
-  local known, listed = {}, {}
-  for at = 1, math.min(#names, MOST_NAMES_LISTED) do
-    listed[at], known[names[at]:sub(-60):match("[^/]*$")] = fault.show(names[at]), true
-  end
-  if #names > #listed then listed[#listed + 1] = ("and %d more"):format(#names - #listed) end
-  local nearest, edits = check.nearest(name, known)
-  fault.raise("there is no %s '%s'%s (there are: %s)", what, name,
-    edits <= 2 and ("; did you mean '%s'?"):format(nearest) or "", listed[1] and table.concat(listed, ", ") or "none")
-end
-
----@param map wend.TiledMap
----@param wanted string[]
----@return table<string, true>
-local function checked_layer_names(map, wanted)
-  local paths, known, set = {}, {}, {}
-  for at, layer in ipairs(map.layers) do
-    paths[at], known[layer.info.path], known[layer.info.name] = layer.info.path, true, true
-  end
-  for _, name in ipairs(wanted) do
-    if not known[name] then refuse_unknown("layer", name, paths) end
-    set[name] = true
-  end
-  return set
-end
-
----@param map wend.TiledMap
----@param name string
-local function check_property_is_used(map, name)
-  local known = {}
-  local function note(owner)
-    for key in pairs(owner.properties) do known[key] = true end
-  end
-  for _, tile in pairs(map.tilesets.tiles) do note(tile) end
-  for _, layer in ipairs(map.layers) do
-    note(layer.info)
-    for _, object in ipairs(layer.info.objects or {}) do note(object) end
-  end
-  if not known[name] then refuse_unknown("tile, object or layer with the property", name, check.sorted_keys(known)) end
-end
-
----@param layer? wend.TiledLayer
+---@param layer? wend.LayerDraft
 ---@return wend.Ground?
 function Painter:layer_ground(layer)
   if not layer then return nil end
@@ -73,95 +37,179 @@ function Painter:layer_ground(layer)
   return self.reader:ground(layer.info.properties, self:layer_ground(layer.parent), is_wall)
 end
 
----@param ground? wend.Ground|false
----@param walls_only boolean
----@return number|string|nil fill What to fill its cells with, if anything.
-function Painter:fill_for(ground, walls_only)
-  if not ground then return nil end
+---Gets the canvas ready to paint some ground.
+---@param ground? wend.Ground
+---@return boolean is_wanted
+function Painter:dip(ground)
+  if not ground then return false end
   if ground.cost == WALL then
     self.has_walls = true
-  elseif walls_only then
-    return nil
+  elseif self.walls_only then
+    return false
   else
     self.walls_covered = self.has_walls
   end
   self.reader:note_use(ground)
-  return ground.terrain or ground.cost
+  self.canvas.fill = ground.terrain or ground.cost --[[@as number]]
+  return true
+end
+
+---@param kind string
+---@param layer wend.LayerDraft
+---@param what? string Something in it.
+function Painter:warn(kind, layer, what)
+  self.map.warnings:note(kind, ("%slayer %s"):format(what and what .. " in " or "", fault.show(layer.info.path)))
+end
+
+---What to paint a tile with. A tile that is wall and has collision shapes is wall only within those.
+---@param ground? wend.Ground
+---@param layer wend.LayerDraft
+---@param id integer
+---@return wend.Ground? whole
+---@return wend.Ground? within_shapes
+function Painter:with_shapes(ground, layer, id)
+  local is_wall = ground and ground.cost == WALL
+  if self.options.shapes then return not is_wall and ground or nil, is_wall and ground or PLAIN_WALL end
+  if self.options.shapes == nil and not is_wall then self:warn("unused_shapes", layer, ("tile %d"):format(id)) end
+  return ground, nil
+end
+
+---@param left number
+---@param top number
+---@param right number
+---@param bottom number
+---@return boolean
+function Painter:is_cut_off(left, top, right, bottom)
+  local layout = self.map.layout
+  local leeway = LEEWAY * math.min(layout.tile_width, layout.tile_height) / layout.cell_pixels
+  return self.canvas:overhang(left, top, right, bottom) > leeway
+end
+
+---@param tile wend.Tile
+---@return boolean
+function Painter:is_oversized(tile)
+  local layout = self.map.layout
+  if tile.set.fits_grid then return false end
+  -- In the other views images stand upright and overlap, so only a much wider one is a sign of a larger base.
+  if self.map.orientation ~= "orthogonal" then return tile.width > layout.drawn_width * (1 + 2 * LEEWAY) end
+  return math.max(tile.width / layout.drawn_width, tile.height / layout.drawn_height) > 1 + LEEWAY
+end
+
+---@param object wend.MapObject
+---@return wend.Outline
+function Painter:outline_of(object)
+  local layout, points = self.map.layout, {}
+  local cell = layout.cell
+  for at, point in ipairs(object.points or {}) do points[at] = { point[1] / cell, point[2] / cell } end
+  if not object.points then
+    local place = projection.frame(layout.view, object.x / cell, object.y / cell, object.rotation)
+    points = shapes.rounded_box(object.shape, object.width / cell, object.height / cell, place)
+  end
+  return shapes.outline(object.shape, points)
+end
+
+---@param layer wend.LayerDraft
+---@param object wend.MapObject
+---@param outline wend.Outline
+---@param is_wall boolean
+function Painter:outline(layer, object, outline, is_wall)
+  self.canvas.brush:paint(outline)
+  if not is_wall then return end
+  local left, top, right, bottom = outline.left, outline.top, outline.right, outline.bottom
+  if self:is_cut_off(left, top, right, bottom) then self:warn("cut_off", layer, objects.describe(object)) end
+  if self.is_coarse and self.canvas:touches(left, top, right, bottom) and shapes.is_fence(outline) then
+    self:warn("fence", layer, objects.describe(object))
+  end
+end
+
+---@param layer wend.LayerDraft
+---@param object wend.MapObject
+---@param layer_ground? wend.Ground
+function Painter:object(layer, object, layer_ground)
+  local ground, drawing, wall = self.reader:ground(object.properties, layer_ground), self.map.drawings[object], nil
+  if drawing then ground, wall = self:with_shapes(ground, layer, object.tile) end
+  if ground and self:dip(ground) then self:outline(layer, object, self:outline_of(object), ground.cost == WALL) end
+  if not self:dip(wall) then return end
+  for _, outline in ipairs(collisions.outlines(self.map --[[@as wend.TiledMap]], drawing)) do
+    shapes.charge(self.canvas.work, #outline.points)
+    self:outline(layer, object, outline, true)
+  end
+end
+
+---@param layer wend.LayerDraft
+function Painter:objects(layer)
+  local ground = self:layer_ground(layer)
+  for _, object in ipairs(layer.info.objects) do
+    if shapes.has_extent(object) then
+      fault.within(objects.describe(object), self.object, self, layer, object, ground)
+    end
+  end
+end
+
+function Painter:layers()
+  for _, layer in ipairs(self.map.layers) do
+    local paint = layer.tiles and paint_tiles or layer.info.objects and self.objects
+    if paint then fault.within("layer " .. fault.show(layer.info.path), paint, self, layer) end
+  end
 end
 
 ---A tileset's terrains are defined even if this map has none of them, so that one script suits every level.
-function Painter:define_tiles_terrains()
-  local reader, all = self.reader, self.map.tilesets.tiles
-  for _, id in ipairs(check.sorted_keys(all)) do
-    if all[id].properties[reader.terrain_property] ~= nil then
-      fault.within(("tile %d"):format(id), reader.ground, reader, all[id].properties)
-    end
-  end
-end
-
----Counts the layer's tiles too, since decoding them is the slow part.
----@param layer wend.TiledLayer
----@param walls_only boolean
-function Painter:tiles(layer, walls_only)
-  local map, reader, layer_ground, grounds = self.map, self.reader, self:layer_ground(layer), {}
-  local grid, layout, count, flipped = map.grid, map.layout, 0, 0
-  local width, height = grid.width, grid.height
-
-  local function visit(x, y, length, flagged_id)
-    local id = flagged_id % tiles.FIRST_FLAG
-    count, flipped = count + length, flipped + (id == flagged_id and 0 or length)
-    local ground, tile = layer_ground, map.tilesets.tiles[id]
-    if tile then
-      if grounds[id] == nil then
-        grounds[id] = fault.within(("tile %d"):format(id), reader.ground, reader, tile.properties, ground) or false
+function Painter:define_terrains()
+  local reader = self.reader
+  for _, all in ipairs(self.map.tile_tables) do
+    for _, id in ipairs(check.sorted_keys(all)) do
+      local tile = all[id]
+      if tile.terrain or tile.properties[reader.terrain_property] ~= nil then
+        fault.within(("tile %d"):format(id), reader.ground, reader, tile.properties, nil, tile.is_wall, tile.terrain)
       end
-      ground = grounds[id]
-    end
-    local fill = self:fill_for(ground, walls_only)
-    if not fill then return end
-    local left, top = layout:corner(x, y, layer.offset_x, layer.offset_y)
-    local right, bottom = layout:corner(x + length, y + 1, layer.offset_x, layer.offset_y)
-    left, right = math.max(left - map.left, 0), math.min(right - map.left, width)
-    top, bottom = math.max(top - map.top, 0), math.min(bottom - map.top, height)
-    if left < right and top < bottom then grid:fill(left, top, right - left, bottom - top, fill) end
-  end
-
-  for _, block in ipairs(layer.blocks) do tiles.each_run(block, visit) end
-  layer.info.tiles, layer.info.flipped = count, flipped
-end
-
----@param layer wend.TiledLayer
----@param walls_only boolean
-function Painter:objects(layer, walls_only)
-  local reader, layer_ground = self.reader, self:layer_ground(layer)
-  for _, object in ipairs(layer.info.objects) do
-    if shapes.has_extent(object) then
-      local ground = fault.within(objects.describe(object), reader.ground, reader, object.properties, layer_ground)
-      local fill = self:fill_for(ground, walls_only)
-      if fill then self.paint_object(object, fill) end
     end
   end
 end
 
----@param walls_only boolean
-function Painter:layers(walls_only)
-  for _, layer in ipairs(self.map.layers) do
-    local paint = layer.blocks and self.tiles or layer.info.objects and self.objects
-    if paint then fault.within("layer " .. fault.show(layer.info.path), paint, self, layer, walls_only) end
+---The notches round a staggered map belong to no tile, and would be ways round the walls that end there.
+function Painter:close_notches()
+  local map, box = self.map, self.canvas.box
+  self:dip(PLAIN_WALL)
+  map.layout:cover(-1, -1, map.width + 2, 0, 0, box)
+  map.layout:cover(-1, map.height, map.width + 2, 0, 0, box)
+  for y = 0, map.height - 1 do
+    map.layout:cover(-1, y, 1, 0, 0, box)
+    map.layout:cover(map.width, y, 1, 0, 0, box)
   end
 end
 
 ---Higher layers paint over lower ones, but nothing paints over a wall.
----@param map wend.TiledMap
+---@param map wend.MapDraft
 ---@param options wend.MapOptions
-return function(map, options)
-  if options.wall_property then check_property_is_used(map, options.wall_property) end
-  if options.terrain_property then check_property_is_used(map, options.terrain_property) end
+---@param wall_names table<string, true>
+---@param canvas wend.MapCanvas
+local function paint(map, options, wall_names, canvas)
   local painter = setmetatable({
-    map = map, wall_names = checked_layer_names(map, options.walls --[[@as string[] ]] or {}),
-    reader = new_reader(map.grid, options), paint_object = shapes.painter(map.grid),
+    map = map, options = options, wall_names = wall_names, canvas = canvas, reader = new_reader(canvas.grid, options),
+    is_coarse = not options.subdivide and not map.layout.is_staggered,
   }, Painter)
-  if options.terrain_property then painter:define_tiles_terrains() end
-  painter:layers(false)
-  if painter.walls_covered then painter:layers(true) end
+  painter:define_terrains()
+  painter:layers()
+  painter.walls_only = true
+  if painter.walls_covered then painter:layers() end
+  if map.layout.is_staggered and not map.infinite then painter:close_notches() end
+end
+
+---@param map wend.MapDraft
+---@param options wend.MapOptions
+---@return wend.Grid
+return function(map, options)
+  local canvas = new_canvas(map.layout, map:bounds())
+  if options.wall_property then wanted.property(map, options.wall_property) end
+  if options.terrain_property then wanted.property(map, options.terrain_property) end
+  local wall_names = wanted.layers(map, options.walls --[[@as string[] ]] or {})
+  paint(map, options, wall_names, canvas)
+
+  -- An infinite map has no edge, so it grows to hold its walls, unless they lie further off than a grid can reach.
+  local needed = map.infinite and canvas.needed
+  local larger = needed and fault.catch(new_canvas, map.layout, needed[1], needed[2], needed[3], needed[4])
+  if not larger then return canvas.grid end
+  map.warnings:forget("cut_off")
+  paint(map, options, wall_names, larger)
+  return larger.grid
 end

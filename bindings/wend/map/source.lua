@@ -70,7 +70,7 @@ function source.format_of(text, path)
   if first == "<" then return "tmx" end
   if first == "{" then return "json" end
   if word == "type" or word == "height" or word == "width" then return "movingai" end
-  return fault.raise("it is not a map: expected Tiled's .tmx, .tmj, .json or .lua, or a Moving AI .map")
+  return fault.raise("it is not a map: expected Tiled's .tmx, .tmj, .json or .lua, an .ldtk, or a Moving AI .map")
 end
 
 ---@param path string
@@ -81,6 +81,14 @@ function Source:text(path)
   if not text then return fault.raise("%s", tostring(message):sub(#path + 3)) end
   self.bytes = self.bytes + #text
   fault.check_bytes(self.bytes)
+  return text
+end
+
+---@param path string
+---@return string? text Nil if it cannot be read, and then the map does not depend on it.
+function Source:text_if_any(path)
+  local text = fault.catch(self.text, self, path)
+  self.texts[path] = text
   return text
 end
 

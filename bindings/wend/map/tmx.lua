@@ -69,8 +69,13 @@ end
 ADD.polyline = ADD.polygon
 
 function ADD.text(node, child) node.text = { text = table.concat(child.text) } end
-function ADD.image(node, child) node.image = child.attributes.source end
 function ADD.tileoffset(node, child) node.tileoffset = child.attributes end
+function ADD.grid(node, child) node.grid = child.attributes end
+
+function ADD.image(node, child)
+  local image = child.attributes
+  node.image, node.imagewidth, node.imageheight = image.source, image.width, image.height
+end
 
 for _, shape in ipairs { "ellipse", "capsule", "point" } do
   ADD[shape] = function(node) node[shape] = true end

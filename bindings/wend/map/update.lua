@@ -9,7 +9,7 @@ local update = {}
 ---The earlier fields of each table that was changed.
 ---@alias wend.Journal table<table, table>
 
-local OPTIONAL_FIELDS = check.set "points tile text tiles flipped chunks objects image"
+local OPTIONAL_FIELDS = check.set "points tile text tiles flipped chunks objects image tags pivot view level"
 
 ---@param journal wend.Journal
 ---@param target table
@@ -46,11 +46,11 @@ local function update_fields(journal, old, new)
 end
 
 ---@param list (wend.MapObject|wend.MapLayer)[]
----@return string[] keys By Tiled's id; in a file without ids, by name and order.
+---@return string[] keys By the editor's id; in a file without ids, by name and order.
 local function identities(list)
   local keys, counts = {}, {}
   for at, item in ipairs(list) do
-    local key = item.id > 0 and ("#%d"):format(item.id) or "'" .. item.name
+    local key = item.id ~= 0 and "#" .. fault.show(item.id) or "'" .. item.name
     counts[key] = (counts[key] or 0) + 1
     keys[at] = counts[key] .. key
   end

@@ -8,7 +8,7 @@ local update = require "wend.map.update"
 ---@field path string
 ---@field options wend.MapOptions
 ---@field texts table<string, string|false> The files that it was last read from.
----@field contents wend.MapContents
+---@field contents wend.MapRecord
 ---@field weak { grid: wend.Grid? } A map whose grid is gone is forgotten.
 ---@field unit? wend.Unit The file that loads it as it runs, and gets the same map when it runs again.
 ---@field map? wend.Map Only if it has a unit.
@@ -29,12 +29,15 @@ local update = require "wend.map.update"
 ---@field maps table<wend.LoadedMap, wend.StagedMap>
 ---@field journal wend.Journal
 ---@field failure? string
+---@field warnings string[]
 
 ---@class wend.SceneMaps
 ---@field loaded wend.LoadedMap[]
 ---@field newest table<string, wend.Grid> By path. Keeps each file watched, whatever the script holds.
 ---@field watched table<string, { text: string|false, read: wend.Reader? }> As they were last looked at.
 ---@field stage? wend.MapStage
+---@field news string[] The maps' warnings that the scene has not taken yet.
+---@field told table<string, true> Those since the last reload, so that a map which is loaded often warns once.
 local SceneMaps = {}
 SceneMaps.__index = SceneMaps
 
@@ -42,6 +45,29 @@ SceneMaps.__index = SceneMaps
 ---@param read? wend.Reader
 function SceneMaps:watch(texts, read)
   for path, text in pairs(texts) do self.watched[path] = self.watched[path] or { text = text, read = read } end
+end
+
+---@param warnings string[]
+function SceneMaps:tell(warnings)
+  for _, warning in ipairs(warnings) do
+    if self.stage then
+      table.insert(self.stage.warnings, warning)
+    elseif not self.told[warning] then
+      self.news[#self.news + 1], self.told[warning] = warning, true
+    end
+  end
+end
+
+---@param warnings string[] The scene's so far.
+---@return string[] warnings A new list if the maps have added to them.
+function SceneMaps:with_warnings(warnings)
+  if not self.news[1] then return warnings end
+  local all = {}
+  for _, list in ipairs { warnings, self.news } do
+    for _, warning in ipairs(list) do all[#all + 1] = warning end
+  end
+  self.news = {}
+  return all
 end
 
 ---@return boolean changed Since the last look.
@@ -86,6 +112,7 @@ local function is_same_options(a, b)
   return table.concat(a.walls --[[@as string[] ]], "\0") == table.concat(b.walls --[[@as string[] ]], "\0")
     and a.wall_property == b.wall_property and a.cost_property == b.cost_property
     and a.terrain_property == b.terrain_property and a.cell == b.cell and a.subdivide == b.subdivide
+    and a.shapes == b.shapes and a.level == b.level
 end
 
 ---Reads the old texts again, which spares every map a second grid for as long as nobody saves it.
@@ -109,6 +136,7 @@ function SceneMaps:restage(loaded, options)
   self:watch(texts, options.read)
   stage.failure = stage.failure or message
   if refusal or not reading then return message end
+  self:tell(reading.contents.warnings)
   local before = grid_as_loaded(loaded)
   stage.maps[loaded] = { options = options, texts = texts, grid = grid, before = before, after = reading.grid }
   update.tables(stage.journal, loaded.contents, reading.contents)
@@ -134,6 +162,7 @@ function SceneMaps:load(path, options, unit)
     self:watch(texts, options.read)
     return nil, message
   end
+  self:tell(reading.contents.warnings)
   local map = maps.wrap(reading.contents, reading.grid)
   self:add({
     path = path, options = options, texts = texts, contents = reading.contents, unit = unit, map = unit and map,
@@ -154,6 +183,7 @@ function SceneMaps:begin()
   self:forget_unused()
   self.stage = {
     earlier = copy(self.loaded), newest = copy(self.newest), claimed = {}, dropped = {}, maps = {}, journal = {},
+    warnings = {},
   }
 end
 
@@ -190,7 +220,8 @@ end
 ---@return wend.Journal journal Its keys are the tables of their contents that have changed.
 function SceneMaps:commit()
   local stage, all, watched, updated = assert(self.stage), self.loaded, self.watched, {}
-  self.loaded, self.watched, self.stage = {}, {}, nil
+  self.loaded, self.watched, self.stage, self.told = {}, {}, nil, {}
+  self:tell(stage.warnings)
   for _, loaded in ipairs(all) do
     local staged = stage.maps[loaded]
     if staged then
@@ -222,7 +253,7 @@ end
 ---@return wend.SceneMaps
 local function maps_of(program)
   if not program.maps then
-    program.maps = setmetatable({ loaded = {}, newest = {}, watched = {} }, SceneMaps)
+    program.maps = setmetatable({ loaded = {}, newest = {}, watched = {}, news = {}, told = {} }, SceneMaps)
     if program.on_require then program.maps:begin() end
   end
   return program.maps
@@ -238,7 +269,11 @@ local function load_for(program, from, options)
   options = maps.check_arguments(from, options)
   local has_own_reader = options.read ~= nil
   options.read = options.read or program.read
-  if type(from) == "table" then return maps.load(from, options) end
+  if type(from) == "table" then
+    local map, message = maps.load(from, options)
+    if map and map.warnings[1] then maps_of(program):tell(map.warnings) end
+    return map, message
+  end
   local path = has_own_reader and from or locate(from, program.folder, program.read)
   return maps_of(program):load(path, options, program.loading[#program.loading])
 end

@@ -1,0 +1,58 @@
+-- Checks that the layers, properties and levels which the options name are in the map.
+local check = require "wend.check"
+local fault = require "wend.map.fault"
+
+local wanted = {}
+
+local MOST_NAMES_LISTED = 100
+
+---@param what string
+---@param name string
+---@param names string[]
+---@return any never
+function wanted.refuse(what, name, names)
+  local known, listed = {}, {}
+  for at = 1, math.min(#names, MOST_NAMES_LISTED) do
+    listed[at], known[names[at]:sub(-60):match("[^/]*$")] = fault.show(names[at]), true
+  end
+  if #names > #listed then listed[#listed + 1] = ("and %d more"):format(#names - #listed) end
+  local nearest, edits = check.nearest(name, known)
+  local is_near = nearest and nearest ~= name and edits <= 2
+  return fault.raise("there is no %s '%s'%s (there are: %s)", what, name,
+    is_near and ("; did you mean '%s'?"):format(nearest) or "", listed[1] and table.concat(listed, ", ") or "none")
+end
+
+---@param map wend.MapDraft
+---@param names string[]
+---@return table<string, true>
+function wanted.layers(map, names)
+  local paths, known, set = {}, {}, {}
+  for _, layer in ipairs(map.layers) do
+    paths[#paths + 1], known[layer.info.path], known[layer.info.name] = layer.info.path, true, true
+    for _, path in ipairs(layer.parts or {}) do paths[#paths + 1], known[path] = path, true end
+  end
+  for _, name in ipairs(names) do
+    if not known[name] then wanted.refuse("layer", name, paths) end
+    set[name] = true
+  end
+  return set
+end
+
+---@param map wend.MapDraft
+---@param name string
+function wanted.property(map, name)
+  local known = {}
+  local function note(owner)
+    for key in pairs(owner.properties) do known[key] = true end
+  end
+  for _, tiles in ipairs(map.tile_tables) do
+    for _, tile in pairs(tiles) do note(tile) end
+  end
+  for _, layer in ipairs(map.layers) do
+    note(layer.info)
+    for _, object in ipairs(layer.info.objects or {}) do note(object) end
+  end
+  if not known[name] then wanted.refuse("tile, object or layer with the property", name, check.sorted_keys(known)) end
+end
+
+return wanted
