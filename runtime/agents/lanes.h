@@ -66,6 +66,12 @@ static inline vec32 wd_lane_nose(const wd_lane_view *lanes, uint32_t place)
     return (vec32){gait->nose_x[place % WD_PACK], gait->nose_y[place % WD_PACK]};
 }
 
+static inline bool wd_has_nose(const wd_lane_view *lanes, uint32_t place)
+{
+    vec32 nose = wd_lane_nose(lanes, place);
+    return nose.x != 0 || nose.y != 0;
+}
+
 static inline void wd_set_lane_nose(const wd_lane_view *lanes, uint32_t place, vec32 nose)
 {
     lanes->gaits[place / WD_PACK].nose_x[place % WD_PACK] = nose.x;

@@ -93,6 +93,12 @@ void wd_clear_lane(const wd_packing *packing, uint32_t place);
 /// After wd_crowd_pack.
 uint64_t wd_fill_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end);
 
+// nose.c
+/// For a lane that has a direction but no nose, and whose agent's columns are of the last tick.
+void wd_give_nose(const wd_store *store, uint32_t place, uint32_t slot);
+/// As wd_record_tick.
+void wd_record_with_nose(const wd_body *body, uint32_t place, vec direction, vec step);
+
 // vehicles.c
 /// After the kernel has steered these packs, at most WD_CHOICE_BATCH: gives vehicles the moves that they can make.
 void wd_steer_vehicles(const wd_crowd_run *run, uint32_t begin, uint32_t end);

@@ -2,7 +2,6 @@
 // walls.
 #include "crowd/avoid.h"
 #include "motion/footing.h"
-#include "motion/pivot.h"
 
 #include <string.h>
 
@@ -138,35 +137,6 @@ static uint32_t in_the_open(const wd_crowd_run *run, uint32_t at, uint32_t lanes
     return open;
 }
 
-static inline bool has_nose(const wd_store *store, uint32_t place)
-{
-    vec32 nose = wd_lane_nose(&store->lanes, place);
-    return nose.x != 0 || nose.y != 0;
-}
-
-// For a lane that has a direction but no nose, and whose agent's columns are of the last tick. One that sets out points
-// that way at once, as it would alone; one that only makes room turns from the heading that it has.
-static void give_nose(const wd_store *store, uint32_t place, uint32_t slot)
-{
-    wd_body body = wd_body_at(store, slot);
-    vec32 before = vec_narrow(wd_nose(&body));
-    vec way = vec_widen(wd_lane_direction(&store->lanes, place));
-    bool sets_out = body.course->mode > WD_BRAKE && vec_is_zero(vec_widen(body.drive->direction)) && !vec_is_zero(way);
-    wd_set_lane_nose(&store->lanes, place, sets_out ? vec_narrow(vec_div(way, vec_length(way))) : before);
-    store->lanes.gaits[place / WD_PACK].before_x[place % WD_PACK] = before.x;
-    store->lanes.gaits[place / WD_PACK].before_y[place % WD_PACK] = before.y;
-}
-
-// Writes down a tick of one that is no vehicle.
-static void record_with_nose(const wd_body *body, uint32_t place, vec direction, vec step)
-{
-    const wd_lane_view *lanes = &body->store->lanes;
-    if (!vec_is_zero(direction) && !has_nose(body->store, place)) give_nose(body->store, place, body->slot);
-    vec32 before = vec_is_zero(direction) ? (vec32){0, 0} : wd_lane_look(lanes, place).direction_before;
-    if (!has_nose(body->store, place)) before = body->drive->direction;
-    wd_record_tick(body, before, vec_narrow(direction), step);
-}
-
 // For a lane that meets terrain, is at rest or nears the edge of the world. Returns whether it moved or means to.
 static bool write_lane(const wd_crowd_run *run, uint32_t place)
 {
@@ -186,7 +156,7 @@ static bool write_lane(const wd_crowd_run *run, uint32_t place)
     if (body.cells && !has_landed) wd_slide(body.cells, body.piece->origin, &step, *body.radius, &direction);
     bool is_vehicle = now->packs[place / WD_PACK].vehicles >> lane & 1;
     vec32 nose = wd_lane_nose(&store->lanes, place);
-    bool is_helmed = is_vehicle && has_nose(store, place);
+    bool is_helmed = is_vehicle && wd_has_nose(&store->lanes, place);
     bool is_active = !is_asleep || is_helmed || greater(fabs(step.x), fabs(step.y)) > WD_TREMOR * *body.radius;
     if (is_active && !has_landed) { // No push may spoil a landing.
         wd_feel_ground(&body);
@@ -194,7 +164,7 @@ static bool write_lane(const wd_crowd_run *run, uint32_t place)
         if (is_vehicle)
             wd_record_pushed_vehicle(&body, vec_widen(nose), direction, step);
         else
-            record_with_nose(&body, place, direction, step);
+            wd_record_with_nose(&body, place, direction, step);
         vec32 kept = body.drive->direction;
         float full_step = now->packs[place / WD_PACK].full_step[lane] = (float)(body.speed * body.dt);
         gait->direction_x[lane] = kept.x;
@@ -228,7 +198,7 @@ static bool keep_or_write_back(const wd_crowd_run *run, uint32_t at)
     if (store->grid || store->cost) ahead = in_the_open(run, at, ahead);
     for (uint32_t lanes = ahead & ~lanes_in_state(states, WD_LANE_AHEAD); lanes; lanes &= lanes - 1) {
         uint32_t place = first + wd_lowest_bit(lanes);
-        if (!has_nose(store, place)) give_nose(store, place, run->crowd->now.lanes[place].slot);
+        if (!wd_has_nose(&store->lanes, place)) wd_give_nose(store, place, run->crowd->now.lanes[place].slot);
         states[place - first] = WD_LANE_AHEAD;
     }
     bool is_active = ahead != 0;

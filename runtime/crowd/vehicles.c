@@ -3,10 +3,10 @@
 #include "crowd/avoid.h"
 #include "terrain/sweep.h"
 
-_Static_assert((int)WD_CHOICE_BATCH *WD_PACK <= (int)WD_STEER_LANES, "every avoider of a stretch may need a lane");
+_Static_assert(WD_CHOICE_BATCH <= WD_STEER_LANES / WD_PACK, "every avoider of a stretch may need a lane");
 
-#define LAST_STRETCH                                                                                                   \
-    2.0 // Times its turning radius, braking distance and radius: from there it drives straight at its goal.
+// Times its radius and braking distance, and in traffic its turning radius too: from there it drives at its very goal.
+#define LAST_STRETCH 2.0
 
 // A stick would land it badly, as one that brakes may point anywhere.
 static bool has_free_way(const wd_body *body, float blocked, double distance)
@@ -38,8 +38,7 @@ static void take_lane(wd_vehicle_batch *batch, const wd_body *body, vec stick, f
     }
     wd_steer_to_stick(&batch->steer, body, stick);
     wd_take_helm(batch, body);
-    // It swings out by no more than its radius among others, and near its point by no more than the kernel would let
-    // it.
+    // Among others it swings out by no more than its radius, and near its point no wider than it would alone.
     double room = lesser(*body->radius, WD_MOST_BEARING_RATE * distance);
     batch->leeway[batch->steer.count - 1] = (float)lesser(room * wd_turn_rate(body) / body->speed, 1);
 }

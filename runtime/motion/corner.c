@@ -41,7 +41,8 @@ typedef struct turner {
 
 /// The room round a vertex.
 typedef struct corner_room {
-    double bend, reach;   ///< The most that the parabola may start before the vertex.
+    double bend;
+    double reach;         ///< The most that the parabola may start before the vertex.
     double before, after; ///< The most that this distance and the braking distance may add up to, for either leg.
     double spare; ///< The most by which the first may exceed the second: the leg less its present braking distance.
 } corner_room;

@@ -97,7 +97,7 @@ void wd_move_vehicle(const wd_vehicle_batch *batch, uint32_t lane, const wd_body
 
 void wd_record_pushed_vehicle(const wd_body *body, vec nose, vec direction, vec step)
 {
-    double pace = vec_is_zero(nose) ? 0 : vec_dot(direction, nose) > 0 ? lesser(vec_length(direction), 1) : 0;
+    double pace = vec_dot(direction, nose) > 0 ? lesser(vec_length(direction), 1) : 0;
     wd_record_tick(body, body->drive->direction, vec_narrow(vec_scale(nose, pace < LEAST_PACE ? 0 : pace)), step);
     if (!is_at_rest(body) || vec_is_zero(nose)) return;
     if (vec_is_zero(vec_widen(body->look->direction_before)))

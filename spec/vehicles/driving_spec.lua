@@ -74,6 +74,20 @@ describe("a vehicle", function()
     end
   end)
 
+  it("catches a slower quarry, gets away from one, and flocks", function()
+    local world = wend.world { agent = { speed = 4, accel = 3, turn_rate = 1.5 } }
+    local tank, quarry = world:spawn { heading = 3 }, world:spawn { x = 3, y = 1, speed = 2.5, turn_rate = math.huge }
+    quarry:wander { radius = 4 }
+    vehicles.drive(tank:chase(quarry, { within = 0.3 }), 15)
+    vehicles.drive(tank:flee(quarry, { within = 15 }), 10)
+    local boids, x, y = {}, 0, 0
+    for i = 1, 16 do boids[i] = world:spawn { x = 100 + i % 4, y = i / 4, heading = i } end
+    for _, boid in ipairs(boids) do boid:flock() end
+    world:run(20)
+    for _, boid in ipairs(boids) do x, y = x + boid:velocity(), y + select(2, boid:velocity()) end
+    assert.is_true(geometry.length(x, y) > 16 * 2)
+  end)
+
   it("takes a gentle corner at full speed, slows for a tighter one, and stops for a hairpin", function()
     local function slowest_at(degrees)
       local agent = wend.world():spawn { speed = 4, turn_rate = 2 }
