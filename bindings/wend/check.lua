@@ -54,6 +54,22 @@ function check.nearest(name, known)
   return best, least
 end
 
+---A slip changes at most a third of a name. Failing that, one name may be part of the other, as in `max_speed`.
+---@param name string
+---@param known table<string, any>
+---@return string? meant
+local function likely_meant(name, known)
+  local nearest, edits = check.nearest(name, known)
+  if nearest and edits < #nearest and edits <= math.max(1, math.max(#name, #nearest) / 3) then return nearest end
+  local parts = {}
+  for candidate in pairs(known) do
+    local short, long = name:lower(), candidate:lower()
+    if #short > #long then short, long = long, short end
+    if #short >= 4 and (long:sub(1, #short) == short or long:sub(-#short) == short) then parts[candidate] = true end
+  end
+  return (check.nearest(name, parts))
+end
+
 ---@param what string
 ---@param name any
 ---@param known table<string, any>
@@ -63,9 +79,10 @@ function check.unknown_message(what, name, known)
   if type(name) ~= "string" then
     return ("unknown %s: expected a name (%s), got %s"):format(what, names, core.describe(name))
   end
-  local nearest = check.nearest(name, known)
-  if not nearest then return ("unknown %s '%s'"):format(what, name) end
-  return ("unknown %s '%s'; did you mean '%s'? (there are: %s)"):format(what, name, nearest, names)
+  if not next(known) then return ("unknown %s '%s'"):format(what, name) end
+  local meant = likely_meant(name, known)
+  local hint = meant and ("; did you mean '%s'?"):format(meant) or ""
+  return ("unknown %s '%s'%s (there are: %s)"):format(what, name, hint, names)
 end
 
 ---@generic T

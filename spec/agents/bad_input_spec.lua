@@ -120,6 +120,15 @@ describe("bad input", function()
     still_works()
   end)
 
+  it("with an unknown name gets a suggestion only if one is near", function()
+    refuses("max_speed.*mean 'speed'", function() world:spawn { max_speed = 3 } end)
+    refuses("acceleration.*mean 'accel'", function() world:spawn { acceleration = 3 } end)
+    for _, name in ipairs { "mass", "z", "hp", "colour", "turn_speed_limit", "" } do
+      refuses(name .. "' %(there are: accel, avoid", function() world:spawn { [name] = 3 } end)
+    end
+    refuses("'turn_rate' %(there are: ", function() agent:move_to(1, 1, { turn_rate = 3 }) end)
+  end)
+
   it("cannot overwrite what is read-only", function()
     for object, fields in pairs {
       [world] = { "tick", "time", "tick_rate", "spawn" }, [agent] = { "id", "world", "order" }, [order] = { "status" },

@@ -184,7 +184,7 @@ describe("a group", function()
   it("names a bad argument and keeps the old order", function()
     local order = group:move_to(10, 0)
     for cause, options in pairs {
-      ["did you mean 'box'"] = { formation = "bocks" }, ["did you mean 'spacing'"] = { spaceing = 1 },
+      ["did you mean 'box'"] = { formation = "boxx" }, ["did you mean 'spacing'"] = { spaceing = 1 },
       ["spacing must be from"] = { spacing = 0 }, ["facing must be finite"] = { facing = 0 / 0 },
       ["within must be finite"] = { within = -1 }, ["queue must be"] = { queue = 1 },
       ["on_arrive must be a function"] = { on_arrive = true },
