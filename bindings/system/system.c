@@ -91,6 +91,16 @@ static int sync_to_disk(lua_State *L)
     return 2;
 }
 
+// (path) -> target | nil
+static int read_link(lua_State *L)
+{
+    char target[4096];
+    ssize_t length = readlink(luaL_checkstring(L, 1), target, sizeof target);
+    if (length <= 0 || (size_t)length == sizeof target) return 0;
+    lua_pushlstring(L, target, (size_t)length);
+    return 1;
+}
+
 // Processor time, so that neither Ctrl-Z nor a busy machine looks like an endless loop.
 static double now(void)
 {
@@ -155,6 +165,7 @@ MODULE_ENTRY int luaopen_wend_system(lua_State *L)
         {"interrupted", was_interrupted},
         {"stderr_is_terminal", stderr_is_terminal},
         {"sync", sync_to_disk},
+        {"read_link", read_link},
         {"sleep", sleep_for},
         {"watch_scripts", watch_scripts},
         {"set_deadline", set_deadline},

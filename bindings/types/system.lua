@@ -22,6 +22,10 @@ function system.stderr_is_terminal() end
 ---@return string? message
 function system.sync(path) end
 
+---@param path string
+---@return string? target What the symbolic link says, or nil if the path is not one.
+function system.read_link(path) end
+
 ---@param seconds number Real seconds, below 1.
 function system.sleep(seconds) end
 

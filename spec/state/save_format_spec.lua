@@ -188,6 +188,17 @@ describe("--save and --load", function()
     assert.not_matches("%.new", (select(2, sandbox:run "ls")))
   end)
 
+  it("write through symbolic links, also to a file that is not there yet", function()
+    sandbox:run "sh -c 'mkdir slots; ln -s slots/last a.save; ln -s one slots/last; ln -s loop loop; ln -s game.lua g'"
+    for ticks = 1, 2 do
+      assert.equal(0, (run("game.lua --save a.save --ticks " .. ticks)))
+      assert.equal(ticks, assert(load(sandbox:read "slots/one")).world.tick)
+    end
+    assert.equal("slots/last\none\n", (select(2, sandbox:run "readlink a.save slots/last")))
+    assert.matches("go round in a circle", (select(3, run "game.lua --ticks 1 --save loop")))
+    assert.matches("refusing to write over the scenario", (select(3, run "game.lua --ticks 1 --save g")))
+  end)
+
   it("warn of the options that a load leaves unused", function()
     run "game.lua --ticks 1 --save a.save"
     for words, warns in pairs { ["--seed 2"] = true, ["--set a=1"] = true, ["--threads 1"] = false } do

@@ -46,6 +46,7 @@ end
 ---@param input string
 ---@return boolean
 local function is_same_file(output, input)
+  output, input = save_file.follow_links(output) or output, save_file.follow_links(input) or input
   return output == input or output:match("[^/]*$") == input:match("[^/]*$") and files.read(output) == files.read(input)
 end
 
