@@ -28,9 +28,9 @@ local function run_example(code)
     options.read = read
     return wend.load_map(path, options)
   end
-  local globals = { wend = setmetatable({ load_map = load_map }, { __index = wend }), print = print }
-  local chunk = assert(load(code, "=example", "t", setmetatable(globals, { __index = _G })))
-  chunk()
+  local pieces = { "local wend, print = ... " .. code }
+  local chunk = assert(load(function() return table.remove(pieces) end, "=example"))
+  chunk(setmetatable({ load_map = load_map }, { __index = wend }), print)
   return printed
 end
 

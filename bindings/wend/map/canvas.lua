@@ -87,7 +87,6 @@ end
 ---@param i integer
 ---@param j integer
 function Canvas:press(stamp, i, j)
-  shapes.charge(self.work, #stamp.rows)
   for _, row in ipairs(stamp.rows) do self.box(i + row[2], j + row[1], i + row[3] + 1, j + row[1] + 1) end
 end
 

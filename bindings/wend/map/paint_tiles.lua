@@ -90,6 +90,7 @@ end
 ---@param y number
 ---@param flagged_id integer
 ---@param stamps table<number, wend.Stamp>
+---@return integer rows
 function Tiles:shapes(x, y, flagged_id, stamps)
   local painter, layer, cell = self.painter, self.layer, self.layout.cell_pixels
   local foot_x, foot_y = self.layout:foot(x, y)
@@ -103,6 +104,7 @@ function Tiles:shapes(x, y, flagged_id, stamps)
   painter.canvas:press(stamp, i, j)
   self.is_cut_off = painter:is_cut_off(i + stamp.left, j + stamp.top, i + stamp.right, j + stamp.bottom)
     or self.is_cut_off
+  return #stamp.rows
 end
 
 ---@param x number
@@ -126,8 +128,8 @@ function Tiles:run(x, y, length, id, flagged_id)
     end
   end
   if plan and self.painter:dip(plan.within_shapes) then
-    shapes.charge(self.painter.canvas.work, length)
-    for column = x, x + length - 1 do self:shapes(column, y, flagged_id, plan.stamps) end
+    shapes.charge(self.painter.canvas.work, length * (1 + self:shapes(x, y, flagged_id, plan.stamps)))
+    for column = x + 1, x + length - 1 do self:shapes(column, y, flagged_id, plan.stamps) end
   end
 end
 
