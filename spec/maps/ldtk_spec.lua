@@ -120,7 +120,7 @@ describe("an LDtk project", function()
     refused("no level 'Celar'; did you mean 'Cellar'? (there are: 'Yard', 'Cellar')",
       "a.ldtk", TEXT, { level = "Celar" })
     refused("no level 3: the project has 2", "a.ldtk", TEXT, { level = 3 })
-    refused("no layer 'water' (there are: 'Ground', 'Ground/road', ", "a.ldtk", TEXT, { walls = "water" })
+    refused("no layer 'water'; did you mean 'Ground/water'?", "a.ldtk", TEXT, { walls = "water" })
     refused("no collision shapes", "a.ldtk", TEXT, { shapes = true })
     refused("it is a single level", "a/Yard.ldtkl", files, { level = 2 })
     refused("a Tiled map has no levels", "a.tmx", maps.tmx "", { level = 1 })

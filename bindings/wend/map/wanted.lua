@@ -9,17 +9,20 @@ local MOST_NAMES_LISTED = 100
 ---@param what string
 ---@param name string
 ---@param names string[]
+---@param accepted? table<string, true> Given if the last part of a path does not always do as a name.
 ---@return any never
-function wanted.refuse(what, name, names)
+function wanted.refuse(what, name, names, accepted)
   local known, listed = {}, {}
   for at = 1, math.min(#names, MOST_NAMES_LISTED) do
-    listed[at], known[names[at]:sub(-60):match("[^/]*$")] = fault.show(names[at]), true
+    listed[at], known[names[at]:sub(-60):match("[^/]*$")] = fault.show(names[at]), names[at]
   end
   if #names > #listed then listed[#listed + 1] = ("and %d more"):format(#names - #listed) end
   local nearest, edits = check.nearest(name, known)
-  local is_near = nearest and nearest ~= name and edits <= 2
+  if accepted and not accepted[nearest] then nearest = known[nearest] end
+  local is_near = nearest and edits <= 2
   return fault.raise("there is no %s '%s'%s (there are: %s)", what, name,
-    is_near and ("; did you mean '%s'?"):format(nearest) or "", listed[1] and table.concat(listed, ", ") or "none")
+    is_near and ("; did you mean %s?"):format(fault.show(nearest)) or "",
+    listed[1] and table.concat(listed, ", ") or "none")
 end
 
 ---@param map wend.MapDraft
@@ -32,7 +35,7 @@ function wanted.layers(map, names)
     for _, path in ipairs(layer.parts or {}) do paths[#paths + 1], known[path] = path, true end
   end
   for _, name in ipairs(names) do
-    if not known[name] then wanted.refuse("layer", name, paths) end
+    if not known[name] then wanted.refuse("layer", name, paths, known) end
     set[name] = true
   end
   return set
