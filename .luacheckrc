@@ -1,6 +1,6 @@
 std = "min"
 read_globals = {
-  "unpack", "jit", "setfenv", "rawlen",
+  "unpack", "jit", "setfenv", "loadstring", "rawlen",
   table = { fields = { "unpack" } },
   math = { fields = { "type", "tointeger" } },
   package = { fields = { "searchers", "loaders", "searchpath" } },

@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CONFIG OUT JOBS
 
-.PHONY: build run test sanitize determinism packaging windows soak fuzz lint format bench pictures install clean
+.PHONY: build run test luas sanitize determinism packaging windows clang-cl macos wasm soak fuzz lint format bench pictures install clean
 
 build:
 	@tools/deps build
@@ -18,6 +18,10 @@ test:
 	@tools/deps build test
 	@tools/build
 	@tools/test
+
+luas:
+	@tools/deps build test luas
+	@tools/luas $(SPECS)
 
 sanitize:
 	@tools/deps build test sanitize
@@ -35,6 +39,18 @@ packaging:
 windows:
 	@tools/deps build windows
 	@tools/windows
+
+clang-cl:
+	@tools/deps clang-cl
+	@tools/clang-cl
+
+macos:
+	@tools/deps build
+	@tools/macos
+
+wasm:
+	@tools/deps build
+	@tools/wasm
 
 soak: build
 	@tools/lua 5.4 spec/support/soak.lua 24

@@ -6,7 +6,7 @@ newoption { trigger = "out", value = "DIR", description = "Where to build (defau
 
 local out = _OPTIONS.out or "build"
 local CONFIGS = { "release", "debug", "asan", "tsan" }
-local LUAS = { ["5.4"] = { "lua5.4", "lua-5.4", "lua54" }, ["5.1"] = { "luajit" } }
+local VERSIONS = os.getenv "WEND_LUAS" or "5.4 5.1" -- Of Lua. The modules for 5.1 serve LuaJIT and plain Lua 5.1 alike.
 local VIEWER_PACKAGES = { "'sdl2 >= 2.0.18' 'SDL2_ttf >= 2.0.18' libpng" } -- All three, or no viewer is built.
 
 local function output_of(command)
@@ -22,6 +22,14 @@ local function package_flags(what, names)
     local flags = output_of(("pkg-config %s %s 2>/dev/null && echo found"):format(what, name)):match "^(.-)%s*found%s*$"
     if flags then return (flags:gsub("^%-I", "-isystem"):gsub(" %-I", " -isystem")) end
   end
+end
+
+-- The names that systems give a Lua's package.
+local function lua_packages(version)
+  local names = { "lua" .. version, "lua-" .. version, "lua" .. version:gsub("%.", "") }
+  names[#names + 1] = ("'lua >= %s' 'lua < %s.99'"):format(version, version)
+  if version == "5.1" then table.insert(names, 1, "luajit") end
+  return names
 end
 
 local function link_packages(names)
@@ -67,6 +75,10 @@ buildoptions {
   "-fno-math-errno",
   "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion",
 }
+-- Constants are enumerators, and newer Clangs hold arithmetic on those to the rules of C++.
+if output_of "${CC:-cc} --version 2>&1":find "clang" then
+  buildoptions { "-Wno-enum-float-conversion", "-Wno-enum-enum-conversion" }
+end
 linkoptions { "-pthread" }
 filter "configurations:release"
 optimize "Speed"
@@ -107,7 +119,7 @@ links { "runtime", "m" }
 -- Set by tools/windows. premake names files for the system that it runs on, not for the compiler's.
 if os.getenv "WEND_MINGW" then
   targetextension ".exe"
-  lua_module("core", "5.1", { "bindings/lua/*.c", "bindings/windows/*.c" }, package_flags("--cflags", LUAS["5.1"]))
+  lua_module("core", "5.1", { "bindings/lua/*.c" }, package_flags("--cflags", lua_packages "5.1"))
   targetextension ".dll"
   libdirs { out }
   links { "runtime", "lua51" }
@@ -115,8 +127,8 @@ if os.getenv "WEND_MINGW" then
   return
 end
 
-for _, version in ipairs { "5.4", "5.1" } do
-  local flags = package_flags("--cflags", LUAS[version])
+for version in VERSIONS:gmatch "%d%.%d" do
+  local flags = package_flags("--cflags", lua_packages(version))
   if flags then
     lua_module("core", version, { "bindings/lua/*.c" }, flags)
     links { "runtime", "m" }
@@ -132,7 +144,7 @@ for _, version in ipairs { "5.4", "5.1" } do
     target("host-" .. version, "ConsoleApp", "bin", { "spec/host/*.c" })
     buildoptions { flags }
     links { "runtime", "m" }
-    link_packages(LUAS[version])
+    link_packages(lua_packages(version))
   end
 end
 

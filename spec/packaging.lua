@@ -37,7 +37,7 @@ describe("outside the checkout", function()
 
   before_each(function()
     sandbox = new_sandbox()
-    quote = sandbox.quote
+    quote, sandbox.patience = sandbox.quote, 900 -- A whole build, on a machine that has other work too.
     sandbox:write("walk.lua", WALK)
     sandbox:write("mistake.lua", MISTAKE)
   end)
@@ -57,29 +57,42 @@ describe("outside the checkout", function()
     assert.matches("^\137PNG", sandbox:read "walk.png")
   end)
 
-  it("a rockspec with a git URL runs a scenario on LuaJIT, without the viewer", function()
+  it("a rockspec with a git URL runs a scenario on LuaJIT and Lua 5.1, without the viewer", function()
     copy_sources()
     output_of [[
       (cd source; git init -q; git add .; git -c user.name=spec -c user.email=spec commit -qm wend)
       sed "s|/path/to/wend|$PWD/source|" source/wend-scm-1.rockspec >wend-scm-1.rockspec
       mkdir .luarocks
       luarocks --lua-version 5.1 config --scope user lua_interpreter luajit
-      luarocks --lua-version 5.1 config --scope user variables.LUA_INCDIR "$(pkg-config --variable includedir luajit)"
       # The other rock has LuaRocks' own flags. This one has a user's, which compile faster.
       WEND_VIEWER=no luarocks --lua-version 5.1 --tree tree install wend-scm-1.rockspec CFLAGS=-O0
       rm -rf source]]
     assert.matches("LuaJIT", output_of "tree/bin/wend --version")
     assert_rock_runs_as_the_checkout_does()
+    local on_plain = "LUA_PATH='tree/share/lua/5.1/?.lua' LUA_CPATH='tree/lib/lua/5.1/?.so' lua5.1 -e "
+    assert.equal("5\n", output_of(on_plain .. quote 'print(require("wend").scenario("walk.lua").script.seconds)'))
     local status, _, err = run "tree/bin/wend view walk.lua"
     assert.equal(2, status)
     assert.matches("viewer", err)
   end)
 
-  it("the rock's build refuses another Lua by name", function()
-    sandbox:write("puc/lua.h", "#define LUA_VERSION_NUM 501\n")
-    local status, _, err = run(('make -C %s -f tools/rock.mk LUA_INCDIR="$PWD/puc"'):format(quote(sandbox.checkout)))
-    assert.equal(2, status)
-    assert.matches("needs Lua 5.4 or LuaJIT", err)
+  it("the module refuses to compile for Lua 5.2, by name", function()
+    sandbox:write("old/lua.h", "#define LUA_VERSION_NUM 502\n")
+    sandbox:write("old/lauxlib.h", "")
+    local status, _, err = run(("cc -E -Iold %s/bindings/lua/compat.h"):format(quote(sandbox.checkout)))
+    assert.equal(1, status)
+    assert.matches("wend needs LuaJIT, or Lua 5.1, 5.3, 5.4 or 5.5", err)
+  end)
+
+  it("the example that links the module in runs a scenario with no library to load", function()
+    local out, config = os.getenv "WEND_BUILD":match "^(.*)/(.*)$"
+    sandbox:write("main.lua", 'local scene = require("wend").scenario(...) scene.world:run(5) print(scene.world.tick)')
+    assert.equal("300\n", output_of(([[
+      root=%s out=%s config=%s
+      cc -Wall -Wextra -Werror "$root/examples/c/static.c" "$out/obj/$config/core-5.4"/*.o \
+        "$out/$config/lib/libwend.a" $(pkg-config --cflags --libs lua5.4) -lm -pthread -o static
+      LUA_CPATH=none LUA_PATH="$root/bindings/?.lua;$root/bindings/?/init.lua" ./static main.lua walk.lua
+    ]]):format(quote(sandbox.checkout), quote(out), config)))
   end)
 
   describe("against the installed library", function()

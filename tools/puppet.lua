@@ -22,7 +22,7 @@ Puppet.__index = Puppet
 function Puppet:in_its_time(fn, ...)
   local now = wend.now
   wend.now = function() return self.clock end
-  local ok, failure = xpcall(fn, debug.traceback, ...)
+  local ok, failure = require("wend.vm").xpcall(fn, debug.traceback, ...)
   wend.now = now
   if not ok then error(failure, 0) end
 end

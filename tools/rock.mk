@@ -4,8 +4,9 @@ FOLDER := build/rock
 VIEWER_PACKAGES := 'sdl2 >= 2.0.18' 'SDL2_ttf >= 2.0.18' libpng
 WEND_VIEWER ?= $(shell pkg-config --exists $(VIEWER_PACKAGES) 2>/dev/null && echo yes || echo no)
 MODULES := core system $(if $(filter yes,$(WEND_VIEWER)),sdl)
+THREADS := -pthread
 # After the user's CFLAGS, because equal bits on every machine depend on these.
-FLAGS := -std=c11 -pthread -fPIC -fvisibility=hidden -fno-fast-math -ffp-contract=off -fno-math-errno
+FLAGS := -std=c11 $(THREADS) -fPIC -fvisibility=hidden -fno-fast-math -ffp-contract=off -fno-math-errno
 
 objects = $(patsubst %.c,$(FOLDER)/%.o,$(shell find $(1) -name '*.c' | sort))
 
@@ -13,8 +14,6 @@ objects = $(patsubst %.c,$(FOLDER)/%.o,$(shell find $(1) -name '*.c' | sort))
 
 # From nothing, because what is there may have been built for another Lua.
 all:
-	@grep -Eq 'LUA_VERSION_NUM[[:space:]]+504' "$(LUA_INCDIR)/lua.h" || [ -f "$(LUA_INCDIR)/luajit.h" ] || { echo \
-	    "wend needs Lua 5.4 or LuaJIT, and $(LUA_INCDIR) has the headers of neither. See docs/install.md." >&2; exit 1; }
 	@rm -rf $(FOLDER)
 	@$(MAKE) --no-print-directory -f tools/rock.mk modules
 	@echo "Built wend's modules: $(MODULES)"
@@ -31,7 +30,7 @@ $(FOLDER)/libwend.a: $(call objects,runtime)
 	@$(AR) rcs $@ $^
 
 $(FOLDER)/%.so:
-	@$(CC) $(LIBFLAG) -pthread -o $@ $^ $(LIBRARIES) -lm
+	@$(CC) $(LIBFLAG) $(THREADS) -o $@ $^ $(LIBRARIES) -lm
 
 $(FOLDER)/%.o: %.c
 	@mkdir -p $(@D)

@@ -57,7 +57,7 @@ void add_bridge(lua_State *L)
 {
     static const luaL_Reg functions[] = {
         {"wrap_agent", wrap_agent}, {"has_agent", has_agent}, {"notice_despawn", notice_despawn}, {NULL, NULL}};
-    luaL_setfuncs(L, functions, 0);
+    add_functions(L, functions);
     wend_lua_bridge *bridge = lua_newuserdata(L, sizeof *bridge);
     *bridge = (wend_lua_bridge){WEND_VERSION, share_world, agent_id};
     lua_setfield(L, LUA_REGISTRYINDEX, WEND_LUA_BRIDGE);

@@ -40,15 +40,20 @@ static int whole(lua_State *L)
     return 1;
 }
 
+static int is_inside_c(lua_State *L)
+{
+    lua_Debug frame;
+    bool found = false;
+    for (int level = 1; !found && lua_getstack(L, level, &frame); level++)
+        found = lua_getinfo(L, "S", &frame) && strcmp(frame.what, "C") == 0;
+    lua_pushboolean(L, found);
+    return 1;
+}
+
 static const luaL_Reg plain_functions[] = {
-    {"raise", raise_error},
-    {"describe", describe_value},
-    {"set_library", set_library},
-    {"whole", whole},
-    {"sin", sine},
-    {"cos", cosine},
-    {"atan2", arctangent},
-    {"now", now},
+    {"raise", raise_error}, {"describe", describe_value}, {"set_library", set_library},
+    {"whole", whole},       {"is_inside_c", is_inside_c}, {"sin", sine},
+    {"cos", cosine},        {"atan2", arctangent},        {"now", now},
     {NULL, NULL},
 };
 
@@ -73,7 +78,7 @@ MODULE_ENTRY int luaopen_wend_core(lua_State *L)
         snapshot_functions, spawn_functions,   reach_functions,    name_functions,  terrain_functions, portal_functions,
         question_functions, capture_functions, put_back_functions, save_functions,  load_functions};
     lua_newtable(L);
-    for (size_t i = 0; i < sizeof lists / sizeof(const luaL_Reg *); i++) luaL_setfuncs(L, lists[i], 0);
+    for (size_t i = 0; i < sizeof lists / sizeof(const luaL_Reg *); i++) add_functions(L, lists[i]);
     add_agent_settings(L);
     add_bridge(L);
     lua_pushliteral(L, WEND_VERSION);

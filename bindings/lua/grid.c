@@ -27,7 +27,7 @@ static int new_grid(lua_State *L)
     grid_box *box = push_grid_box(L);
     check_status(L, wend_grid_create(&def, &box->grid));
     // The collector cannot see the cells, and would let dropped grids pile up.
-    if (collector_runs(L)) lua_gc(L, LUA_GCSTEP, (int)(wend_grid_bytes(box->grid) >> 10));
+    if (collector_runs(L)) collect_for(L, wend_grid_bytes(box->grid));
     return 1;
 }
 

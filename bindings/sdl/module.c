@@ -10,10 +10,10 @@ MODULE_ENTRY int luaopen_wend_sdl(lua_State *L)
     lua_pushcfunction(L, close_screen);
     lua_setfield(L, -2, "__gc");
     lua_newtable(L);
-    for (size_t i = 0; i < SDL_arraysize(methods); i++) luaL_setfuncs(L, methods[i], 0);
+    for (size_t i = 0; i < SDL_arraysize(methods); i++) add_functions(L, methods[i]);
     lua_setfield(L, -2, "__index");
 
     lua_newtable(L);
-    luaL_setfuncs(L, functions, 0);
+    add_functions(L, functions);
     return 1;
 }

@@ -173,6 +173,6 @@ MODULE_ENTRY int luaopen_wend_system(lua_State *L)
         {NULL, NULL},
     };
     lua_newtable(L);
-    luaL_setfuncs(L, functions, 0);
+    add_functions(L, functions);
     return 1;
 }

@@ -26,6 +26,10 @@ function core.set_library(prefix) end
 ---@return integer
 function core.whole(value, name) end
 
+---Whether a C function, such as `pcall`, is among the callers in this coroutine.
+---@return boolean
+function core.is_inside_c() end
+
 ---The sine, with the same bits on every machine.
 ---@param angle number Radians.
 ---@return number

@@ -175,7 +175,7 @@ class({
   methods = Agent,
   get = get,
   set = set,
-  tostring = function(agent) return ("agent %d"):format(get.id(agent)) end,
+  tostring = function(agent) return ("agent %.0f"):format(get.id(agent)) end,
 }, core.metatables["wend.agent"])
 
 return Agent

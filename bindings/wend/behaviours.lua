@@ -5,6 +5,7 @@ local core = require "wend.core"
 local heap = require "wend.heap"
 local timers = require "wend.timers"
 local traceback = require "wend.traceback"
+local vm = require "wend.vm"
 
 local unpack = table.unpack or unpack
 
@@ -293,6 +294,9 @@ local function current(state, what)
   local behaviour = state.running
   if not behaviour or behaviour.thread ~= coroutine.running() then
     check.fail("%s can only be called from a behaviour of this world (see agent:behave)", what)
+  end
+  if vm.is_plain_51 and core.is_inside_c() then
+    check.fail("Lua 5.1 cannot yield inside pcall or another C function: %s outside it, or return a step", what)
   end
   return behaviour --[[@as wend.Behaviour]]
 end

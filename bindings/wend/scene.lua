@@ -10,6 +10,7 @@ local program = require "wend.scene.program"
 local reload = require "wend.scene.reload"
 local script = require "wend.scene.script"
 local traceback = require "wend.traceback"
+local vm = require "wend.vm"
 local worlds = require "wend.world"
 
 ---@class wend.SceneOptions
@@ -111,7 +112,7 @@ end
 ---@return string? message
 function Scene:restart()
   if not core.state(self._run.world, true).closed then check_between_ticks(self, "restart") end
-  local ok, run = xpcall(start, traceback.as_text, self._source, self._options)
+  local ok, run = vm.xpcall(start, traceback.as_text, self._source, self._options)
   if not (ok and run) then return nil, tostring(run) end
   self._run = run
   return true
@@ -140,7 +141,7 @@ end
 ---@param warnings string[] Gets its error, because the new code is already in place.
 local function call_reload_hook(run, warnings)
   if not run.script.reload then return end
-  local ok, failure = xpcall(run.script.reload, traceback.as_text, run.world)
+  local ok, failure = vm.xpcall(run.script.reload, traceback.as_text, run.world)
   if not ok then warnings[#warnings + 1] = "scenario.reload failed: " .. failure end
 end
 
@@ -243,7 +244,7 @@ local function new(source, options)
   if options.read ~= nil then check.type(options.read, "function", "read") end
   if options.from ~= nil then check.type(options.from, "string", "from") end
   if options.world ~= nil then worlds.new(options.world):close() end -- The caller's mistake, so it raises.
-  local ok, run, refusal = xpcall(start, traceback.as_text, source, options)
+  local ok, run, refusal = vm.xpcall(start, traceback.as_text, source, options)
   if not (ok and run) then return nil, refusal or tostring(run) end
   options.from = nil -- A restart begins with `setup`.
   return setmetatable({ _source = source, _options = options, _run = run }, metatable), nil

@@ -11,7 +11,9 @@ local traceback = {}
 
 ---@param info debuginfo Filled in with "S".
 ---@return boolean
-function traceback.is_users(info) return info.what ~= "C" and info.source:sub(1, #LIBRARY) ~= LIBRARY end
+function traceback.is_users(info)
+  return info.what ~= "C" and info.what ~= "tail" and info.source:sub(1, #LIBRARY) ~= LIBRARY
+end
 
 ---@param info debuginfo
 ---@return string

@@ -84,7 +84,7 @@ local track_metatable = class {
   name = "track",
   methods = Track,
   get = { id = function(track) return math.abs(track._id) end },
-  tostring = function(track) return ("track %d"):format(track.id) end,
+  tostring = function(track) return ("track %.0f"):format(track.id) end,
 }
 
 ---@class wend.TracksOptions

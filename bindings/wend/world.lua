@@ -233,7 +233,7 @@ local metatable = class({
   },
   tostring = function(world)
     if core.state(world, true).closed then return "closed world" end
-    return ("world of %d agents at tick %d"):format(world:count(), world.tick)
+    return ("world of %d agents at tick %.0f"):format(world:count(), world.tick)
   end,
 }, core.metatables["wend.world"])
 metatable.__close = World.close

@@ -149,7 +149,7 @@ static wend_status survey(const wd_crowd_run *run)
     wd_crowd *crowd = run->crowd;
     if (crowd->is_surveyed) return WEND_OK;
     WD_TRY(wd_survey_make(&run->store->heap, crowd));
-    WD_TRY(wd_count_gatherings(&run->store->heap, crowd, wd_for_packs(run, survey_packs)));
+    WD_TRY(wd_count_gatherings(&run->store->heap, crowd, (size_t)wd_for_packs(run, survey_packs)));
     list_giants(crowd);
     crowd->is_surveyed = true;
     return WEND_OK;

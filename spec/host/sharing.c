@@ -1,5 +1,7 @@
 #include "sharing.h"
 
+#include "../../bindings/lua/compat.h"
+
 #include "../../bindings/include/wend/embed.h"
 
 #include <lauxlib.h>
@@ -100,6 +102,6 @@ void open_sharing(lua_State *L)
                                          {"remove_portal", remove_portal},
                                          {NULL, NULL}};
     lua_newtable(L);
-    luaL_setfuncs(L, functions, 0);
+    add_functions(L, functions);
     lua_setglobal(L, "host");
 }

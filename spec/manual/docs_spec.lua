@@ -75,7 +75,7 @@ describe("the manual", function()
     local text = text_of { ["docs/formats.md"] = true } -- The tables of a snapshot have dots in their names too.
     for owner, member in text:gmatch "%f[%w_/.]([%a_]+)([.:][%a_][%w_]*)" do
       local is_module = manual.read(("bindings/types/%s.lua"):format(member:sub(2)))
-        or package.searchpath(owner .. member, package.path)
+        or require("wend.vm").searchpath(owner .. member, package.path)
       local is_ours = owner == "wend" and not is_module or classes[owner]
       if is_ours and not FILE_ENDINGS[member] then used[owner .. member] = true end
     end

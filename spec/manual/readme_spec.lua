@@ -13,7 +13,7 @@ describe("the README", function()
 end)
 
 -- The commands use both VMs and the release build, so one run of them is enough.
-local test = not jit and os.getenv "WEND_BUILD":find "/release$" and it or function() end
+local test = _VERSION == "Lua 5.4" and os.getenv "WEND_BUILD":find "/release$" and it or function() end
 
 describe("the README's commands", function()
   test("run the demonstration, pass the tests and show the colony, which reloads", function()

@@ -33,7 +33,7 @@ describe("a map in any of Tiled's formats", function()
   end
 
   it("may be the table that a Lua export returns, which stays as it was", function()
-    local export = load(maps.TWINS["twin.lua"])
+    local export = (loadstring or load)(maps.TWINS["twin.lua"])
     local given = export()
     assert.equal(maps.PICTURE, maps.picture(assert(wend.load_map(given, TWIN_WALLS)).grid))
     assert.same(export(), given)

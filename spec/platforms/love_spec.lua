@@ -1,3 +1,4 @@
+local manual = require "spec.support.manual"
 local new_desktop = require "spec.support.desktop"
 
 -- LÖVE brings its own LuaJIT, so one of the two runs is enough. A sanitized module does not load into it.
@@ -66,6 +67,17 @@ describe("the LÖVE example", function()
     press(4)
     desktop:until_title "%d%d%d%d%d%d sheaves"
     quit()
+  end)
+
+  test("has a first game in the manual, which runs with wend copied into its folder", function()
+    desktop:shell(("mkdir first && cp -R %s/bindings/wend first/ && cp %s/wend/core.so first/wend/"):format(
+      quote(root), quote(built)))
+    desktop:write("first/main.lua", manual.pages["docs/love.md"]:match "```lua\n(.-)```")
+    desktop:write("first/conf.lua", (desktop:read "game/conf.lua":gsub('"Harvest"', '"Harvest: first"')))
+    start "first"
+    desktop:until_pixel(100, 100, "#ffffff")
+    click(160, 120)
+    desktop:until_pixel(160, 120, "#ffffff")
   end)
 
   test("runs from a .love with the C module beside it, and loads its save in a later run", function()

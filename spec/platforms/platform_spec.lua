@@ -1,13 +1,5 @@
 local maps = require "spec.support.maps"
 local new_sandbox = require "spec.support.sandbox"
-local subprocess = require "spec.support.subprocess"
-
-describe("on another Lua, wend", function()
-  it("says which ones it needs", function()
-    local output = subprocess.on_this_vm '_VERSION, jit, package.cpath = "Lua 5.1", nil, "" require "wend"'
-    assert.matches("wend needs Lua 5.4 or LuaJIT, and this is Lua 5.1", output)
-  end)
-end)
 
 describe("the report that make windows compares", function()
   it("shows threads agreeing, files with CRLF reloading and an error at the script's line", function()

@@ -1,4 +1,5 @@
 local manual = require "spec.support.manual"
+local vm = require "wend.vm"
 local wend = require "wend"
 
 describe("the examples of docs/grids.md", function()
@@ -13,7 +14,7 @@ describe("the examples of docs/grids.md", function()
         for at = 1, select("#", ...) do words[at] = tostring(words[at]) end
         printed[#printed + 1] = table.concat(words, " ")
       end
-      assert(load(code, "=example", "t", setmetatable({ wend = wend, print = print }, { __index = _G })))()
+      assert(vm.load(code, "=example", setmetatable({ wend = wend, print = print }, { __index = _G })))()
       assert.is_true(#expected > 0)
       assert.same(expected, printed)
     end)

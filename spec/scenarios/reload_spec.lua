@@ -123,7 +123,8 @@ describe("a reload", function()
       end]]
     project:run(0.5)
     project:save('"old"', '"n"')
-    assert.equal("n nnn n nnn", project:run(1))
+    local in_dots = require("spec.support.vm").is_plain_51 and "old" or "n" -- Lua 5.1 lets nothing reach a `...`.
+    assert.equal("n nnn n nn" .. in_dots, project:run(1))
   end)
 
   it("follows a function, not the variables and lists that hold it", function()

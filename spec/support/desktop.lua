@@ -72,7 +72,7 @@ function Desktop:signal(name, signal)
   if self.running[name] then return self:wait(name) end
 end
 
-local INTERPRETER = jit and "luajit" or "lua5.4"
+local INTERPRETER = require("spec.support.vm").command
 
 function Desktop:start(words, environment)
   self:spawn("wend", ("env -u WAYLAND_DISPLAY -u SDL_VIDEODRIVER LD_PRELOAD=%s %s %s %s %s"):format(

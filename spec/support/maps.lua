@@ -138,7 +138,7 @@ return {
   layers = {
     { id = 1, name = [[Floor]], type = "tilelayer", encoding = "lua", data = { 1, 1, 1, 1,
       1, 2, 1, 1 } },
-    { id = 2, name = "Murs \195\xA9té", type = "group", layers = {
+    { id = 2, name = "Murs \195\169té", type = "group", layers = {
       { id = 3, name = 'Stone', type = "tilelayer", visible = false,
         data = { 3, 0, 0, 0x80000003, --[[ row 2 ]] 0, 0, 0, 3 } } } };
     { id = 4, name = "Routes", type = "objectgroup", objects = {

@@ -1,5 +1,5 @@
--- Prints what must be the same on every system and VM, for tools/windows to compare. It cannot use busted, which needs
--- C modules of its own. Its argument is a folder to write in, with a folder lib/.
+-- Prints what must be the same on every system and VM, for tools/windows and tools/wasm to compare. It cannot use
+-- busted, which needs C modules of its own. Its argument is a folder to write in, with a folder lib/.
 local contents_of = require "spec.support.contents_of"
 local everything = require "spec.support.everything"
 local examples = require "spec.support.examples"
@@ -36,6 +36,15 @@ local function report_simulations()
   report("version1.save", old.world:hash())
 end
 
+local function report_wide_numbers()
+  local world = wend.world { seed = 2 ^ 40 + 1 }
+  world:step(2 ^ 33 + 5)
+  local order = world:spawn():move_to(1, 0)
+  world:run(2)
+  world = assert(wend.restore(world:snapshot()))
+  report(tostring(world), order.status, ("%.0f"):format(world:random(-2 ^ 52, 2 ^ 52)), world:hash())
+end
+
 -- With the line ends of Windows' editors.
 local function write(name, text)
   local path = folder .. SEPARATOR .. name:gsub("/", SEPARATOR)
@@ -67,4 +76,5 @@ local function report_files()
 end
 
 report_simulations()
+report_wide_numbers()
 report_files()

@@ -27,7 +27,7 @@ function Process:stderr() return read(self.base .. ".err") or "" end
 function Process:status() return tonumber(line_in(self.base .. ".status") or "") end
 
 function Process:poll(what, get)
-  local deadline = wend.now() + PATIENCE_SECONDS
+  local deadline = wend.now() + self.patience
   while true do
     local is_last_look = self:status() or wend.now() > deadline
     local value = get()
@@ -72,7 +72,7 @@ function Sandbox:write_by_rename(name, text) assert(os.rename(self:write("unsave
 -- `command` is one simple command, and runs in the folder.
 function Sandbox:start(command)
   local base = "process" .. #self.processes
-  local process = setmetatable({ base = self:path(base) }, Process)
+  local process = setmetatable({ base = self:path(base), patience = self.patience }, Process)
   table.insert(self.processes, process)
   local job = ("(%s </dev/null >@.out 2>@.err & echo $! >@.pid; wait $!; echo $? >@.status)"):gsub("@", base)
   shell(("cd %s; export WEND_LUA=%s; %s >/dev/null 2>&1 &"):format(
@@ -92,7 +92,7 @@ end
 
 -- This VM, behind a script that gives the sanitizer back to it alone if there is one.
 local function interpreter(folder)
-  local lua, preload = jit and "luajit" or "lua5.4", os.getenv "LD_PRELOAD"
+  local lua, preload = require("spec.support.vm").command, os.getenv "LD_PRELOAD"
   if not preload then return lua end
   local path = ("%s/sanitized-%s"):format(folder, lua)
   local script = ('#!/bin/sh\nLD_PRELOAD=%s exec %s "$@"\n'):format(quote(preload), lua)
@@ -107,6 +107,6 @@ return function()
   shell(("rm %s && mkdir %s"):format(quote(folder), quote(folder)))
   return setmetatable({
     folder = folder, processes = {}, checkout = checkout, wend = quote(checkout .. "/bin/wend"),
-    lua = interpreter(folder),
+    lua = interpreter(folder), patience = PATIENCE_SECONDS,
   }, Sandbox)
 end

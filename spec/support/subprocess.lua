@@ -12,7 +12,7 @@ end
 
 -- `environment` is shell assignments, such as "WEND_SIMD=sse2".
 function subprocess.on_this_vm(code, environment)
-  local lua = os.getenv "WEND_LUA" or jit and "luajit" or "lua5.4"
+  local lua = os.getenv "WEND_LUA" or require("spec.support.vm").command
   return output_of(("%s %s -e %s"):format(environment or "", quote(lua), quote(code)))
 end
 

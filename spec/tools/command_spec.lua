@@ -93,8 +93,8 @@ describe("the command", function()
     assert.equal(1, status)
     assert.matches("^wend: m.lua:2: x must be.*agent 1%)\nstack traceback:\n\tm.lua:2:[^\n]*\n\ta.lua:3:[^\n]*\n$", err)
     for _, text in ipairs { "x =", "return {setup = function() x() end}", "return {finish = function() x() end}" } do
-      status, _, err = start(text):wait()
-      assert.same({ 1, "wend: a.lua:1:" }, { status, err:sub(1, 14) })
+      local outcome = { start(text):wait() }
+      assert.same({ 1, "wend: a.lua:1:" }, { outcome[1], outcome[3]:sub(1, 14) })
     end
   end)
 
@@ -172,7 +172,7 @@ describe("the command", function()
   it("closes its Lua state on the way out", function()
     local _, out = start([[
       local function farewell() print "collected" end
-      local witness = jit and newproxy(true) or setmetatable({}, { __gc = farewell })
+      local witness = _VERSION == "Lua 5.1" and newproxy(true) or setmetatable({}, { __gc = farewell })
       getmetatable(witness).__gc = farewell
       return { setup = function(world) world.data.witness = witness end }]], ""):wait()
     assert.matches("hash %x+\ncollected\n$", out)

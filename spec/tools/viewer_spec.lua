@@ -175,7 +175,7 @@ describe("wend view, where it cannot run,", function()
   end)
 
   it("says what to install", function()
-    local built = package.searchpath("wend.core", package.cpath):match "^(.*)/"
+    local built = require("wend.vm").searchpath("wend.core", package.cpath):match "^(.*)/"
     desktop:shell(("mkdir wend && cp '%s/core.so' '%s/system.so' wend"):format(built, built))
     local status, output = desktop:run("view scene.lua", "LUA_CPATH='./?.so'")
     assert.equal(2, status)

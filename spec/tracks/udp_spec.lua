@@ -2,7 +2,8 @@ local subprocess = require "spec.support.subprocess"
 
 -- Both scripts give up by themselves when the other does not answer.
 local function start(script, arguments)
-  return assert(io.popen(("tools/lua %s scripts/%s.lua %s 2>&1"):format(jit and "5.1" or "5.4", script, arguments)))
+  local lua = require("spec.support.vm").name
+  return assert(io.popen(("tools/lua %s scripts/%s.lua %s 2>&1"):format(lua, script, arguments)))
 end
 
 local function finish(process)

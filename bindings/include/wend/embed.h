@@ -1,4 +1,4 @@
-/// For a host that embeds Lua 5.4 or LuaJIT and shares a world with its scripts. A script makes and owns the world.
+/// For a host that embeds Lua or LuaJIT and shares a world with its scripts. A script makes and owns the world.
 /// The host may use the C API on it, but runs its ticks through this header, so that the scripts hear of them.
 ///
 /// Calls that return an int are protected, like lua_pcall: they return 0, or an error's code with its message pushed.

@@ -36,7 +36,7 @@ local function print_summary(session, real_seconds, json)
       simd = stats.simd, threads = stats.threads, real_seconds = math.floor(real_seconds * 1e6) / 1e6,
     }, { keyorder = SUMMARY_KEYS }))
   else
-    print(("%d ticks (%.6g s) in %.3f s on %s: %d agents, %d arrivals, hash %s"):format(
+    print(("%.0f ticks (%.6g s) in %.3f s on %s: %d agents, %d arrivals, hash %s"):format(
       stats.ticks, world.time, real_seconds, stats.simd, stats.agents, arrivals, world:hash()))
   end
 end

@@ -4,6 +4,7 @@ local system = require "wend.system"
 local tapes = require "wend.cli.tape"
 local timers = require "wend.timers"
 local traceback = require "wend.traceback"
+local vm = require "wend.vm"
 local wend = require "wend"
 
 local POLL_SECONDS = 0.025
@@ -44,7 +45,7 @@ function Session:protect(limit, fn, ...)
     return ...
   end
   if self.arguments.watch then system.set_deadline(limit) end
-  return disarm(xpcall(fn, traceback.as_text, ...))
+  return disarm(vm.xpcall(fn, traceback.as_text, ...))
 end
 
 ---@param message string

@@ -2,4 +2,4 @@
 local status = require("wend.cli.main")(arg)
 io.stdout:flush()
 require("wend.system").release_interrupts()
-os.exit(status, true)
+if status ~= 0 then os.exit(status, true) end -- Lua 5.1 closes its state only if the script returns.

@@ -38,7 +38,7 @@ local metatable = class {
     tick = function(checkpoint) return checkpoint._tick end,
     bytes = function(checkpoint) return checkpoint._bytes + checkpoint._grid_bytes end,
   },
-  tostring = function(checkpoint) return ("checkpoint of tick %d"):format(checkpoint._tick) end,
+  tostring = function(checkpoint) return ("checkpoint of tick %.0f"):format(checkpoint._tick) end,
 }
 
 ---The keys to copy of one kind of object.

@@ -1,4 +1,6 @@
 -- The names of what a file defines, taken just after it has run, so that two versions of it can be matched.
+local vm = require "wend.vm"
+
 local index = {}
 
 ---A local variable that functions share.
@@ -7,6 +9,7 @@ local index = {}
 ---@field users { fn: function, at: integer }[]
 ---@field owners string[] The names of those functions.
 ---@field was_nil boolean Declared without a value, for `setup` to fill in.
+---@field copies? table<function, integer> On Lua 5.1, the users of its older versions.
 
 ---@class wend.Index
 ---@field source string The name of its chunk.
@@ -83,10 +86,11 @@ function index.of(unit, others)
     visited[value] = true
   end
 
+  local upvalue_id = vm.upvalue_ids()
   local function name_upvalues(owner, fn)
     for at = 1, debug.getinfo(fn, "u").nups do
       local variable, value = debug.getupvalue(fn, at)
-      local id = debug.upvalueid(fn, at)
+      local id = upvalue_id(fn, at)
       if variable ~= "_ENV" then
         if not cell_by_id[id] then
           cell_by_id[id] = { name = variable, users = {}, owners = {}, was_nil = value == nil }

@@ -2,6 +2,7 @@
 local check = require "wend.check"
 local files = require "wend.files"
 local traceback = require "wend.traceback"
+local vm = require "wend.vm"
 
 ---One file, as it was last run.
 ---@class wend.Unit
@@ -40,14 +41,14 @@ function Program:read_unit(unit) return files.read(unit.path, not unit.from_disk
 ---@param text string
 ---@return any value
 function Program:run(unit, text)
-  local chunk, message = load((text:gsub("^#[^\r\n]*", "")), "@" .. unit.path, "t", self.env)
+  local chunk, message = vm.load((text:gsub("^#[^\r\n]*", "")), "@" .. unit.path, self.env)
   if not chunk then
     message = tostring(message)
     error(message:find(":%d+:") and message or unit.path .. ": " .. message, 0)
   end
   unit.globals = unit.globals or {}
   table.insert(self.loading, unit)
-  local ok, value = xpcall(chunk, traceback.add, unit.module, unit.module and unit.path)
+  local ok, value = vm.xpcall(chunk, traceback.add, unit.module, unit.module and unit.path)
   table.remove(self.loading)
   if not ok then error(value, 0) end
   if value == nil and unit.module then return true end
@@ -75,7 +76,7 @@ end
 ---@param name string
 ---@return wend.Unit?
 local function find_on_package_path(name)
-  local path = package.searchpath(name, package.path)
+  local path = vm.searchpath(name, package.path)
   local text = path and files.read(path)
   if not text then return nil end
   return { path = path, module = name, text = text, required_by = {}, from_disk = true }

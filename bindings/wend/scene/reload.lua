@@ -6,6 +6,7 @@ local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local core = require "wend.core"
 local index = require "wend.scene.index"
+local locals = require "wend.scene.locals"
 local match = require "wend.scene.match"
 local stage = require "wend.scene.stage"
 local swapping = require "wend.scene.swap"
@@ -18,35 +19,6 @@ local reload = {}
 ---@field metatables table<table, table>
 ---@field maps wend.StagedMap[]
 ---@field map_tables table<table, any> Its keys are those that the maps have changed in place.
-
----@param cells wend.Cell[]
----@return table<string, wend.Cell|false> by_key By owner and name, and by name alone unless that is ambiguous.
-local function key_cells(cells)
-  local by_key = {}
-  for _, cell in ipairs(cells) do
-    by_key[cell.name] = by_key[cell.name] == nil and cell
-    for _, owner in ipairs(cell.owners) do by_key[owner .. "/" .. cell.name] = cell end
-  end
-  return by_key
-end
-
----@param old wend.Index
----@param new wend.Index
-local function join_cells(old, new)
-  local old_by_key, new_by_key, taken = key_cells(old.cells), key_cells(new.cells), {}
-  for _, cell in ipairs(new.cells) do
-    local before = new_by_key[cell.name] and old_by_key[cell.name]
-    for _, owner in ipairs(cell.owners) do before = before or old_by_key[owner .. "/" .. cell.name] end
-    if before and not taken[before] then
-      taken[before] = true
-      local keeper = before.users[1]
-      if not (cell.was_nil and before.was_nil) then
-        debug.setupvalue(keeper.fn, keeper.at, (select(2, debug.getupvalue(cell.users[1].fn, cell.users[1].at))))
-      end
-      for _, user in ipairs(cell.users) do debug.upvaluejoin(user.fn, user.at, keeper.fn, keeper.at) end
-    end
-  end
-end
 
 ---LuaJIT takes a local that its first version never assigned for a constant, even once newer code assigns it.
 ---@param named table<string, function|table>
@@ -86,6 +58,8 @@ end
 local GONE = "'%s' was renamed or deleted, but it still runs its old code"
 local ANONYMOUS = "an anonymous function cannot be reloaded, so it still runs its old code"
 local UNDER_WAY = "a behaviour is waiting inside '%s', so that call still runs its old code"
+local UNSHARED = "Lua 5.1 cannot share a local between old code and new, so this function, which is still in use, "
+  .. "keeps its own '%s'; put that in a table"
 
 ---Swaps all that the program and the world hold.
 ---@param program wend.Program
@@ -142,7 +116,7 @@ local function commit(program, state, list, bind_hooks, done)
     local old = staged.unit.index --[[@as wend.Index]]
     stop_compiling(old.named)
     stop_compiling(staged.index.named)
-    join_cells(old, staged.index)
+    locals.join(old, staged.index)
     take_over(staged, swap)
     reloaded[old.source] = true
     for _, name in ipairs(check.sorted_keys(old.named)) do
@@ -155,17 +129,20 @@ local function commit(program, state, list, bind_hooks, done)
   bind_hooks() -- Before the walk, which would take a deleted hook for one that still runs.
   behaviours.restart_where(state, edited)
 
-  local warned = {}
+  local warned, survivors = {}, {}
   call_unhooked(swap_everywhere, program, state, swap, function(fn, source)
     local name, current = old_names[fn], old_owners[fn]
     if not (reloaded[source] or name) or fresh[fn] then return end
     -- It keeps its name, so that it is replaced if a later save brings that back.
     if name and not current.named[name] then current.named[name], current.left_over[name] = fn, true end
     warned[warning_on(fn, name and GONE or ANONYMOUS, name)] = true
+    survivors[fn] = true
   end)
   for fn in pairs(swap.running) do
     if edited[fn] then warned[warning_on(swap.replacement[fn], UNDER_WAY, old_names[fn])] = true end
+    survivors[fn] = true
   end
+  for fn, name in pairs(locals.unshared(list, survivors)) do warned[warning_on(fn, UNSHARED, name)] = true end
   return check.sorted_keys(warned)
 end
 

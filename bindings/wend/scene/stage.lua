@@ -3,6 +3,7 @@ local find_misspelt = require "wend.scene.misspelt"
 local index = require "wend.scene.index"
 local script = require "wend.scene.script"
 local traceback = require "wend.traceback"
+local vm = require "wend.vm"
 
 ---A file that has run again, and is not yet in use.
 ---@class wend.Staged
@@ -135,7 +136,7 @@ return function(program)
   local undo = remember(program)
   program.tried = {}
   if program.maps then program.maps:begin() end
-  local ok, staged, warnings = xpcall(run_changed, traceback.as_text, program)
+  local ok, staged, warnings = vm.xpcall(run_changed, traceback.as_text, program)
   program.on_require = nil
   if not ok then
     if program.maps then program.maps:undo() end

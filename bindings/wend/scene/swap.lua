@@ -87,8 +87,8 @@ local function walk_threads(swap)
     for _, thread in ipairs(threads) do
       local level, info = 1, coroutine.status(thread) == "suspended" and getinfo(thread, 1, "f") -- 0 is the yield.
       while info do
-        local fn = info.func
-        if is_programs[fn] == nil then is_programs[fn] = swap.sources[getinfo(fn, "S").source] or false end
+        local fn = info.func or false -- Lua 5.1 has a level with no function for each tail call.
+        if fn and is_programs[fn] == nil then is_programs[fn] = swap.sources[getinfo(fn, "S").source] or false end
         if is_programs[fn] then
           swap.running[fn] = true
           walk_frame(swap, thread, level, 1, found)
