@@ -172,7 +172,11 @@ local function issue(agent, own_handlers, give, options, ...)
   if own_handlers then order._handlers, state.orders_have_scripts = own_handlers, true end
   local id, kind, x, y = give(agent, state.orders, order, options, ...)
   order._id = id
-  note_goal(order, kind, x, y)
+  if y then -- The common case of note_goal, without the call.
+    order._kind, order._x, order._y = kind, x, y
+  else
+    note_goal(order, kind, x, y)
+  end
   return order
 end
 
