@@ -18,14 +18,15 @@ local events = {}
 ---@field marked boolean Whether their orders know their answers.
 ---@field at integer The event being delivered.
 ---@field stage integer Whose handlers come next.
----@field list wend.Handler[]|false The handlers being called.
----@field place integer How many of those have been.
+---@field list wend.HandlerList|false The handlers being called.
+---@field place integer How many of those have been,
+---@field last integer and how many there were at the start.
 ---@field hops? table<integer, { agent: wend.Agent, portal: wend.Portal }?> By event, for those of portals.
 ---@field restored? boolean The event `restore` is still to be delivered.
 
 ---@return wend.Delivery
 function events.new_delivery()
-  return { events = 0, count = 0, marked = true, at = 1, stage = OWN, list = false, place = 0 }
+  return { events = 0, count = 0, marked = true, at = 1, stage = OWN, list = false, place = 0, last = 0 }
 end
 
 ---@param delivery wend.Delivery
@@ -71,7 +72,8 @@ local function call_list(state, agent, ...)
   local delivery = state.delivery
   local list = delivery.list
   if not list then return end
-  while delivery.place < #list do
+  if delivery.place == 0 then delivery.last = #list end
+  while delivery.place < delivery.last do
     delivery.place = delivery.place + 1
     local fn = list[delivery.place]._fn
     if fn then

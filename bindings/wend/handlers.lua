@@ -16,11 +16,16 @@ handlers.REASONS = { "unreachable", "stuck", "lost" }
 
 local KNOWN = check.set(table.concat(handlers.EVENTS, " "))
 
----The handlers of one world or agent. A list is replaced and never changed, so one being called stays as it was.
+---A list only grows, so one that is being called stays good. Once half of it is cancelled, a new one replaces it.
+---@class wend.HandlerList
+---@field cancelled integer At most so many of them.
+---@field [integer] wend.Handler
+
+---The handlers of one world, agent or zone. An event that none hears has no list.
 ---@class wend.Listeners
 ---@field owner wend.World|wend.Agent
 ---@field hears_waypoints fun(owner: any, on: boolean)
----@field [string] wend.Handler[]?
+---@field [string] wend.HandlerList?
 
 ---@class wend.Handler
 ---@field _listeners wend.Listeners
@@ -30,26 +35,34 @@ local Handler = {}
 
 ---@param listeners wend.Listeners
 ---@param event string
----@param added? wend.Handler
-local function relist(listeners, event, added)
-  local list = {}
-  for _, handler in ipairs(listeners[event] or list) do
-    if handler._fn then list[#list + 1] = handler end
-  end
-  list[#list + 1] = added
-  listeners[event] = list[1] and list
-  if event == "waypoint" then listeners.hears_waypoints(listeners.owner, list[1] ~= nil) end
+---@param handler wend.Handler
+function handlers.enlist(listeners, event, handler)
+  if not handler._fn then return end
+  local list = listeners[event] or { cancelled = 0 }
+  list[#list + 1] = handler
+  listeners[event] = list
+  if event == "waypoint" then listeners.hears_waypoints(listeners.owner, true) end
 end
 
 ---Stops it being called. Cancelling twice is harmless.
 function Handler:cancel()
   check.type(self, "table", "self")
   self._fn = false
-  relist(self._listeners, self._event)
+  local listeners, event = self._listeners, self._event
+  local list = listeners[event]
+  if not list then return end
+  list.cancelled = list.cancelled + 1
+  if 2 * list.cancelled < #list then return end
+  local kept = { cancelled = 0 }
+  for _, handler in ipairs(list) do
+    if handler._fn then kept[#kept + 1] = handler end
+  end
+  listeners[event] = kept[1] and kept
+  if event == "waypoint" then listeners.hears_waypoints(listeners.owner, kept[1] ~= nil) end
 end
 
 local metatable = class { name = "handler", methods = Handler }
-handlers.metatable, handlers.relist = metatable, relist
+handlers.metatable = metatable
 
 ---@param listeners wend.Listeners
 ---@param event wend.Event
@@ -59,7 +72,7 @@ function handlers.add(listeners, event, fn)
   check.choice(event, KNOWN, "event")
   check.type(fn, "function", "the handler")
   local handler = setmetatable({ _listeners = listeners, _event = event, _fn = fn }, metatable)
-  relist(listeners, event, handler)
+  handlers.enlist(listeners, event, handler)
   return handler
 end
 

@@ -89,6 +89,18 @@ describe("handlers", function()
     assert.same({ "third", "third" }, calls)
   end)
 
+  it("that an event adds hear only later ones, and keep their order as most are cancelled", function()
+    local handles = {}
+    for at = 1, 9 do handles[at] = world:on("arrive", note(at)) end
+    handles.adder = world:on("arrive", function()
+      world:on("arrive", note "late")
+      for _, key in ipairs { "adder", 1, 2, 2, 3, 5, 6, 8 } do handles[key]:cancel() end
+    end)
+    expect.arrival(agent:move_to(1, 0))
+    expect.arrival(agent:move_to(2, 0))
+    assert.equal("1 2 3 4 5 6 7 8 9 4 7 9 late", table.concat(calls, " "))
+  end)
+
   it("may spawn agents and give them orders", function()
     world:on("arrive", function()
       for _ = 1, world:count() < 100 and 2 or 0 do world:spawn():move_to(1, 0) end

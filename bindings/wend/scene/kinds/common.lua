@@ -42,7 +42,7 @@ function common.handlers(key)
     local list = {}
     for _, event in ipairs(handlers.EVENTS) do
       for _, handler in ipairs(listeners[event] or {}) do
-        if not save.hooks[handler] then list[#list + 1] = handler end
+        if handler._fn and not save.hooks[handler] then list[#list + 1] = handler end
       end
     end
     return list
@@ -60,7 +60,7 @@ function common.attach_handlers(listeners, list)
   for _, handler in ipairs(list) do
     if handler._listeners.owner then common.damaged "a handler has two owners" end
     handler._listeners = listeners
-    handlers.relist(listeners, handler._event, handler)
+    handlers.enlist(listeners, handler._event, handler)
   end
 end
 
