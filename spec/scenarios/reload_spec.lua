@@ -201,6 +201,37 @@ describe("a reload", function()
     assert.equal(1500, sum())
   end)
 
+  it("reaches the hot loop of a version before the last, once a closure assigns its constant", function()
+    local project = new_project [[
+      local step = 1
+      function S.sum() local total = 0 for _ = 1, 1000 do total = total + step end return total end
+      function S.setter() return function(value) return value end end]]
+    local oldest = project.scene.script.sum
+    project:save("step = 1", "step = 2")
+    project:save("return value", "step = value")
+    for value = 3, 9 do
+      project.scene.script.setter()(value)
+      for _ = 1, 20 do assert.equal(1000 * value, oldest()) end
+    end
+  end)
+
+  if jit then
+    it("leaves its files to be compiled", function()
+      local project = new_project [[
+        local step, calls = 1, 0
+        function S.sum() calls = calls + 1 local sum = 0 for _ = 1, 1000 do sum = sum + step end return sum end]]
+      for step = 1, 2 do
+        project:save("step, calls = " .. step, "step, calls = " .. step + 1)
+        local sum, is_traced = project.scene.script.sum, false
+        local function listen(what, _, fn) is_traced = is_traced or what == "stop" and fn == sum end
+        jit.attach(listen, "trace")
+        for _ = 1, 20 do sum() end
+        jit.attach(listen)
+        assert.same({ true, 1000 * (step + 1) }, { is_traced, sum() })
+      end
+    end)
+  end
+
   it("reports a failing reload hook as a warning", function()
     local project = new_project(TIMER)
     local warnings = project:save("function S.setup", "function S.reload() error 'oops' end function S.setup")

@@ -10,6 +10,8 @@ local index = {}
 ---@field owners string[] The names of those functions.
 ---@field was_nil boolean Declared without a value, for `setup` to fill in.
 ---@field copies? table<function, integer> On Lua 5.1, the users of its older versions.
+---@field compiled_as? "variable"|"constant"|"neither" By LuaJIT, once it has been reloaded. See constants.lua.
+---@field all_users? table<function, true> Those of every version that still exist.
 
 ---@class wend.Index
 ---@field source string The name of its chunk.

@@ -45,16 +45,17 @@ end
 ---@param old wend.Index
 ---@param new wend.Index
 function locals.join(old, new)
-  local old_by_key, new_by_key, taken = key_cells(old.cells), key_cells(new.cells), {}
+  local old_by_key, new_by_key, taken, joined = key_cells(old.cells), key_cells(new.cells), {}, {}
   local carry = vm.is_plain_51 and copy or share
   for _, cell in ipairs(new.cells) do
     local before = new_by_key[cell.name] and old_by_key[cell.name]
     for _, owner in ipairs(cell.owners) do before = before or old_by_key[owner .. "/" .. cell.name] end
     if before and not taken[before] then
-      taken[before] = true
+      taken[before], joined[cell] = true, before
       carry(before, cell, value_of(cell.was_nil and before.was_nil and before or cell))
     end
   end
+  if jit then require("wend.scene.constants").reconcile(joined) end
 end
 
 ---Whether a function may assign it. `setup` does not count, because it does not run again.

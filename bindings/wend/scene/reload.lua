@@ -20,15 +20,6 @@ local reload = {}
 ---@field maps wend.StagedMap[]
 ---@field map_tables table<table, any> Its keys are those that the maps have changed in place.
 
----LuaJIT takes a local that its first version never assigned for a constant, even once newer code assigns it.
----@param named table<string, function|table>
-local function stop_compiling(named)
-  if not jit then return end
-  for _, value in pairs(named) do
-    if type(value) == "function" then jit.off(value, true) end
-  end
-end
-
 ---@param staged wend.Staged
 ---@param swap wend.Swap
 local function take_over(staged, swap)
@@ -83,6 +74,7 @@ local function swap_everywhere(program, state, swap, on_function)
   swapping.walk(swap, in_use, on_function)
   swapping.walk(swap, names)
   swapping.walk_threads(swap) -- No warnings: a behaviour's own closures are as new as its code.
+  if jit then jit.flush() end -- Compiled code has the old values of upvalues in it.
 end
 
 ---@param replacement table<any, any>
@@ -114,8 +106,6 @@ local function commit(program, state, list, bind_hooks, done)
   local reloaded, old_names, old_owners, fresh = {}, {}, {}, {}
   for _, staged in ipairs(list) do
     local old = staged.unit.index --[[@as wend.Index]]
-    stop_compiling(old.named)
-    stop_compiling(staged.index.named)
     locals.join(old, staged.index)
     take_over(staged, swap)
     reloaded[old.source] = true
@@ -125,7 +115,6 @@ local function commit(program, state, list, bind_hooks, done)
     end
     for _, value in pairs(staged.index.named) do fresh[value] = true end
   end
-  if jit then jit.flush() end
   bind_hooks() -- Before the walk, which would take a deleted hook for one that still runs.
   behaviours.restart_where(state, edited)
 
