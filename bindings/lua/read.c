@@ -1,10 +1,8 @@
 // Bulk reads, into a table or into memory for the FFI to copy.
 #include "objects.h"
 
-#include <string.h>
-
-enum { MOST_FIELDS = 16, CHUNK = 128 };
-enum { WORLD = 1, FIELDS, TAG, OUT, AS_FLOATS };
+enum { MOST_FIELDS = 16, CHUNK = 128, PIECE_VALUES = 6144 };
+enum { WORLD = 1, FIELDS, TAG, OUT, AFTER, AS_FLOATS };
 
 typedef struct request {
     wend_field fields[MOST_FIELDS];
@@ -57,26 +55,31 @@ static int read_table(lua_State *L)
     return 1;
 }
 
-// (world, fields, tag, scratch or nil, as_floats) -> scratch, bytes. No address from a script is ever written to.
-static int read_bytes(lua_State *L)
+// (world, fields, tag, scratch or nil, the id to begin after, as_floats) -> scratch, values, last id, values of all
+// No address from a script is ever written to.
+static int read_piece(lua_State *L)
 {
     request wanted;
-    double values[MOST_FIELDS * CHUNK];
     check_request(L, &wanted);
-    size_t size = lua_toboolean(L, AS_FLOATS) ? sizeof(float) : sizeof(double);
-    size_t bytes = wend_world_count(check_world(L, WORLD), wanted.tag) * wanted.count * size, written = 0;
-    char *out = check_scratch(L, OUT, bytes);
+    wanted.after = (wend_agent_id)check_whole(L, AFTER, "after");
+    void *out = check_scratch(L, OUT, PIECE_VALUES * sizeof(double));
     const wend_world *world = check_world(L, WORLD);
-    for (size_t count; (count = read_chunk(world, &wanted, values)) > 0 && written + count * size <= bytes;) {
-        if (size == sizeof(double))
-            memcpy(out + written, values, count * size);
-        else
-            for (size_t i = 0; i < count; i++) ((float *)(out + written))[i] = (float)values[i];
-        written += count * size;
+    size_t written = 0;
+    if (lua_toboolean(L, AS_FLOATS)) {
+        double values[MOST_FIELDS * CHUNK];
+        for (size_t count; written <= PIECE_VALUES && (count = read_chunk(world, &wanted, values)) > 0;
+             written += count)
+            for (size_t i = 0; i < count; i++) ((float *)out)[written + i] = (float)values[i];
+    } else {
+        written = wanted.count * wend_world_read(world, wanted.fields, wanted.count, wanted.tag, &wanted.after, out,
+                                                 PIECE_VALUES / wanted.count);
     }
     lua_pushvalue(L, OUT);
     lua_pushinteger(L, (lua_Integer)written);
-    return 2;
+    lua_pushinteger(L, (lua_Integer)wanted.after);
+    lua_pushinteger(L, (lua_Integer)wend_world_count(world, wanted.tag) * (lua_Integer)wanted.count);
+    return 4;
 }
+_Static_assert(MOST_FIELDS *CHUNK <= PIECE_VALUES, "floats have room for a chunk beyond a piece");
 
-const luaL_Reg read_functions[] = {{"read_table", read_table}, {"read_bytes", read_bytes}, {NULL, NULL}};
+const luaL_Reg read_functions[] = {{"read_table", read_table}, {"read_piece", read_piece}, {NULL, NULL}};

@@ -26,14 +26,20 @@ function buffers.holds_floats(buffer)
 end
 
 ---@param buffer ffi.cdata*
+---@param size integer Of one value.
+---@param values number
+function buffers.check_room(buffer, size, values)
+  local room = (ffi.sizeof(buffer) or 0) / size
+  if values > room then check.fail("out is too small: it holds %d values, and %d are needed", room, values) end
+end
+
+---@param buffer ffi.cdata*
 ---@param scratch userdata
 ---@param bytes integer
 ---@return integer values
 function buffers.fill(buffer, scratch, bytes)
-  local size, room = buffers.holds_floats(buffer) and 4 or 8, ffi.sizeof(buffer) or 0
-  if bytes > room then
-    check.fail("out is too small: it holds %d values, and %d are needed", room / size, bytes / size)
-  end
+  local size = buffers.holds_floats(buffer) and 4 or 8
+  buffers.check_room(buffer, size, bytes / size)
   ffi.copy(buffer, scratch, bytes)
   return math.floor(bytes / size)
 end

@@ -1,5 +1,4 @@
 -- world:read, the bulk read for drawing.
-local buffers = require "wend.buffers"
 local check = require "wend.check"
 local core = require "wend.core"
 
@@ -7,17 +6,8 @@ local core = require "wend.core"
 
 local FIELDS = check.set "id x y heading vx vy radius speed"
 
----@param world wend.World
----@param fields wend.Field[]
----@param buffer ffi.cdata*
----@param tag? string
----@return integer agents
-local function read_into_buffer(world, fields, buffer, tag)
-  local state = core.state(world)
-  local scratch, bytes = core.read_bytes(world, fields, tag, state.scratch, buffers.holds_floats(buffer))
-  state.scratch = scratch
-  return math.floor(buffers.fill(buffer, scratch, bytes) / #fields)
-end
+-- LuaJIT may be built without its FFI.
+local pieces = jit and (package.loaded.ffi or package.preload.ffi) and require "wend.read_pieces"
 
 ---Reads render values for all agents at once: agent by agent, flat, by id.
 ---@generic T: number[]|ffi.cdata*
@@ -31,8 +21,9 @@ return function(world, fields, out, tag)
   core.state(world)
   check.type(fields, "table", "fields")
   for index = 1, #fields do check.choice(fields[index], FIELDS, "field") end
-  if type(out) == "cdata" then return out, read_into_buffer(world, fields, out, tag) end
+  if type(out) == "cdata" then return out, pieces.fill_array(world, fields, tag, out) end
   if out == nil then out = {} end
   check.type(out, "table", "out")
-  return out, core.read_table(world, fields, tag, out)
+  local is_compiled = pieces and jit.status() and not debug.getmetatable(out)
+  return out, (is_compiled and pieces.fill_table or core.read_table)(world, fields, tag, out)
 end

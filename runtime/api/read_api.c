@@ -1,6 +1,5 @@
 // The calls of wend/agent.h that only read.
 #include "agents/changes.h"
-#include "base/maths.h"
 #include "sim/world.h"
 
 static wend_status body_of(const wend_world *world, wend_agent_id id, const void *out, wd_body *body)
@@ -118,60 +117,13 @@ wend_agent_id wend_world_next_agent(const wend_world *world, wend_agent_id after
     return find_match(&world->state.store, &scan) ? world->state.store.id[scan.slot] : 0;
 }
 
-// A few agents at a time, one field after another: short, even loops are what the processor overlaps best.
-enum { CHUNK = 64, SLOTS_AHEAD = 32 };
-
-typedef struct read_chunk {
-    uint32_t slots[CHUNK];
-    size_t count;
-    vec shown[CHUNK], steps[CHUNK];
-} read_chunk;
-
 static int first_tag_at(const wd_store *store, uint32_t slot)
 {
     uint64_t tags = wd_tags_of(store, slot);
     return tags ? (int)wd_lowest_bit(tags) + 1 : 0;
 }
 
-// As wd_render_heading, but with all the angles worked out together.
-static void read_headings(const wd_store *store, const read_chunk *chunk, double blend, double *out, size_t stride)
-{
-    vec32 cruise[CHUNK];
-    uint32_t others[CHUNK], other_count = 0;
-    for (uint32_t i = 0; i < chunk->count; i++) {
-        wd_body body = wd_body_at(store, chunk->slots[i]);
-        bool is_cruising = wd_is_cruising(&body);
-        vec direction = vec_scale(chunk->steps[i], is_cruising ? 1 / (body.speed * body.dt) : 0);
-        cruise[i] = (vec32){(float)direction.x, (float)direction.y};
-        others[other_count] = i;
-        other_count += !is_cruising || (cruise[i].x == 0 && cruise[i].y == 0);
-    }
-    vec directions[2 * CHUNK], *befores = directions + chunk->count;
-    for (size_t i = 0; i < chunk->count; i++) directions[i] = vec_widen(cruise[i]);
-    for (uint32_t i = 0; i < other_count; i++) {
-        wd_body body = wd_body_at(store, chunk->slots[others[i]]);
-        wd_facing facing = wd_facing_of(&body);
-        directions[others[i]] = facing.now;
-        befores[i] = facing.before;
-    }
-    double angles[2 * CHUNK];
-    wd_angles_of(directions, angles, chunk->count + other_count);
-    for (uint32_t i = 0; i < other_count; i++) {
-        uint32_t at = others[i];
-        const double *stored = &store->heading[chunk->slots[at]];
-        if (vec_is_zero(directions[at])) angles[at] = *stored;
-        if (vec_equal(befores[i], directions[at])) continue;
-        angles[at] =
-            wd_heading_between(vec_is_zero(befores[i]) ? *stored : angles[chunk->count + i], angles[at], blend);
-    }
-    for (uint32_t i = 0; store->helm && i < other_count; i++) {
-        wd_body body = wd_body_at(store, chunk->slots[others[i]]);
-        if (wd_spin(&body) != 0) angles[others[i]] = wd_render_heading(&body, blend);
-    }
-    for (size_t i = 0; i < chunk->count; i++) out[i * stride] = angles[i];
-}
-
-static void read_field(const wd_store *store, const read_chunk *chunk, wend_field field, double blend, double *out,
+static void read_field(const wd_store *store, const wd_poses *chunk, wend_field field, double *restrict out,
                        size_t stride)
 {
     const uint32_t *slots = chunk->slots;
@@ -179,11 +131,11 @@ static void read_field(const wd_store *store, const read_chunk *chunk, wend_fiel
     for (size_t i = 0; i < chunk->count; i++) out[i * stride] = (value)
     switch (field) {
     case WEND_FIELD_ID: EACH((double)(int64_t)store->id[slots[i]]); break;
-    case WEND_FIELD_X: EACH(chunk->shown[i].x); break;
-    case WEND_FIELD_Y: EACH(chunk->shown[i].y); break;
+    case WEND_FIELD_X: EACH(chunk->x[i]); break;
+    case WEND_FIELD_Y: EACH(chunk->y[i]); break;
     case WEND_FIELD_VX: EACH(velocity_at(store, slots[i]).x); break;
     case WEND_FIELD_VY: EACH(velocity_at(store, slots[i]).y); break;
-    case WEND_FIELD_HEADING: read_headings(store, chunk, blend, out, stride); break;
+    case WEND_FIELD_HEADING: EACH(chunk->heading[i]); break;
     case WEND_FIELD_RADIUS: EACH(store->radius[slots[i]]); break;
     case WEND_FIELD_SPEED: EACH(store->drive[slots[i]].speed); break;
     case WEND_FIELD_ORDER: EACH(store->task[slots[i]].kind); break;
@@ -198,40 +150,56 @@ static void read_field(const wd_store *store, const read_chunk *chunk, wend_fiel
 #undef EACH
 }
 
-static size_t list_slots(const wd_store *store, slot_scan *scan, uint32_t *slots, size_t most)
+static void read_places(const wd_poses *chunk, double *restrict out, size_t stride)
 {
-    size_t found = 0;
-    if (scan->tag == 0 && store->gaps == 0)
-        for (; found < most && scan->slot < store->count; found++) slots[found] = scan->slot++;
-    for (; found < most && find_match(store, scan); found++) slots[found] = scan->slot++;
-    return found;
-}
-
-static void read_places(const wd_store *store, read_chunk *restrict chunk, double blend)
-{
+#pragma GCC unroll 4
     for (size_t i = 0; i < chunk->count; i++) {
-        uint32_t slot = chunk->slots[i];
-        if (slot + SLOTS_AHEAD < store->count) wd_prefetch(&store->piece[slot + SLOTS_AHEAD]);
-        wd_body body = wd_body_at(store, slot);
-        vec position = wd_position(&body), step = wd_last_step(&body);
-        chunk->steps[i] = step;
-        chunk->shown[i] = vec_add_scaled(position, step, blend - 1);
+        out[i * stride] = chunk->x[i];
+        out[i * stride + 1] = chunk->y[i];
     }
 }
 
+static uint32_t list_slots(const wd_store *store, slot_scan *scan, uint32_t *restrict slots, uint32_t most)
+{
+    uint32_t found = 0, slot = scan->slot;
+    if (scan->tag == 0 && store->gaps == 0) {
+        found = store->count - slot < most ? store->count - slot : most;
+        for (uint32_t i = 0; i < found; i++) slots[i] = slot + i;
+        slot += found;
+    }
+    for (; found < most && slot < store->count; slot++) {
+        slots[found] = slot;
+        found += scan->tag ? (store->tags[slot] & scan->tag) != 0 : !store->drive[slot].despawned;
+    }
+    scan->slot = slot;
+    return found;
+}
+
+// A few agents at a time, one field after another: short, even loops are what the processor overlaps best.
 size_t wend_world_read(const wend_world *world, const wend_field *fields, size_t field_count, const char *tag,
                        wend_agent_id *after, double *out, size_t most)
 {
     const wd_store *store = &world->state.store;
-    double blend = wd_clock_blend(&world->clock);
+    bool wants_places = false, wants_headings = false;
+    for (size_t i = 0; i < field_count; i++) {
+        wants_places |= fields[i] == WEND_FIELD_X || fields[i] == WEND_FIELD_Y;
+        wants_headings |= fields[i] == WEND_FIELD_HEADING;
+    }
     slot_scan scan = begin_scan(store, *after, tag);
-    read_chunk chunk;
+    wd_poses chunk;
     for (size_t count = 0;; count += chunk.count) {
-        chunk.count = list_slots(store, &scan, chunk.slots, most - count < CHUNK ? most - count : CHUNK);
+        chunk.count =
+            list_slots(store, &scan, chunk.slots, most - count < WD_POSES ? (uint32_t)(most - count) : WD_POSES);
         if (chunk.count == 0) return count;
-        read_places(store, &chunk, blend);
-        for (size_t i = 0; i < field_count; i++)
-            read_field(store, &chunk, fields[i], blend, out + count * field_count + i, field_count);
+        if (wants_places || wants_headings)
+            wd_find_poses(store, &world->kernels->poses, wd_clock_blend(&world->clock), wants_headings, &chunk);
+        double *rows = out + count * field_count;
+        for (size_t i = 0; i < field_count; i++) {
+            if (fields[i] == WEND_FIELD_X && i + 1 < field_count && fields[i + 1] == WEND_FIELD_Y)
+                read_places(&chunk, rows + i++, field_count);
+            else
+                read_field(store, &chunk, fields[i], rows + i, field_count);
+        }
         *after = store->id[chunk.slots[chunk.count - 1]];
     }
 }

@@ -1,8 +1,6 @@
 #include "base/maths.h"
 #include "wend/maths.h"
 
-enum { ANGLES_AT_ONCE = 64 };
-
 // Taylor series, nested so that each term is the one before over two more factors. |x| <= pi / 4.
 static double sine_series(double x)
 {
@@ -33,11 +31,7 @@ static double shifted_sine(double angle, int quarter_turns)
 double wend_sin(double angle) { return shifted_sine(angle, 0); }
 double wend_cos(double angle) { return shifted_sine(angle, 1); }
 
-// The smaller coordinate over the larger gives an angle in the first octant: the nearest tabled eighth, plus a series
-// for what is left. In passes without branches, so that the divisions of many vectors overlap.
-static void some_angles(const vec *vectors, double *angles, size_t count)
-{
-    static const double of_eighths[] = {0.0,
+const double wd_angles_of_eighths[9] = {0.0,
                                         0.12435499454676144,
                                         0.24497866312686414,
                                         0.35877067027057225,
@@ -46,36 +40,19 @@ static void some_angles(const vec *vectors, double *angles, size_t count)
                                         0.6435011087932844,
                                         0.7188299996216245,
                                         0.7853981633974483};
-    static const double octant_start[] = {0, WD_PI / 2, WD_PI, WD_PI / 2}, octant_sign[] = {1, -1, -1, 1};
-    int eighths[ANGLES_AT_ONCE];
-    for (size_t i = 0; i < count; i++) {
-        double across = fabs(vectors[i].x), up = fabs(vectors[i].y);
-        angles[i] = lesser(across, up) / greater(greater(across, up), 0x1p-1074);
-    }
-    for (size_t i = 0; i < count; i++) {
-        eighths[i] = (int)(angles[i] * 16 + 1) >> 1;
-        double near = eighths[i] * 0.125, z = (angles[i] - near) / (1 + angles[i] * near), z2 = z * z, z4 = z2 * z2;
-        double later_terms = (1.0 / 7 - z2 * (1.0 / 9)) + z4 * (1.0 / 11 - z2 * (1.0 / 13));
-        angles[i] = z - z * z2 * ((1.0 / 3 - z2 * (1.0 / 5)) + z4 * later_terms);
-    }
-    for (size_t i = 0; i < count; i++) {
-        int octant = (fabs(vectors[i].y) > fabs(vectors[i].x)) + 2 * (vectors[i].x < 0);
-        double angle = octant_start[octant] + octant_sign[octant] * (of_eighths[eighths[i]] + angles[i]);
-        angles[i] = copysign(angle, vectors[i].y + 0.0);
-    }
-}
 
-void wd_angles_of(const vec *vectors, double *angles, size_t count)
-{
-    for (size_t at = 0; at < count; at += ANGLES_AT_ONCE)
-        some_angles(vectors + at, angles + at, count - at < ANGLES_AT_ONCE ? count - at : ANGLES_AT_ONCE);
-}
-
+// The smaller coordinate over the larger gives an angle in the first octant: the nearest tabled eighth, plus a series
+// for what is left. motion/pose_kernel.h must get the same bits.
 double wend_atan2(double y, double x)
 {
+    static const double octant_start[] = {0, WD_PI / 2, WD_PI, WD_PI / 2}, octant_sign[] = {1, -1, -1, 1};
     if (isnan(x) || isnan(y)) return NAN;
-    vec vector = isinf(x) && isinf(y) ? (vec){copysign(1, x), copysign(1, y)} : (vec){x, y};
-    double angle;
-    some_angles(&vector, &angle, 1);
-    return angle;
+    bool is_endless = isinf(x) && isinf(y);
+    double across = is_endless ? 1 : fabs(x), up = is_endless ? 1 : fabs(y);
+    double ratio = lesser(across, up) / greater(greater(across, up), 0x1p-1074);
+    int eighths = (int)(ratio * 16 + 1) >> 1, octant = (up > across) + 2 * (x < 0);
+    double near = eighths * 0.125, z = (ratio - near) / (1 + ratio * near), z2 = z * z, z4 = z2 * z2;
+    double later_terms = (1.0 / 7 - z2 * (1.0 / 9)) + z4 * (1.0 / 11 - z2 * (1.0 / 13));
+    double rest = z - z * z2 * ((1.0 / 3 - z2 * (1.0 / 5)) + z4 * later_terms);
+    return copysign(octant_start[octant] + octant_sign[octant] * (wd_angles_of_eighths[eighths] + rest), y + 0.0);
 }

@@ -2,5 +2,5 @@
 
 #include "base/vec.h"
 
-/// wend_atan2 of many finite vectors: the same bits, several times as fast.
-void wd_angles_of(const vec *vectors, double *angles, size_t count);
+/// The arc tangents of 0 to 8 eighths.
+extern const double wd_angles_of_eighths[9];

@@ -34,6 +34,27 @@ static inline uint32_t wide_int_least(wide_int a)
 }
 static inline wide_int wide_key_min(wide_int a, wide_int b) { return _mm256_min_epi32(a, b); }
 static inline wide_int wide_key_max(wide_int a, wide_int b) { return _mm256_max_epi32(a, b); }
+static inline wide_real real_if_greater(wide_real a, wide_real b, wide_real yes, wide_real no)
+{
+    return _mm256_blendv_pd(no, yes, _mm256_cmp_pd(a, b, _CMP_GT_OQ));
+}
+static inline uint32_t real_greater_bits(wide_real a, wide_real b)
+{
+    return (uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_GT_OQ));
+}
+static inline wide_real real_look_up(const double *table, wide_real at)
+{
+    __m128i places = _mm256_cvttpd_epi32(at);
+    uint64_t low = (uint64_t)_mm_cvtsi128_si64(places), high = (uint64_t)_mm_extract_epi64(places, 1);
+    return _mm256_setr_pd(table[(uint32_t)low], table[low >> 32], table[(uint32_t)high], table[high >> 32]);
+}
+static inline void real_gather_pairs(const double *const *lanes, size_t at, wide_real *x, wide_real *y)
+{
+    wide_real even = _mm256_loadu2_m128d(lanes[2] + at, lanes[0] + at),
+              odd = _mm256_loadu2_m128d(lanes[3] + at, lanes[1] + at);
+    *x = _mm256_unpacklo_pd(even, odd);
+    *y = _mm256_unpackhi_pd(even, odd);
+}
 static inline void real_store_pairs(double *pairs, wide_real x, wide_real y)
 {
     wide_real even = _mm256_unpacklo_pd(x, y), odd = _mm256_unpackhi_pd(x, y);

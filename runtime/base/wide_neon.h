@@ -83,6 +83,28 @@ static inline wide_real real_mul(wide_real a, wide_real b) { return vmulq_f64(a,
 static inline wide_real real_div(wide_real a, wide_real b) { return vdivq_f64(a, b); }
 static inline wide_real real_min(wide_real a, wide_real b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
 static inline wide_real real_max(wide_real a, wide_real b) { return vbslq_f64(vcgtq_f64(a, b), a, b); }
+static inline wide_real real_if_greater(wide_real a, wide_real b, wide_real yes, wide_real no)
+{
+    return vbslq_f64(vcgtq_f64(a, b), yes, no);
+}
+static inline uint32_t real_greater_bits(wide_real a, wide_real b)
+{
+    uint64x2_t mask = vcgtq_f64(a, b);
+    return (uint32_t)((vgetq_lane_u64(mask, 0) & 1) | (vgetq_lane_u64(mask, 1) & 2));
+}
+static inline wide_real real_narrow(wide_real a) { return vcvt_f64_f32(vcvt_f32_f64(a)); }
+static inline wide_real real_whole(wide_real a) { return vrndq_f64(a); }
+static inline wide_real real_look_up(const double *table, wide_real at)
+{
+    return vcombine_f64(vld1_f64(table + (size_t)vgetq_lane_f64(at, 0)),
+                        vld1_f64(table + (size_t)vgetq_lane_f64(at, 1)));
+}
+static inline void real_gather_pairs(const double *const *lanes, size_t at, wide_real *x, wide_real *y)
+{
+    wide_real first = vld1q_f64(lanes[0] + at), second = vld1q_f64(lanes[1] + at);
+    *x = vzip1q_f64(first, second);
+    *y = vzip2q_f64(first, second);
+}
 
 static inline wide two_pairs(const float *pairs, size_t first, size_t second)
 {

@@ -79,6 +79,25 @@ static inline wide_real real_mul(wide_real a, wide_real b) { return a * b; }
 static inline wide_real real_div(wide_real a, wide_real b) { return a / b; }
 static inline wide_real real_min(wide_real a, wide_real b) { return a < b ? a : b; }
 static inline wide_real real_max(wide_real a, wide_real b) { return a > b ? a : b; }
+static inline wide_real real_if_greater(wide_real a, wide_real b, wide_real yes, wide_real no)
+{
+    return a > b ? yes : no;
+}
+static inline uint32_t real_greater_bits(wide_real a, wide_real b) { return a > b; }
+/// Rounds to 32 bits. Volatile, as in vec_narrow.
+static inline wide_real real_narrow(wide_real a)
+{
+    volatile float narrow = (float)a;
+    return narrow;
+}
+/// These two cut the fraction off a number from 0 to 2^31.
+static inline wide_real real_whole(wide_real a) { return (int32_t)a; }
+static inline wide_real real_look_up(const double *table, wide_real at) { return table[(int32_t)at]; }
+static inline void real_gather_pairs(const double *const *lanes, size_t at, wide_real *x, wide_real *y)
+{
+    *x = lanes[0][at];
+    *y = lanes[0][at + 1];
+}
 
 static inline wide wide_gather(const float *const *lanes, size_t at) { return lanes[0][at]; }
 

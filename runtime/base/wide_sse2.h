@@ -44,6 +44,25 @@ static inline uint32_t wide_int_least(wide_int a)
 static inline wide_int wide_key_min(wide_int a, wide_int b) { return as_int(wide_min(as_wide(a), as_wide(b))); }
 static inline wide_int wide_key_max(wide_int a, wide_int b) { return as_int(wide_max(as_wide(a), as_wide(b))); }
 
+static inline wide_real real_if_greater(wide_real a, wide_real b, wide_real yes, wide_real no)
+{
+    wide_real mask = _mm_cmpgt_pd(a, b);
+    return _mm_or_pd(_mm_and_pd(mask, yes), _mm_andnot_pd(mask, no));
+}
+static inline uint32_t real_greater_bits(wide_real a, wide_real b)
+{
+    return (uint32_t)_mm_movemask_pd(_mm_cmpgt_pd(a, b));
+}
+static inline wide_real real_look_up(const double *table, wide_real at)
+{
+    return _mm_setr_pd(table[_mm_cvttsd_si32(at)], table[_mm_cvttsd_si32(_mm_unpackhi_pd(at, at))]);
+}
+static inline void real_gather_pairs(const double *const *lanes, size_t at, wide_real *x, wide_real *y)
+{
+    wide_real first = real_load(lanes[0] + at), second = real_load(lanes[1] + at);
+    *x = _mm_unpacklo_pd(first, second);
+    *y = _mm_unpackhi_pd(first, second);
+}
 static inline void real_store_pairs(double *pairs, wide_real x, wide_real y)
 {
     real_store(pairs, _mm_unpacklo_pd(x, y));

@@ -53,6 +53,8 @@ static inline wide_real real_mul(wide_real a, wide_real b) { return X86(mul_pd)(
 static inline wide_real real_div(wide_real a, wide_real b) { return X86(div_pd)(a, b); }
 static inline wide_real real_min(wide_real a, wide_real b) { return X86(min_pd)(a, b); }
 static inline wide_real real_max(wide_real a, wide_real b) { return X86(max_pd)(a, b); }
+static inline wide_real real_narrow(wide_real a) { return X86(cvtps_pd)(X86(cvtpd_ps)(a)); }
+static inline wide_real real_whole(wide_real a) { return X86(cvtepi32_pd)(X86(cvttpd_epi32)(a)); }
 
 static inline __m128 two_pairs(const float *pairs, size_t first, size_t second)
 {

@@ -6,6 +6,7 @@
 #include "crowd/crowd_kernel.h"
 #include "crowd/lanes_kernel.h"
 #include "crowd/nearest_kernel.h"
+#include "motion/pose_kernel.h"
 #include "motion/steer_kernel.h"
 #include "motion/vehicle_kernel.h"
 #include "nav/sweep_kernel.h"
@@ -17,6 +18,7 @@
 #define WD_KERNEL_TABLE(simd)                                                                                          \
     {                                                                                                                  \
         simd, stir_lanes, sift, {find_due, open_blocks, close_blocks}, steer, drive_vehicles, sweep_sector,            \
-            show_tracks, .crowd = {move_lanes,  find_nearest,   rank_nearest, choose_sticks,                           \
-                                   steer_packs, separate_packs, finish_packs},                                         \
+            show_tracks,                                                                                               \
+            {pose_on_rails, angles_of}, .crowd = {move_lanes,  find_nearest,   rank_nearest, choose_sticks,            \
+                                                  steer_packs, separate_packs, finish_packs},                          \
     }

@@ -124,13 +124,6 @@ static inline vec wd_render_position(const wd_body *body, double blend)
     return vec_add_scaled(wd_position(body), wd_last_step(body), blend - 1);
 }
 
-/// Whether it has coasted for the last two ticks, so is not turning.
-static inline bool wd_is_cruising(const wd_body *body)
-{
-    uint32_t age = wd_age(body);
-    return wd_on_rail(body->drive) && !wd_is_frozen(body) && age > 1 && (age - 2) * body->dt >= body->piece->burn;
-}
-
 /// Where it points in this tick and the last. Zero stands for the heading that is stored.
 typedef struct wd_facing {
     vec now, before;

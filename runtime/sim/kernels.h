@@ -3,6 +3,7 @@
 
 #include "agents/schedule.h"
 #include "crowd/nearest.h"
+#include "motion/poses.h"
 #include "motion/vehicle.h"
 #include "nav/sector.h"
 #include "state/checksum.h"
@@ -17,6 +18,7 @@ typedef struct wd_kernels {
     wd_vehicle_kernel *drive_vehicles;
     wd_sweep_kernel *sweep;
     wd_show_kernel *show;
+    wd_pose_kernels poses;
     wd_crowd_kernels crowd;
 } wd_kernels;
 

@@ -1,3 +1,4 @@
+local subprocess = require "spec.support.subprocess"
 local wend = require "wend"
 
 describe("world:read", function()
@@ -33,6 +34,41 @@ describe("world:read", function()
       world:agent(frame + 5).heading = frame
       local expected, values = one_by_one(), world:read(FIELDS)
       for i = 1, #expected do assert(expected[i] == values[i], i) end
+    end
+  end)
+
+  it("agrees to the bit over slow ground, at every angle and for thousands", function()
+    local grid = wend.grid { width = 40, height = 40 }
+    grid:fill(10, 0, 9, 40, 3)
+    world = wend.world { grid = grid }
+    for i = 1, 2100 do
+      local agent = world:spawn { x = 20, y = 20, speed = 9, turn_rate = i % 7 == 0 and 4 or nil }
+      if i % 11 > 0 then agent:move_to(world:random(17, 23), world:random(17, 23)) end
+    end
+    for _ = 1, 4 do
+      world:update(7.3 / 60)
+      local expected, values = one_by_one(), world:read(FIELDS)
+      assert.equal(#expected, #values)
+      for i = 1, #expected do assert(expected[i] == values[i], i) end
+      for _, element in ipairs(jit and { "double", "float" } or {}) do
+        local ffi = require "ffi"
+        local buffer = world:read(FIELDS, ffi.new(element .. "[?]", #expected))
+        local rounded = ffi.new(element .. "[?]", #expected, expected)
+        for i = 0, #expected - 1 do assert(rounded[i] == buffer[i], i) end
+      end
+    end
+  end)
+
+  it("gives the same bits on every back end", function()
+    local program = [[
+      local world = require("bench.looping")(300, 10)
+      world:update(0.4 / 60)
+      for _, value in ipairs((world:read { "x", "y", "heading" })) do io.write(("%.17g "):format(value)) end]]
+    local expected = subprocess.on_this_vm(program)
+    assert.equal(900, select(2, expected:gsub("%d ", "")))
+    for _, simd in ipairs { "scalar", "sse2" } do
+      local output = subprocess.on_this_vm(program, "WEND_SIMD=" .. simd)
+      if simd == "scalar" or not output:find "WEND_SIMD must name" then assert.equal(expected, output) end
     end
   end)
 

@@ -15,7 +15,10 @@ function core.read_table(world, fields, tag, out) end
 ---@param fields wend.Field[]
 ---@param tag string?
 ---@param scratch userdata? Used again if it is big enough.
+---@param after integer The id of the last agent of the piece before, or 0.
 ---@param as_floats boolean
 ---@return userdata scratch
----@return integer bytes
-function core.read_bytes(world, fields, tag, scratch, as_floats) end
+---@return integer values
+---@return integer last_id
+---@return integer values_of_all
+function core.read_piece(world, fields, tag, scratch, after, as_floats) end
