@@ -88,6 +88,7 @@ static void close_gaps(wd_store *store)
     store->count = kept;
     store->gaps = 0;
     store->crowd_is_stale |= store->lanes.places > 0;
+    wd_forget_clearings(&store->watchlist);
     wd_schedule_rebuild(store, old_count);
 }
 
@@ -95,7 +96,7 @@ void wd_store_remove(wd_store *store, uint32_t slot)
 {
     wd_disturb_crowd(store, slot);
     store->drive[slot].despawned = true;
-    store->zones_are_stale = true;
+    wd_note_jump(store, slot);
     store->wake[slot] = (uint32_t)store->tick;
     if (++store->gaps > store->count / 4 + 16) close_gaps(store);
 }
@@ -153,7 +154,8 @@ void wd_store_free(wd_store *store)
         wd_aligned_free(&store->heap, &store->spare[column]);
     }
     wd_aligned_free(&store->heap, &store->block_memory);
-    WD_FREE_ARRAYS(&store->heap, &store->queued, &store->changes, &store->classes);
+    WD_FREE_ARRAYS(&store->heap, &store->queued, &store->changes, &store->classes, &store->touched);
+    WD_FREE_ARRAYS(&store->heap, &store->watchlist.clearings, &store->watchlist.dues, &store->watchlist.blocks);
     wd_tags_free(&store->tag_names, &store->heap);
     WD_FREE_ARRAYS(&store->heap, &store->events.waiting, &store->events.published);
 }

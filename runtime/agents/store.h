@@ -4,6 +4,7 @@
 
 #include "agents/events.h"
 #include "agents/lanes.h"
+#include "agents/watchlist.h"
 #include "agents/station.h"
 #include "agents/tags.h"
 #include "agents/task.h"
@@ -94,9 +95,11 @@ typedef struct wd_store {
     uint32_t busy;        ///< Courses other than rest, plus shoves.
     uint32_t *block_wake; ///< See schedule.h.
     uint64_t earliest_wake;
-    bool places_changed; ///< For the finder's cache: an agent was moved or resized between ticks.
-    wend_grid *grid;     ///< The world holds a share of it.
-    wd_lane_view lanes;  ///< Of the crowd's packs.
+    wd_array touched;    ///< Slots that have changed since the finder last looked. It makes the room for them,
+    bool has_lost_touch; ///< and this says that there was too little.
+    wd_watchlist watchlist;
+    wend_grid *grid;    ///< The world holds a share of it.
+    wd_lane_view lanes; ///< Of the crowd's packs.
 
     uint32_t capacity;
     wd_aligned memory[WD_COLUMN_COUNT], block_memory;
@@ -163,7 +166,22 @@ static inline void wd_prefetch_path_after(const wd_store *store, uint32_t slot)
         wd_prefetch((const char *)store->course[slot + AHEAD].to.path + line * CACHE_LINE);
 }
 
-static inline void wd_note_jump(wd_store *store) { store->places_changed = store->zones_are_stale = true; }
+/// Tells the finder and the zones that an agent's place, size or tags have changed, or that it is gone.
+static inline void wd_touch(wd_store *store, uint32_t slot)
+{
+    if (store->touched.count < store->touched.capacity)
+        WD_PUSH(uint32_t, store->touched) = slot;
+    else
+        store->has_lost_touch = true;
+    wd_look_soon(&store->watchlist, slot);
+}
+
+static inline void wd_note_jump(wd_store *store, uint32_t slot)
+{
+    store->zones_are_stale = true;
+    wd_touch(store, slot);
+}
+
 static inline double wd_time_scale(const wd_store *store, uint32_t slot)
 {
     return store->time_scale ? store->time_scale[slot] : 1;

@@ -155,7 +155,6 @@ static wend_status take_stock(wd_store *store)
     for (size_t i = 0; i < store->events.waiting.count; i++)
         WD_REQUIRE(WD_ITEMS(wend_event, store->events.waiting)[i].agent < store->next_id);
     store->tick_seconds = 1 / store->tick_rate;
-    store->places_changed = true;
     store->earliest_wake = store->tick + 1 + UINT32_MAX;
     wd_schedule_rebuild(store, store->count);
     return WEND_OK;

@@ -124,7 +124,7 @@ wend_status wend_agent_teleport(wend_world *world, wend_agent_id id, wend_point 
     vec32 direction = vec_narrow(wd_is_immobile(&body) ? (vec){0, 0} : vec_cut_to_unit(vec_div(velocity, scale)));
     wd_store_heading(&body, wd_heading(&body));
     wd_stand_at(&body, position);
-    wd_note_jump(store);
+    wd_note_jump(store, slot);
     wd_disturb_crowd(store, slot);
     wd_record_tick(&body, direction, direction, (vec){0, 0});
     if (body.course->mode == WD_REST) wd_finish(&world->orders, slot); // With a velocity, it now has to brake.
@@ -161,6 +161,7 @@ wend_status wend_agent_tag(wend_world *world, wend_agent_id id, const char *tag,
     WD_TRY(wd_tags_flip(&store->tag_names, &store->heap, &store->tags[slot], tag, &bit));
     wd_open_change(store, slot)->tag_flips ^= bit;
     wd_close_change(store, slot);
+    wd_touch(store, slot);
     return WEND_OK;
 }
 

@@ -6,7 +6,7 @@ void wd_jump_to(wd_store *store, uint32_t slot, vec spot)
     wd_body body = wd_body_at(store, slot);
     wd_rouse(store, slot);
     wd_stand_at(&body, spot);
-    wd_note_jump(store);
+    wd_note_jump(store, slot);
     wd_disturb_crowd(store, slot);
     body.look->step = (vec32){0, 0};
 }

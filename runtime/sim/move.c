@@ -1,5 +1,6 @@
 // Finding the agents that are due, and sharing them between threads.
 #include "sim/world.h"
+#include "spatial/clearing.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ enum {
 /// What one part found. Its reports start at the index of its first slot.
 typedef struct part_result {
     uint32_t reports, decisions, least_wait;
+    uint64_t earliest_look; ///< See agents/watchlist.h.
 } part_result;
 
 typedef struct move_job {
@@ -35,8 +37,15 @@ static void move_group(wend_world *world, const uint32_t *blocks, uint32_t count
     uint32_t slots[GROUP * WD_BLOCK], now = (uint32_t)store->tick;
     for (uint32_t i = 0; i < count; i++) wd_prefetch(store->wake + (size_t)blocks[i] * WD_BLOCK);
     uint32_t due = world->kernels->schedule.open_blocks(store->wake, blocks, count, now, slots);
-    for (uint32_t i = 0; i < due; i += WD_MOVE_BATCH)
-        result->reports += wd_move(world, slots + i, smaller(due - i, WD_MOVE_BATCH), reports + result->reports);
+    const wd_array *clearings = &store->watchlist.clearings;
+    for (uint32_t i = 0; i < due; i += WD_MOVE_BATCH) {
+        uint32_t batch = smaller(due - i, WD_MOVE_BATCH);
+        for (uint32_t at = i; at < i + batch && slots[at] < clearings->count; at++)
+            wd_prefetch(WD_ITEMS(wd_bounds, *clearings) + slots[at]);
+        result->reports += wd_move(world, slots + i, batch, reports + result->reports);
+        uint64_t look = clearings->count > 0 ? wd_foresee_crossings(store, slots + i, batch) : WD_NOT_DUE;
+        if (look < result->earliest_look) result->earliest_look = look;
+    }
     result->decisions += due;
     result->least_wait = smaller(
         result->least_wait, world->kernels->schedule.close_blocks(store->wake, blocks, count, now, store->block_wake));
@@ -49,7 +58,7 @@ static void move_part(void *context, uint32_t part)
     const wd_store *store = &world->state.store;
     uint32_t begin = part * job->part_slots / WD_BLOCK;
     uint32_t end = smaller(begin + job->part_slots / WD_BLOCK, wd_whole_strides(store->count) / WD_BLOCK);
-    part_result result = {0, 0, UINT32_MAX};
+    part_result result = {0, 0, UINT32_MAX, WD_NOT_DUE};
     uint32_t blocks[WINDOW];
     for (; begin < end; begin += WINDOW) {
         uint32_t due = world->kernels->schedule.find_due(store->block_wake, begin, smaller(begin + WINDOW, end),
@@ -82,6 +91,7 @@ wend_status wd_move_agents(wend_world *world)
         state->report_count += result->reports;
         least_wait = smaller(least_wait, result->least_wait);
         decisions += result->decisions;
+        if (result->earliest_look < store->watchlist.earliest) store->watchlist.earliest = result->earliest_look;
     }
     store->earliest_wake = store->tick + 1 + least_wait;
     world->decisions += decisions;

@@ -59,7 +59,7 @@ wend_status wd_set(wend_world *world, uint32_t slot, wend_setting setting, doubl
     change->values[setting] = value == in_force ? 0 : value;
     change->changed = (change->changed & ~(UINT64_C(1) << setting)) | (uint64_t)(value != in_force) << setting;
     wd_close_change(store, slot);
-    store->places_changed |= setting == WEND_RADIUS;
+    if (setting == WEND_RADIUS) wd_touch(store, slot);
     if (value != in_force && moves_it(store, slot, setting, value)) wd_apply_change(world, slot);
     return WEND_OK;
 }
@@ -138,7 +138,7 @@ static void apply(wend_world *world, uint32_t slot, wend_setting setting, double
         store->time_scale[slot] = value;
         if (!wd_has_goal(body.course)) wd_rouse(store, slot);
         if (body.course->mode != WD_PLACED) break;
-        wd_note_jump(store);
+        wd_note_jump(store, slot);
         if (wd_is_frozen(&body)) wd_tell(&world->orders, slot, WD_DISPLACED); // `body` has the old scale.
         break;
     case WEND_AVOID:

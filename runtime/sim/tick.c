@@ -1,5 +1,6 @@
 // The tick is a table of phases. One loop skips the ticks in which none is due, times them, and after a lack of memory
 // resumes at the one that failed.
+#include "crowd/clearings.h"
 #include "sim/world.h"
 #include "traffic/turns.h"
 
@@ -49,11 +50,10 @@ static wend_status watch_stations(wend_world *world)
     return wd_watch_stations(&world->orders, &world->state.finder, stir_of(&world->state));
 }
 
-// An agent that moves between its decisions has a course.
 static uint64_t zones_due(const wd_state *state)
 {
     if (state->zones.list.count == 0) return NEVER;
-    return state->store.zones_are_stale || state->store.busy > 0 ? NOW : WITH_OTHERS;
+    return state->store.zones_are_stale ? NOW : state->store.watchlist.earliest;
 }
 
 static uint64_t groups_due(const wd_state *state)
@@ -95,6 +95,7 @@ static wend_status move_crowd(wend_world *world)
     wd_steer_crowd(CROWD_OF(world));
     if (has_traffic) wd_resolve_contacts(store, world->state.crowd);
     wd_move_crowd(CROWD_OF(world));
+    wd_report_crossings(store, world->state.crowd);
     return WEND_OK;
 }
 static wend_status pack_ahead(wend_world *world) { return wd_pack_ahead(CROWD_OF(world)); }
@@ -117,10 +118,7 @@ static wend_status judge_tasks(wend_world *world)
 {
     return wd_judge_tasks(&world->orders, wd_aligned_start(&world->state.reports), world->state.report_count);
 }
-static wend_status watch_zones(wend_world *world)
-{
-    return wd_watch_zones(&world->state.store, &world->state.zones, &world->state.finder);
-}
+static wend_status watch_zones(wend_world *world) { return wd_watch_zones(&world->state.store, &world->state.zones); }
 
 static wend_status answer(wend_world *world)
 {

@@ -5,8 +5,6 @@
 #include "base/sort.h"
 #include "base/status.h"
 
-enum { SCANS_AN_INDEX_COSTS = 4, FEWEST_TO_INDEX = 32 };
-
 wend_status wd_make_region(const wend_area *area, wd_region *out)
 {
     if (!area || (unsigned)area->shape > WEND_BOX) return WEND_BAD_ARGUMENT;
@@ -21,7 +19,7 @@ wend_status wd_make_region(const wend_area *area, wd_region *out)
     return is_sound ? WEND_OK : WEND_BAD_AREA;
 }
 
-static bool contains(const wd_region *region, vec point)
+bool wd_region_contains(const wd_region *region, vec point)
 {
     if (region->radius < 0)
         return in_range(point.x, region->low.x, region->high.x) && in_range(point.y, region->low.y, region->high.y);
@@ -29,107 +27,94 @@ static bool contains(const wd_region *region, vec point)
     return vec_dot(way, way) <= region->radius * region->radius;
 }
 
-static double radius_of(const wd_store *store, uint32_t slot)
+typedef struct search {
+    wd_store *store;
+    wd_wanted wanted;
+    double reach_square; ///< Of the furthest that a match can be from the region's box.
+    wd_match worst;      ///< Of the nearest so far, once there are enough.
+    wd_array *matches;
+    wend_status status;
+} search;
+
+static inline bool has_tags(const wd_wanted *wanted, uint64_t any, uint64_t all)
 {
-    return wd_as_set(store, slot, WEND_RADIUS, store->radius[slot]);
+    return (!wanted->region.tags || (any & wanted->region.tags)) && (any & wanted->all_tags) == wanted->all_tags &&
+           !(all & wanted->no_tags);
 }
 
-static bool meets(const wd_region *region, vec point, double radius)
+static inline bool may_match(void *context, const wd_summary *summary)
 {
-    vec way = vec_sub(point, vec_lesser(vec_greater(point, region->low), region->high));
-    double reach = greater(region->radius, 0) + radius;
-    return vec_dot(way, way) <= reach * reach;
+    const search *job = context;
+    const wd_wanted *wanted = &job->wanted;
+    if (!has_tags(wanted, summary->any_tags, summary->all_tags)) return false;
+    if (wd_bounds_square(summary->bounds, (wd_bounds){wanted->region.low, wanted->region.high}) > job->reach_square)
+        return false;
+    if (!wanted->nearest) return true;
+    double square = wd_bounds_square(summary->bounds, (wd_bounds){wanted->centre, wanted->centre});
+    return square < job->worst.key || (square == job->worst.key && summary->first < job->worst.slot);
 }
 
-static inline bool is_in(const wd_store *store, const wd_region *region, bool by_disc, uint32_t slot, vec point)
+static bool is_in(const wd_store *store, const wd_wanted *wanted, uint32_t slot, vec point)
 {
-    return by_disc ? meets(region, point, radius_of(store, slot)) : contains(region, point);
+    const wd_region *region = &wanted->region;
+    if (!wanted->by_disc) return wd_region_contains(region, point);
+    double reach = greater(region->radius, 0) + wd_as_set(store, slot, WEND_RADIUS, store->radius[slot]);
+    return wd_bounds_square((wd_bounds){region->low, region->high}, (wd_bounds){point, point}) <= reach * reach;
 }
 
-static bool qualifies(const wd_store *store, const wd_region *region, uint32_t slot)
+static void consider(void *context, const wd_summary *item)
 {
-    return region->tags ? (wd_tags_of(store, slot) & region->tags) != 0 : !store->drive[slot].despawned;
-}
-
-static void drop_if_stale(wd_store *store, wd_finder *finder)
-{
-    uint64_t removed = store->next_id - store->count;
-    if (!store->places_changed && finder->tick == store->tick && finder->removed == removed) return;
-    store->places_changed = false;
-    finder->tick = store->tick;
-    finder->removed = removed;
-    finder->points.count = finder->looks = 0;
-}
-
-// Rows as high as the region that tipped the balance are about right for those that follow. With no memory for an
-// index, the finder goes on without.
-static void build(wd_store *store, wd_finder *finder, double row_height)
-{
-    finder->points.count = finder->looks = 0;
-    if (wd_array_reserve(&store->heap, &finder->points, sizeof(vec), store->count) != WEND_OK) return;
-    finder->largest = -1;
-    vec *points = finder->points.items;
-    for (uint32_t slot = 0; slot < store->count; slot++) points[slot] = wd_position_at(store, slot);
-    if (wd_index_build(&store->heap, NULL, &finder->index, points, store->count, row_height) == WEND_OK)
-        finder->points.count = store->count;
-}
-
-static wend_status add_match(wd_heap *heap, wd_array *matches, uint32_t slot)
-{
-    if (matches->count == matches->capacity) WD_TRY(wd_array_reserve(heap, matches, sizeof(wd_match), 1));
-    ((wd_match *)matches->items)[matches->count++] = (wd_match){0, slot};
-    return WEND_OK;
-}
-
-static double largest_radius(const wd_store *store, wd_finder *finder)
-{
-    if (finder->largest >= 0) return finder->largest;
-    for (uint32_t slot = 0; slot < finder->points.count; slot++)
-        finder->largest = greater(finder->largest, radius_of(store, slot));
-    return finder->largest;
-}
-
-static wend_status gather_indexed(wd_store *store, wd_finder *finder, const wd_region *region, bool by_disc)
-{
-    double reach = greater(region->radius, 0) + (by_disc ? largest_radius(store, finder) : 0);
-    reach = reach * (1 + 0x1p-40) + 1e-150; // More than the tests can round away.
-    vec margin = {reach, reach};
-    wd_index_walk walk = wd_index_begin(&finder->index, vec_sub(region->low, margin), vec_add(region->high, margin));
-    for (uint32_t slot; wd_index_next(&finder->index, &walk, &slot);)
-        if (is_in(store, region, by_disc, slot, WD_ITEMS(vec, finder->points)[slot]) && qualifies(store, region, slot))
-            WD_TRY(add_match(&store->heap, &finder->matches, slot));
-    return WEND_OK;
-}
-
-// A few questions are cheaper to answer by looking at everyone, and so are the agents spawned since the last build.
-static inline wend_status gather(wd_store *store, wd_finder *finder, const wd_region *region, bool by_disc)
-{
-    drop_if_stale(store, finder);
-    finder->matches.count = 0;
-    uint32_t slot = 0;
-    if (region->radius < INFINITY && store->count >= FEWEST_TO_INDEX) {
-        double height = region->radius < 0 ? 0.5 * (region->high.y - region->low.y) : region->radius;
-        if (by_disc) height = greater(height, radius_of(store, 0));
-        if (height > 1e-100 && finder->looks >= (uint64_t)SCANS_AN_INDEX_COSTS * store->count)
-            build(store, finder, lesser(height, WEND_MAX_COORDINATE));
-        slot = (uint32_t)finder->points.count;
-        if (slot > 0) WD_TRY(gather_indexed(store, finder, region, by_disc));
-        finder->looks += store->count - slot;
+    search *job = context;
+    const wd_wanted *wanted = &job->wanted;
+    wd_array *matches = job->matches;
+    if (job->status != WEND_OK || item->first == wanted->except) return;
+    if (!is_in(job->store, wanted, item->first, item->bounds.low)) return;
+    if (matches->count == matches->capacity)
+        job->status = wd_array_reserve(&job->store->heap, matches, sizeof(wd_match), 1);
+    if (job->status != WEND_OK) return;
+    vec way = vec_sub(item->bounds.low, wanted->centre);
+    WD_PUSH(wd_match, *matches) = (wd_match){vec_dot(way, way), item->first};
+    if (wanted->nearest && matches->count == (job->worst.slot == WD_NO_SLOT ? 1 : 2) * wanted->nearest) {
+        wd_sort_matches(matches, wanted->nearest);
+        job->worst = WD_ITEMS(wd_match, *matches)[wanted->nearest - 1];
     }
-    for (; slot < store->count; slot++)
-        if (qualifies(store, region, slot) && is_in(store, region, by_disc, slot, wd_position_at(store, slot)))
-            WD_TRY(add_match(&store->heap, &finder->matches, slot));
-    return WEND_OK;
+}
+
+static void look_at_all(search *job)
+{
+    const wd_store *store = job->store;
+    for (uint32_t slot = 0; slot < store->count; slot++) {
+        uint64_t tags = wd_tags_of(store, slot);
+        if (!has_tags(&job->wanted, tags, tags) || store->drive[slot].despawned) continue;
+        wd_summary item = wd_summary_of(store, slot, wd_position_at(store, slot));
+        if (may_match(job, &item)) consider(job, &item);
+    }
+}
+
+wend_status wd_gather_wanted(wd_store *store, wd_finder *finder, const wd_wanted *wanted)
+{
+    search job = {store, *wanted, INFINITY, {INFINITY, WD_NO_SLOT}, &finder->matches, WEND_OK};
+    finder->matches.count = 0;
+    double reach = greater(wanted->region.radius, 0);
+    if (!wanted->by_disc) job.reach_square = reach * reach;
+    if (wanted->nearest >= store->count) job.wanted.nearest = 0;
+    if ((reach == INFINITY && !job.wanted.nearest) || !wd_forest_prepare(store, &finder->forest)) {
+        look_at_all(&job);
+        return job.status;
+    }
+    if (wanted->by_disc) reach += wd_largest_radius(store, &finder->forest);
+    job.reach_square = reach * reach;
+    for (int tree = WD_TREES; tree-- > 0;)
+        if (finder->forest.trees[tree].items.count > 0)
+            wd_tree_search(&finder->forest.trees[tree], wanted->centre, &job, may_match, consider);
+    return job.status;
 }
 
 wend_status wd_gather(wd_store *store, wd_finder *finder, const wd_region *region)
 {
-    return gather(store, finder, region, false);
-}
-
-wend_status wd_gather_touching(wd_store *store, wd_finder *finder, const wd_region *region)
-{
-    return gather(store, finder, region, true);
+    WD_TRY(wd_gather_wanted(store, finder, &(wd_wanted){.region = *region, .except = WD_NO_SLOT}));
+    for (size_t i = 0; i < finder->matches.count; i++) WD_ITEMS(wd_match, finder->matches)[i].key = 0;
+    return WEND_OK;
 }
 
 static bool precedes(const void *first, const void *second)
@@ -147,5 +132,6 @@ void wd_sort_matches(wd_array *matches, size_t limit)
 
 void wd_finder_free(wd_heap *heap, wd_finder *finder)
 {
-    WD_FREE_ARRAYS(heap, &finder->index.entries, &finder->index.spare, &finder->points, &finder->matches, &finder->ids);
+    wd_forest_free(heap, &finder->forest);
+    WD_FREE_ARRAYS(heap, &finder->matches, &finder->ids);
 }

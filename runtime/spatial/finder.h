@@ -1,8 +1,7 @@
-// Finding the agents in an area. All of it is a cache: the answer is the same with the index or without.
+// Finding agents. The answer is the same with the index or without.
 #pragma once
 
-#include "agents/store.h"
-#include "spatial/index.h"
+#include "spatial/forest.h"
 #include "wend/query.h"
 
 typedef struct wd_match {
@@ -11,12 +10,7 @@ typedef struct wd_match {
 } wd_match;
 
 typedef struct wd_finder {
-    wd_index index;
-    wd_array points;  ///< Of vec, by slot: the agents that are in the index.
-    uint64_t tick;    ///< When it was built,
-    uint64_t removed; ///< and how many slots had been closed up.
-    uint64_t looks;   ///< At agents that are not in it, since then.
-    double largest;   ///< Radius in it, or negative until that is needed.
+    wd_forest forest;
     wd_array matches, ids;
 } wd_finder;
 
@@ -29,11 +23,22 @@ typedef struct wd_finder {
     F(uint64_t, zone, 0, WD_UP_TO(UINT32_MAX))   /* Its id, if it is one. */
 WD_RECORD(wd_region, WD_REGION)
 
+/// A region, and what else an agent needs.
+typedef struct wd_wanted {
+    wd_region region;
+    uint64_t all_tags, no_tags;
+    uint32_t except; ///< A slot, or WD_NO_SLOT.
+    bool by_disc;    ///< Its disc need only meet the region.
+    vec centre;
+    size_t nearest; ///< If not 0, only so many are needed: those nearest to the centre, and then the first.
+} wd_wanted;
+
 wend_status wd_make_region(const wend_area *area, wd_region *out);
-/// Leaves the region's agents in `matches`, in any order, with keys of 0.
+bool wd_region_contains(const wd_region *region, vec point);
+/// Leaves them in `matches`, in any order. Their keys are the squares of their distances from the centre.
+wend_status wd_gather_wanted(wd_store *store, wd_finder *finder, const wd_wanted *wanted);
+/// The same for all of a region's agents, with keys of 0.
 wend_status wd_gather(wd_store *store, wd_finder *finder, const wd_region *region);
-/// The same for those whose discs meet it.
-wend_status wd_gather_touching(wd_store *store, wd_finder *finder, const wd_region *region);
 /// Keeps the first `limit` matches, by key and then slot, in order.
 void wd_sort_matches(wd_array *matches, size_t limit);
 void wd_finder_free(wd_heap *heap, wd_finder *finder);

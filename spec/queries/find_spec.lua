@@ -127,6 +127,32 @@ describe("world:find", function()
   end)
 end)
 
+describe("world:find of the nearest", function()
+  it("agrees with brute force while agents come, go, jump and change sides between questions", function()
+    expect.for_seeds(4, function(dice, seed)
+      local side = seed == 1 and 2 or 40 -- On the small square most are tied.
+      local world, agents = wend.world { agent = { speed = 20 } }, {}
+      local function place() return dice:whole(0, side) end
+      local function spawn(at) agents[at] = world:spawn { x = place(), y = place(), tags = dice:pick { "a", "b" } } end
+      local edits = {
+        function(at) agents[at]:teleport(place(), place()) end,
+        function(at) agents[at]:move_to(place(), place()) end,
+        function(at) agents[at]:tag("a", dice:chance(0.5)) end,
+        function(at) agents[at]:despawn() spawn(at) end,
+      }
+      for at = 1, 150 do spawn(at) end
+      for round = 1, 300 do
+        for _ = 1, round % 70 == 0 and 60 or dice:whole(0, 3) do dice:pick(edits)(dice:whole(1, #agents)) end
+        if round % 25 == 0 then world:step(dice:pick { 1, 40 }) end
+        local query = { x = place(), y = place(), sort = "distance", limit = dice:pick { 1, 1, 5 } }
+        query.tag, query.except = dice:chance(0.3) and "b" or nil, dice:pick { "a", dice:pick(agents) }
+        query.radius = dice:chance(0.7) and math.huge or 9
+        assert.equal(table.concat(brute_force(world, query), " "), table.concat(ids(world:find(query)), " "))
+      end
+    end)
+  end)
+end)
+
 describe("world:find with all_tags", function()
   it("needs every one, along with the other options", function()
     local world = wend.world {}

@@ -1,4 +1,5 @@
 local expect = require "spec.support.expect"
+local new_dice = require "spec.support.dice"
 local wend = require "wend"
 
 describe("a zone", function()
@@ -115,6 +116,61 @@ describe("a zone", function()
     assert.error_matches(function() zone:on("arrive", print) end, "unknown zone event")
     assert.error_matches(function() zone.radius = 2 end, "read%-only")
     assert.error_matches(function() world:spawn():move_to(0, 0, { on_enter = print }) end, "unknown move_to option")
+  end)
+
+  it("misses no crossing, however agents move and however many ticks are run at once", function()
+    expect.for_seeds(6, function(_, seed)
+      local function play(stride)
+        local dice, heard, agents, zones = new_dice(seed), {}, {}, {}
+        local grid = seed % 3 > 0 and wend.grid { width = 24, height = 24 } or nil
+        local own = wend.world { grid = grid, agent = { speed = 6, radius = 0.4, avoid = seed % 2 == 0 } }
+        local function place() return dice:whole(1, 22), dice:whole(1, 22) end
+        if grid then
+          grid:fill(4, 8, 9, 5, 0.25)
+          grid:portal(2, 2, 21, 21)
+        end
+        for at = 1, 24 do
+          local x, y = place()
+          agents[at] = own:spawn { x = x, y = y, turn_rate = at % 5 == 0 and 3 or nil }
+          x, y = place()
+          zones[at] = own:zone(at % 2 == 0 and { x = x, y = y, radius = at / 5 }
+            or { x = x, y = y, width = dice:whole(0, 6), height = dice:whole(0, 6) })
+        end
+        for event, state in pairs { enter = true, leave = false } do
+          own:on(event, function(agent, where)
+            where.data[agent], heard[#heard + 1] = state, ("%d %s %d %d"):format(own.tick, event, agent.id, where.id)
+          end)
+        end
+        local edits = {
+          function(agent) agent:go_to(place()) end,
+          function(agent) agent:move_to(place()) end,
+          function(agent) agent:follow({ 3, 3, 20, 4, 12, 20 }, { mode = "loop", corner = 3 }) end,
+          function(agent) agent:steer(dice:between(-1, 1), dice:between(-1, 1)) end,
+          function(agent) agent:chase(agents[agent.id % #agents + 1]) end,
+          function(agent) agent:shove(dice:between(-4, 4), 2, 0.3) end,
+          function(agent) agent.time_scale = dice:pick { 0, 1, 5 } end,
+          function(agent) agent.speed = dice:pick { 1, 30 } end,
+          function() if grid then grid:set(dice:whole(1, 22), dice:whole(1, 22), wend.WALL) end end,
+          function() assert(own:restore(own:snapshot())) end,
+        }
+        for _ = 1, 10 do
+          for _ = 1, 12 do dice:pick(edits)(dice:pick(agents)) end
+          for _ = 1, 30 / stride do
+            own:step(stride)
+            for _, where in ipairs(stride == 1 and zones or {}) do
+              local inside, count = where.data, 0
+              for _, is_in in pairs(inside) do count = count + (is_in and 1 or 0) end
+              local found = own:find { x = where.x, y = where.y, radius = where.radius, width = where.width,
+                height = where.height }
+              for _, agent in ipairs(found) do count = count - (inside[agent] and 1 or math.huge) end
+              expect.that(count == 0, "wrong about %s in tick %d", where, own.tick)
+            end
+          end
+        end
+        return table.concat(heard, "\n")
+      end
+      assert.equal(play(1), play(30))
+    end)
   end)
 
   it("agrees with brute force after every tick", function()

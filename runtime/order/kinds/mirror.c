@@ -58,7 +58,7 @@ wend_status wd_mirror(wd_orders *orders, uint32_t slot, const wend_tracks *track
 static void start(wd_orders *orders, uint32_t slot)
 {
     wd_drop_shove(orders->store, slot);
-    wd_note_jump(orders->store);
+    wd_note_jump(orders->store, slot);
     wd_disturb_crowd(orders->store, slot);
     join_track(orders, slot, true);
 }
