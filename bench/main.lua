@@ -3,7 +3,7 @@ local wend = require "wend"
 
 local SCENES = {
   "paths", "vehicles", "scripting", "smoothing", "routes", "ground", "crowds", "traffic",
-  "snapshots", "rewind", "viewer",
+  "snapshots", "rewind", "cliffs", "viewer",
 }
 
 print(("wend %s on %s. Medians of 5 interleaved runs; one thread unless stated."):format(
