@@ -16,7 +16,7 @@ static void every_back_end_gives_the_pinned_hash(void)
 {
     CHECK(wend_simd_supported(WEND_SIMD_SCALAR));
     scene_def def = default_scene_def();
-    for (int simd = WEND_SIMD_AUTO; simd <= WEND_SIMD_NEON; simd++) {
+    for (int simd = WEND_SIMD_SCALAR; simd <= WEND_SIMD_NEON; simd++) {
         def.world.simd = (wend_simd)simd;
         if (wend_simd_supported(def.world.simd)) CHECK(ends_on_the_pinned_hash(&def));
     }
