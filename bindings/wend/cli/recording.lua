@@ -1,6 +1,7 @@
 -- A run as --record keeps it and --replay checks it: how it began, its input, and the hash after each tick.
 local core = require "wend.core"
 local tape = require "wend.cli.tape"
+local words = require "wend.cli.words"
 
 local HASH_LENGTH, HASHES_A_BLOCK = 16, 1024
 
@@ -58,7 +59,7 @@ function recording.code_of(scene)
   local texts = {}
   for at, unit in ipairs(scene._run.program.units) do texts[at] = unit.text:gsub("\r", "") end
   local text = table.concat(texts, "\0")
-  return ("%08x"):format(core.adler32(text, #text, 1))
+  return words.checksum(text, #text)
 end
 
 ---@param first_tick integer

@@ -1,5 +1,4 @@
 -- A recording as text. docs/replays.md describes it.
-local core = require "wend.core"
 local fault = require "wend.map.fault"
 local files = require "wend.files"
 local recordings = require "wend.cli.recording"
@@ -10,11 +9,6 @@ local MAGIC, VERSION, LINES_A_PIECE = "wend recording ", 1, 4096
 local HASH_LINE = "^(%d+) (" .. ("%x"):rep(16) .. ")$"
 
 local recording_file = {}
-
----@param text string
----@param last integer
----@return string
-local function checksum(text, last) return ("%08x"):format(core.adler32(text, last, 1)) end
 
 ---@param recording wend.Recording
 ---@return string
@@ -42,7 +36,7 @@ function recording_file.encode(recording)
   end
   if recording.failed then add("error") end
   local text = table.concat(pieces) .. table.concat(lines)
-  return text .. "end " .. checksum(text, #text) .. "\n"
+  return text .. "end " .. words.checksum(text, #text) .. "\n"
 end
 
 ---@param word string
@@ -111,7 +105,8 @@ local function checked(text)
   text = text:gsub("\r\n?", "\n") -- As Git may check it out.
   local last, sum = text:match("()\nend (%x%x%x%x%x%x%x%x)%s*$")
   if not last then fault.raise("it is cut short or damaged: its last line is not its checksum") end
-  if version ~= VERSION or sum ~= checksum(text, last) then fault.raise("it is damaged: its checksum is wrong") end
+  local is_whole = version == VERSION and sum == words.checksum(text, last)
+  if not is_whole then fault.raise("it is damaged: its checksum is wrong") end
   return text:sub(1, last)
 end
 

@@ -1,4 +1,6 @@
 -- Values as they are spelled on the command line and in a recording.
+local core = require "wend.core"
+
 local words = {}
 
 ---A parameter for `setup`.
@@ -55,6 +57,15 @@ end
 ---@param text string
 ---@return string
 function words.to_hex(text) return (text:gsub(".", DIGITS)) end
+
+---In two halves, because a Lua's integers may have only 32 bits.
+---@param text string
+---@param last integer The last byte to count.
+---@return string
+function words.checksum(text, last)
+  local sum = core.adler32(text, last, 1)
+  return ("%04x%04x"):format(math.floor(sum / 65536), sum % 65536)
+end
 
 ---@param word string
 ---@return string? text

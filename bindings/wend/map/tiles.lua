@@ -16,7 +16,7 @@ local tiles = {}
 ---@alias wend.RunSink fun(id: integer, count: integer)
 
 tiles.FIRST_FLAG = 0x10000000 -- The top four bits of an id flip and rotate its tile.
-local MAX_ID = 0xFFFFFFFF
+local MAX_ID = 4294967295 -- In decimal, which becomes a float where integers have 32 bits; hexadecimal would wrap.
 local PACKED_BYTES_A_FEED = 1024 -- Deflate unpacks to at most 1032 times the size.
 
 local DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
@@ -80,7 +80,7 @@ local function read_binary(bytes, sink)
   while at + 3 <= #bytes do
     local a, b, c, d = bytes:byte(at, at + 3)
     local count = 1 + (bytes:byte(at + 4) == a and count_repeats(bytes, at + 4, bytes:sub(at, at + 3)) or 0)
-    sink(((d * 256 + c) * 256 + b) * 256 + a, count)
+    sink((((d * 256 + c) * 256 + b) * 256 + a) % (MAX_ID + 1), count)
     at = at + 4 * count
   end
   return bytes:sub(at)
