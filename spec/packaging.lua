@@ -1,4 +1,5 @@
 -- wend as others install it, outside the checkout. These compile it anew, so only `make packaging` runs them.
+local manual = require "spec.support.manual"
 local new_sandbox = require "spec.support.sandbox"
 
 local WALK = [[
@@ -43,13 +44,13 @@ describe("outside the checkout", function()
   end)
   after_each(function() sandbox:remove() end)
 
-  it("a packed rock runs a scenario on Lua 5.4, and has the viewer", function()
+  it("a rock that is built as the manual says, and packed, runs a scenario on Lua 5.4, and has the viewer", function()
     copy_sources()
+    local first_steps = manual.pages["docs/install.md"]:match "```sh\n(.-)```"
+    assert.matches(require("wend").version .. "\n$", output_of("cd source\n" .. first_steps))
     output_of [[
-      first=$PWD/first
-      (cd source; luarocks --lua-version 5.4 --tree "$first" make)
-      luarocks --lua-version 5.4 --tree first pack wend
-      rm -r source first
+      luarocks --lua-version 5.4 --local pack wend
+      rm -r source .luarocks
       luarocks --lua-version 5.4 --tree tree install wend-*.rock]]
     assert.matches("Lua 5.4", output_of "tree/bin/wend --version")
     assert_rock_runs_as_the_checkout_does()
