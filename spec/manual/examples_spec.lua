@@ -7,8 +7,10 @@ local HAS_OWN_SPEC = {
   ["README.md"] = true, ["docs/install.md"] = true, ["docs/love.md"] = true, ["docs/maps.md"] = true,
   ["docs/tutorial.md"] = true,
 }
--- Commands and C do not depend on the VM of this run, and need a library with no sanitizer.
-local RUNS_ALL = _VERSION == "Lua 5.4" and os.getenv "WEND_BUILD":find "/release$"
+-- Each block is a process, and those are slow to start under a sanitizer.
+local IS_RELEASE = os.getenv "WEND_BUILD":find "/release$"
+-- Commands and C do not depend on the VM of this run.
+local RUNS_ALL = _VERSION == "Lua 5.4"
 
 local AROUND_LUA_FRAGMENT = 'local wend = require "wend" local world = wend.world() local agent = world:spawn() '
 local AROUND_C_FRAGMENT = [[
@@ -94,7 +96,7 @@ describe("the examples of", function()
       assert(run[language] or language == "text" or language == "", page .. " has a block that nothing can run")
       blocks[#blocks + 1] = run[language] and { language = language, code = code } or nil
     end
-    if blocks[1] and not HAS_OWN_SPEC[page] then
+    if IS_RELEASE and blocks[1] and not HAS_OWN_SPEC[page] then
       it(page .. " do what the page says", function()
         local sandbox = new_sandbox()
         finally(function() sandbox:remove() end)
