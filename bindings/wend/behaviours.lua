@@ -1,13 +1,13 @@
 -- Behaviours: functions that run on simulated time, and either wait inside a coroutine or return their wait as a step.
--- One that waits is only an entry in a heap or in its order's list, so it costs nothing per tick.
+-- One that waits is only an entry in an agenda or in its order's list, so it costs nothing per tick.
+local agenda = require "wend.agenda"
 local check = require "wend.check"
 local core = require "wend.core"
-local heap = require "wend.heap"
 local timers = require "wend.timers"
 local traceback = require "wend.traceback"
 local vm = require "wend.vm"
 
-local unpack = table.unpack or unpack
+local unpack, time_scale_of = table.unpack or unpack, core.agent_get.time_scale
 
 -- Functions that only hand over to each other would never let the tick end.
 local MOST_LINKS_A_TICK = 1000
@@ -36,10 +36,7 @@ local behaviours = { metatable = { __name = "wend.behaviour" } }
 ---@param state wend.State
 ---@param behaviour wend.Behaviour
 ---@param tick number
-local function wake_at(state, behaviour, tick)
-  behaviour._due = tick
-  if tick < math.huge then heap.put(state.wakeups, behaviour) else heap.remove(state.wakeups, behaviour) end
-end
+local function wake_at(state, behaviour, tick) agenda.put(state.wakeups, behaviour, tick) end
 
 ---@param state wend.State
 ---@param behaviour wend.Behaviour
@@ -53,10 +50,10 @@ end
 
 ---@param state wend.State
 ---@param behaviour wend.Behaviour
+---@param tick integer
 ---@param ticks number
 ---@param scale number
-local function sleep_for(state, behaviour, ticks, scale)
-  local tick = core.clock(state.world)
+local function sleep_for(state, behaviour, tick, ticks, scale)
   behaviour.sleep_ticks, behaviour.sleep_from = ticks, tick
   wake_at(state, behaviour, scale > 0 and tick + math.max(1, timers.whole_ticks(ticks / scale)) or math.huge)
 end
@@ -66,8 +63,8 @@ end
 ---@param agent wend.Agent|false The agent whose time counts, or false for the world's.
 ---@param seconds number
 local function fall_asleep(state, behaviour, agent, seconds)
-  local _, rate = core.clock(state.world)
-  sleep_for(state, behaviour, (seconds + 0.0) * rate, agent and agent.time_scale or 1)
+  local tick, rate = core.clock(state.world)
+  sleep_for(state, behaviour, tick, (seconds + 0.0) * rate, agent and time_scale_of(agent) or 1)
   behaviour.sleeper = agent
 end
 
@@ -133,7 +130,7 @@ function behaviours.set(state, holder, owner, id, fn, ...)
   if old then
     old.ended = true
     stop_waiting(old)
-    heap.remove(state.wakeups, old)
+    agenda.remove(state.wakeups, old)
   end
   holder.behaviour = new
 end
@@ -147,7 +144,7 @@ function behaviours.take_up(state, behaviour)
   if behaviour.thread then return start_over(state, behaviour) end
   local order = behaviour.awaited
   if order and not order._answer then wait_for(state, behaviour, order) end
-  if behaviour._due < math.huge then heap.put(state.wakeups, behaviour) end
+  wake_at(state, behaviour, behaviour._due)
 end
 
 ---@param fn function
@@ -180,7 +177,7 @@ end
 ---@param wait any
 ---@return boolean waits False if it is for an order that has already ended.
 local function begin_step(state, behaviour, wait)
-  local order, seconds, home = wait, nil, state_of_order(wait)
+  local order, seconds, home = wait, nil, type(wait) ~= "number" and state_of_order(wait)
   if type(wait) == "number" then
     order, seconds, home = nil, wait, state
   elseif not home and type(wait) == "table" and not getmetatable(wait) then
@@ -193,7 +190,7 @@ local function begin_step(state, behaviour, wait)
   local is_fine = not seconds or seconds >= 0
   if not is_fine then refuse_wait(behaviour, "its seconds must be 0 or more, got %s", seconds) end
   if order and order.status ~= "active" then return false end
-  wait_afresh(state, behaviour)
+  if order then wait_afresh(state, behaviour) else stop_waiting(behaviour) end
   if order then wait_for(state, behaviour, order) end
   local owner = behaviour.owner --[[@as wend.Agent]]
   if seconds then fall_asleep(state, behaviour, owner ~= state.world and owner, seconds) end
@@ -265,7 +262,7 @@ local function resume(state, behaviour, tick)
   end
   if rawequal(result, BETWEEN_STEPS) then behaviour.thread, state.spare_thread = false, thread end
   if behaviour.ended then
-    heap.remove(state.wakeups, behaviour)
+    agenda.remove(state.wakeups, behaviour)
   elseif behaviour.thread and coroutine.status(thread) == "dead" then
     local holder = behaviour.owner == state.world and state or core.record(behaviour.owner --[[@as wend.Agent]], true)
     holder.behaviour = nil
@@ -279,11 +276,10 @@ end
 ---@param tick integer
 function behaviours.run_due(state, tick)
   local wakeups = state.wakeups
-  local behaviour = wakeups[1]
-  while behaviour and behaviour._due <= tick do
-    heap.remove(wakeups, behaviour)
+  local behaviour = wakeups[1] and agenda.take(wakeups, tick)
+  while behaviour do
     resume(state, behaviour, tick)
-    behaviour = wakeups[1]
+    behaviour = agenda.take(wakeups, tick)
   end
 end
 
@@ -355,7 +351,8 @@ function behaviours.rescale(record, agent, old_scale, new_scale)
   for at = 1, 2 do
     local behaviour = (at == 1 and record or state).behaviour
     if behaviour and behaviour.sleeper == agent and behaviour._due > tick then
-      sleep_for(state, behaviour, behaviour.sleep_ticks - (tick - behaviour.sleep_from) * old_scale, new_scale)
+      local left = behaviour.sleep_ticks - (tick - behaviour.sleep_from) * old_scale
+      sleep_for(state, behaviour, tick, left, new_scale)
     end
   end
 end

@@ -1,4 +1,5 @@
 -- Worlds.
+local agenda = require "wend.agenda"
 local behaviours = require "wend.behaviours"
 local check = require "wend.check"
 local class = require "wend.class"
@@ -33,7 +34,7 @@ require "wend.agent"
 ---@field orders_have_scripts? boolean One has got a handler or a waiting behaviour since the last restore.
 ---@field listeners wend.Listeners
 ---@field timers wend.Heap Of wend.Timer.
----@field wakeups wend.Heap Of wend.Behaviour.
+---@field wakeups wend.Agenda Of wend.Behaviour.
 ---@field behaviour? wend.Behaviour The world's own.
 ---@field spare_thread? thread|false A coroutine that the last step left idle.
 ---@field running wend.Behaviour|false
@@ -253,7 +254,7 @@ local function new(options)
   check.options(defaults, SPAWN, "agent")
   local state = {
     data = options.data == nil and {} or options.data,
-    agents = {}, orders = {}, zones = {}, timers = heap.new(), wakeups = heap.new(), serial = 0,
+    agents = {}, orders = {}, zones = {}, timers = heap.new(), wakeups = agenda.new(), serial = 0,
     delivery = events.new_delivery(), tick_hook_due = false, running = false, before_script = false,
     observer_due = math.huge, last_tick = math.huge,
     group_orders = {}, groups = setmetatable({}, WEAK_VALUES),

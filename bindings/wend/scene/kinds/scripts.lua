@@ -1,4 +1,5 @@
 -- The descriptions of behaviours, timers and handlers. See ../kinds.lua.
+local agenda = require "wend.agenda"
 local behaviours = require "wend.behaviours"
 local common = require "wend.scene.kinds.common"
 local handlers = require "wend.handlers"
@@ -31,10 +32,7 @@ function behaviour.view(object, save)
   return restarted
 end
 
-function behaviour.release(state)
-  local wakeups = state.wakeups
-  for at = #wakeups, 1, -1 do wakeups[at]._at, wakeups[at] = false, nil end
-end
+function behaviour.release(state) agenda.clear(state.wakeups) end
 
 function behaviour.resume(state, object)
   if object.owner and not object.ended then behaviours.take_up(state, object) end
