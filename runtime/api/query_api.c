@@ -13,7 +13,8 @@ static wd_wanted wanted_by(const wd_store *store, const wend_query *query, wd_re
                        .no_tags = query->except_tag ? wd_tags_find(&store->tag_names, query->except_tag) : 0,
                        .except = query->except ? wd_store_find(store, query->except) : WD_NO_SLOT,
                        .centre = centre,
-                       .nearest = query->sort == WEND_BY_DISTANCE ? query->limit : 0};
+                       .by_distance = query->sort == WEND_BY_DISTANCE,
+                       .limit = query->sort == WEND_BY_REMAINING ? 0 : query->limit};
 }
 
 wend_status wend_world_find(wend_world *world, const wend_query *query, const wend_agent_id **ids, size_t *count)
@@ -47,8 +48,8 @@ wend_status wend_world_find_filtered(wend_world *world, const wend_query *query,
 
     WD_TRY(wd_gather_wanted(store, finder, &wanted));
     wd_match *matches = finder->matches.items;
-    for (size_t i = 0; query->sort != WEND_BY_DISTANCE && i < finder->matches.count; i++)
-        matches[i].key = query->sort == WEND_BY_REMAINING ? wd_distance_left(store, matches[i].slot) : 0;
+    for (size_t i = 0; query->sort == WEND_BY_REMAINING && i < finder->matches.count; i++)
+        matches[i].key = wd_distance_left(store, matches[i].slot);
     wd_sort_matches(&finder->matches, query->limit);
     WD_TRY(wd_array_reserve(&store->heap, &finder->ids, sizeof(wend_agent_id), finder->matches.count));
     wend_agent_id *found = finder->ids.items;

@@ -50,7 +50,7 @@ void wd_cut_clearing(wd_bounds *clearing, vec point, const wd_region *region)
 
 static double seconds_for(double room, double speed) { return speed > 0 ? room / speed : INFINITY; }
 
-static inline uint64_t leaves_clearing(const wd_store *store, uint32_t slot)
+uint64_t wd_leaves_clearing(const wd_store *store, uint32_t slot)
 {
     const wd_bounds clearing = WD_ITEMS(wd_bounds, store->watchlist.clearings)[slot];
     const vec point = wd_position_at(store, slot);
@@ -74,7 +74,18 @@ static inline uint64_t leaves_clearing(const wd_store *store, uint32_t slot)
     return store->tick + 1 + (uint64_t)lesser(seconds / dt, ticks);
 }
 
-uint64_t wd_leaves_clearing(const wd_store *store, uint32_t slot) { return leaves_clearing(store, slot); }
+// A rough test, which spares most agents the exact one.
+static inline bool keeps_well_within(const wd_store *store, uint32_t slot)
+{
+    const wd_piece *piece = &store->piece[slot];
+    const vec most =
+        vec_add_scaled(vec_unsigned(piece->velocity), vec_unsigned(piece->acceleration), fabs(piece->burn));
+    const double ticks = (uint32_t)(store->wake[slot] - store->drive[slot].since - 1) + 1.0;
+    const vec reach = vec_scale(most, ticks * store->tick_seconds * wd_time_scale(store, slot));
+    return wd_on_rail(&store->drive[slot]) &&
+           wd_bounds_enclose(WD_ITEMS(wd_bounds, store->watchlist.clearings)[slot],
+                             (wd_bounds){vec_sub(piece->origin, reach), vec_add(piece->origin, reach)});
+}
 
 uint64_t wd_foresee_crossings(const wd_store *store, const uint32_t *slots, uint32_t count)
 {
@@ -82,7 +93,8 @@ uint64_t wd_foresee_crossings(const wd_store *store, const uint32_t *slots, uint
     uint64_t earliest = WD_NOT_DUE;
     for (uint32_t i = 0; i < count; i++) {
         bool is_watched = slots[i] < store->watchlist.clearings.count;
-        uint64_t due = is_watched ? leaves_clearing(store, slots[i]) : WD_NOT_DUE;
+        if (!is_watched || keeps_well_within(store, slots[i])) continue;
+        uint64_t due = wd_leaves_clearing(store, slots[i]);
         if (due == WD_NOT_DUE) continue;
         wd_look_by(&store->watchlist, slots[i], due);
         earliest = due < earliest ? due : earliest;

@@ -5,6 +5,8 @@
 #include "base/sort.h"
 #include "base/status.h"
 
+#define COST_OF_TAGS 0.125 // Looking at those of an agent, against working out its place.
+
 wend_status wd_make_region(const wend_area *area, wd_region *out)
 {
     if (!area || (unsigned)area->shape > WEND_BOX) return WEND_BAD_ARGUMENT;
@@ -31,7 +33,7 @@ typedef struct search {
     wd_store *store;
     wd_wanted wanted;
     double reach_square; ///< Of the furthest that a match can be from the region's box.
-    wd_match worst;      ///< Of the nearest so far, once there are enough.
+    wd_match worst;      ///< Of the best so far, once there are enough.
     wd_array *matches;
     wend_status status;
 } search;
@@ -42,6 +44,11 @@ static inline bool has_tags(const wd_wanted *wanted, uint64_t any, uint64_t all)
            !(all & wanted->no_tags);
 }
 
+static inline double key_of(const wd_wanted *wanted, wd_bounds bounds)
+{
+    return wanted->by_distance ? wd_bounds_square(bounds, (wd_bounds){wanted->centre, wanted->centre}) : 0;
+}
+
 static inline bool may_match(void *context, const wd_summary *summary)
 {
     const search *job = context;
@@ -49,8 +56,8 @@ static inline bool may_match(void *context, const wd_summary *summary)
     if (!has_tags(wanted, summary->any_tags, summary->all_tags)) return false;
     if (wd_bounds_square(summary->bounds, (wd_bounds){wanted->region.low, wanted->region.high}) > job->reach_square)
         return false;
-    if (!wanted->nearest) return true;
-    double square = wd_bounds_square(summary->bounds, (wd_bounds){wanted->centre, wanted->centre});
+    if (!wanted->limit) return true;
+    double square = key_of(wanted, summary->bounds);
     return square < job->worst.key || (square == job->worst.key && summary->first < job->worst.slot);
 }
 
@@ -72,23 +79,28 @@ static void consider(void *context, const wd_summary *item)
     if (matches->count == matches->capacity)
         job->status = wd_array_reserve(&job->store->heap, matches, sizeof(wd_match), 1);
     if (job->status != WEND_OK) return;
-    vec way = vec_sub(item->bounds.low, wanted->centre);
-    WD_PUSH(wd_match, *matches) = (wd_match){vec_dot(way, way), item->first};
-    if (wanted->nearest && matches->count == (job->worst.slot == WD_NO_SLOT ? 1 : 2) * wanted->nearest) {
-        wd_sort_matches(matches, wanted->nearest);
-        job->worst = WD_ITEMS(wd_match, *matches)[wanted->nearest - 1];
+    WD_PUSH(wd_match, *matches) = (wd_match){key_of(wanted, item->bounds), item->first};
+    if (wanted->limit && matches->count == (job->worst.slot == WD_NO_SLOT ? 1 : 2) * wanted->limit) {
+        wd_sort_matches(matches, wanted->limit);
+        job->worst = WD_ITEMS(wd_match, *matches)[wanted->limit - 1];
     }
 }
 
-static void look_at_all(search *job)
+// Returns what that has cost, in looks at a place.
+static double look_at_all(search *job)
 {
     const wd_store *store = job->store;
-    for (uint32_t slot = 0; slot < store->count; slot++) {
+    const wd_wanted wanted = job->wanted;
+    uint32_t slot = 0, places = 0;
+    for (; slot < store->count; slot++) {
         uint64_t tags = wd_tags_of(store, slot);
-        if (!has_tags(&job->wanted, tags, tags) || store->drive[slot].despawned) continue;
+        if (!has_tags(&wanted, tags, tags) || store->drive[slot].despawned) continue;
+        if (job->worst.slot != WD_NO_SLOT && !wanted.by_distance) break;
+        places++;
         wd_summary item = wd_summary_of(store, slot, wd_position_at(store, slot));
         if (may_match(job, &item)) consider(job, &item);
     }
+    return places + slot * COST_OF_TAGS;
 }
 
 wend_status wd_gather_wanted(wd_store *store, wd_finder *finder, const wd_wanted *wanted)
@@ -97,9 +109,11 @@ wend_status wd_gather_wanted(wd_store *store, wd_finder *finder, const wd_wanted
     finder->matches.count = 0;
     double reach = greater(wanted->region.radius, 0);
     if (!wanted->by_disc) job.reach_square = reach * reach;
-    if (wanted->nearest >= store->count) job.wanted.nearest = 0;
-    if ((reach == INFINITY && !job.wanted.nearest) || !wd_forest_prepare(store, &finder->forest)) {
-        look_at_all(&job);
+    if (wanted->limit >= store->count) job.wanted.limit = 0;
+    bool wants_everyone = reach == INFINITY && !wanted->region.tags && !wanted->all_tags && !wanted->by_distance;
+    if (wants_everyone || !wd_forest_prepare(store, &finder->forest)) {
+        double cost = look_at_all(&job);
+        finder->forest.wasted += greater(cost - (double)finder->matches.count, 0);
         return job.status;
     }
     if (wanted->by_disc) reach += wd_largest_radius(store, &finder->forest);
@@ -112,9 +126,8 @@ wend_status wd_gather_wanted(wd_store *store, wd_finder *finder, const wd_wanted
 
 wend_status wd_gather(wd_store *store, wd_finder *finder, const wd_region *region)
 {
-    WD_TRY(wd_gather_wanted(store, finder, &(wd_wanted){.region = *region, .except = WD_NO_SLOT}));
-    for (size_t i = 0; i < finder->matches.count; i++) WD_ITEMS(wd_match, finder->matches)[i].key = 0;
-    return WEND_OK;
+    return wd_gather_wanted(store, finder,
+                            &(wd_wanted){.region = *region, .except = WD_NO_SLOT, .centre = region->low});
 }
 
 static bool precedes(const void *first, const void *second)

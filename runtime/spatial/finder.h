@@ -30,14 +30,15 @@ typedef struct wd_wanted {
     uint32_t except; ///< A slot, or WD_NO_SLOT.
     bool by_disc;    ///< Its disc need only meet the region.
     vec centre;
-    size_t nearest; ///< If not 0, only so many are needed: those nearest to the centre, and then the first.
+    bool by_distance; ///< From the centre. The keys of its matches are the squares of that, and otherwise 0.
+    size_t limit;     ///< If not 0, only so many are needed: the first by key, and then by slot.
 } wd_wanted;
 
 wend_status wd_make_region(const wend_area *area, wd_region *out);
 bool wd_region_contains(const wd_region *region, vec point);
-/// Leaves them in `matches`, in any order. Their keys are the squares of their distances from the centre.
+/// Leaves them in `matches`, in any order.
 wend_status wd_gather_wanted(wd_store *store, wd_finder *finder, const wd_wanted *wanted);
-/// The same for all of a region's agents, with keys of 0.
+/// The same for all of a region's agents.
 wend_status wd_gather(wd_store *store, wd_finder *finder, const wd_region *region);
 /// Keeps the first `limit` matches, by key and then slot, in order.
 void wd_sort_matches(wd_array *matches, size_t limit);

@@ -121,14 +121,14 @@ static bool refresh(wd_store *store, wd_forest *forest)
 {
     store->touched.count = 0;
     forest->largest = -1;
-    if (forest->places.count > 0 && forest->scans >= SCANS_A_REFIT_COSTS) {
+    if (forest->places.count > 0 && forest->wasted >= SCANS_A_REFIT_COSTS * (double)store->count) {
         if (refit(store, forest)) return true;
         fell(forest);
     }
-    if (forest->scans++ < SCANS_A_PLANTING_COSTS) return false;
+    if (forest->wasted < SCANS_A_PLANTING_COSTS * (double)store->count) return false;
     if (plant(store, forest) == WEND_OK) return true;
     fell(forest);
-    forest->scans = 0;
+    forest->wasted = 0;
     return false;
 }
 
@@ -137,7 +137,7 @@ bool wd_forest_prepare(wd_store *store, wd_forest *forest)
     uint64_t removed = store->next_id - store->count;
     if (removed != forest->removed) fell(forest);
     if (store->tick != forest->tick || (store->has_lost_touch && forest->is_fresh)) forest->is_fresh = false;
-    if (store->tick != forest->tick || forest->is_fresh) forest->scans = 0;
+    if (store->tick != forest->tick || forest->is_fresh) forest->wasted = 0;
     store->has_lost_touch = false;
     forest->tick = store->tick;
     forest->removed = removed;

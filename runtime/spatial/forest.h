@@ -14,7 +14,7 @@ typedef struct wd_forest {
     bool is_fresh;
     uint64_t tick;    ///< Of the last question,
     uint64_t removed; ///< and how many slots had been closed up.
-    uint32_t scans;   ///< Questions since it was fresh.
+    double wasted;    ///< Looks at agents since it was fresh, which it would have spared. Questions add to that.
     double spread;    ///< Of its trees, when they were planted.
     double largest;   ///< No radius is larger. Negative until that is needed.
 } wd_forest;

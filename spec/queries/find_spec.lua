@@ -144,7 +144,8 @@ describe("world:find of the nearest", function()
       for round = 1, 300 do
         for _ = 1, round % 70 == 0 and 60 or dice:whole(0, 3) do dice:pick(edits)(dice:whole(1, #agents)) end
         if round % 25 == 0 then world:step(dice:pick { 1, 40 }) end
-        local query = { x = place(), y = place(), sort = "distance", limit = dice:pick { 1, 1, 5 } }
+        local query = { x = place(), y = place(), limit = dice:pick { 1, 1, 5 } }
+        query.sort = dice:chance(0.7) and "distance" or nil
         query.tag, query.except = dice:chance(0.3) and "b" or nil, dice:pick { "a", dice:pick(agents) }
         query.radius = dice:chance(0.7) and math.huge or 9
         assert.equal(table.concat(brute_force(world, query), " "), table.concat(ids(world:find(query)), " "))
