@@ -1,7 +1,7 @@
 // Bulk reads, into a table or into memory for the FFI to copy.
 #include "objects.h"
 
-enum { MOST_FIELDS = 16, CHUNK = 128, PIECE_VALUES = 6144 };
+enum { MOST_FIELDS = 16, CHUNK_VALUES = 1536, PIECE_VALUES = 6144 };
 enum { WORLD = 1, FIELDS, TAG, OUT, AFTER, AS_FLOATS };
 
 typedef struct request {
@@ -24,20 +24,21 @@ static void check_request(lua_State *L, request *wanted)
     }
     wanted->tag = optional_tag(L, TAG);
     wanted->after = 0;
+    (void)wend_world_prepare_reads(check_world(L, WORLD)); // With no memory for that, it is only slower.
 }
 
 // Returns the number of values that it read.
 static size_t read_chunk(const wend_world *world, request *wanted, double *values)
 {
-    return wanted->count *
-           wend_world_read(world, wanted->fields, wanted->count, wanted->tag, &wanted->after, values, CHUNK);
+    return wanted->count * wend_world_read(world, wanted->fields, wanted->count, wanted->tag, &wanted->after, values,
+                                           CHUNK_VALUES / wanted->count);
 }
 
 // (world, fields, tag, table) -> agents
 static int read_table(lua_State *L)
 {
     request wanted;
-    double values[MOST_FIELDS * CHUNK];
+    double values[CHUNK_VALUES];
     check_request(L, &wanted);
     luaL_checktype(L, OUT, LUA_TTABLE);
     int written = 0;
@@ -66,7 +67,7 @@ static int read_piece(lua_State *L)
     const wend_world *world = check_world(L, WORLD);
     size_t written = 0;
     if (lua_toboolean(L, AS_FLOATS)) {
-        double values[MOST_FIELDS * CHUNK];
+        double values[CHUNK_VALUES];
         for (size_t count; written <= PIECE_VALUES && (count = read_chunk(world, &wanted, values)) > 0;
              written += count)
             for (size_t i = 0; i < count; i++) ((float *)out)[written + i] = (float)values[i];
@@ -80,6 +81,6 @@ static int read_piece(lua_State *L)
     lua_pushinteger(L, (lua_Integer)wend_world_count(world, wanted.tag) * (lua_Integer)wanted.count);
     return 4;
 }
-_Static_assert(MOST_FIELDS *CHUNK <= PIECE_VALUES, "floats have room for a chunk beyond a piece");
+_Static_assert(CHUNK_VALUES <= PIECE_VALUES, "floats have room for a chunk beyond a piece");
 
 const luaL_Reg read_functions[] = {{"read_table", read_table}, {"read_piece", read_piece}, {NULL, NULL}};

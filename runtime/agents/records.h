@@ -47,6 +47,12 @@ WD_RECORD(wd_drive, WD_DRIVE)
     F(vec32, direction_before, 0, WD_WITHIN(WD_LONGEST_STICK)) /* The joystick, or any nose, a tick earlier. */
 WD_RECORD(wd_look, WD_LOOK)
 
+/// What a read has noted of an agent that cruises or stands. It holds until the drive's `since` changes.
+#define WD_STEADY(F)                                                                                                   \
+    F(double, heading, 0, WD_FINITE)                                                                                   \
+    F(double, since, INFINITY, WD_RANGE(-INFINITY, INFINITY)) /* That whole tick; infinite if nothing is noted. */
+WD_RECORD(wd_steady, WD_STEADY)
+
 /// What makes an agent a vehicle. Its heading is that of its joystick, or at rest the one that is stored.
 #define WD_HELM(F)                                                                                                     \
     F(double, turn_rate, INFINITY, WD_RANGE(DBL_TRUE_MIN, INFINITY))                                                   \

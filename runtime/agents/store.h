@@ -43,6 +43,7 @@ typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
     R(wd_walker, walker, WD_ON_USE)                                                                                    \
     R(wd_post, post, WD_ON_USE)                                                                                        \
     R(wd_station, station, WD_ON_USE)                                                                                  \
+    R(wd_steady, steady, WD_INDEX)                                                                                     \
     V(uint32_t, change, WD_INDEX, 0, WD_ANY)      /* Into `changes`, from 1. */                                        \
     V(uint32_t, class_index, WD_INDEX, 0, WD_ANY) /* Into `classes`, from 1. */                                        \
     V(uint32_t, first_queued, WD_INDEX, 0, WD_ANY)                                                                     \

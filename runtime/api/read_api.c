@@ -1,5 +1,6 @@
 // The calls of wend/agent.h that only read.
 #include "agents/changes.h"
+#include "motion/steady.h"
 #include "sim/world.h"
 
 static wend_status body_of(const wend_world *world, wend_agent_id id, const void *out, wd_body *body)
@@ -123,7 +124,7 @@ static int first_tag_at(const wd_store *store, uint32_t slot)
     return tags ? (int)wd_lowest_bit(tags) + 1 : 0;
 }
 
-static void read_field(const wd_store *store, const wd_poses *chunk, wend_field field, double *restrict out,
+static void read_field(const wd_store *store, const wd_sights *chunk, wend_field field, double *restrict out,
                        size_t stride)
 {
     const uint32_t *slots = chunk->slots;
@@ -150,13 +151,19 @@ static void read_field(const wd_store *store, const wd_poses *chunk, wend_field 
 #undef EACH
 }
 
-static void read_places(const wd_poses *chunk, double *restrict out, size_t stride)
+// The usual fields, in one pass.
+static size_t read_poses(const wd_sights *chunk, const wend_field *fields, size_t left, bool is_as_set,
+                         double *restrict out, size_t stride)
 {
+    if (left < 2 || fields[0] != WEND_FIELD_X || fields[1] != WEND_FIELD_Y) return 0;
+    const bool has_heading = left > 2 && fields[2] == WEND_FIELD_HEADING && is_as_set;
 #pragma GCC unroll 4
     for (size_t i = 0; i < chunk->count; i++) {
         out[i * stride] = chunk->x[i];
         out[i * stride + 1] = chunk->y[i];
+        if (has_heading) out[i * stride + 2] = chunk->heading[i];
     }
+    return has_heading ? 3 : 2;
 }
 
 static uint32_t list_slots(const wd_store *store, slot_scan *scan, uint32_t *restrict slots, uint32_t most)
@@ -175,6 +182,8 @@ static uint32_t list_slots(const wd_store *store, slot_scan *scan, uint32_t *res
     return found;
 }
 
+wend_status wend_world_prepare_reads(wend_world *world) { return wd_store_use(&world->state.store, WD_COLUMN_steady); }
+
 // A few agents at a time, one field after another: short, even loops are what the processor overlaps best.
 size_t wend_world_read(const wend_world *world, const wend_field *fields, size_t field_count, const char *tag,
                        wend_agent_id *after, double *out, size_t most)
@@ -186,19 +195,19 @@ size_t wend_world_read(const wend_world *world, const wend_field *fields, size_t
         wants_headings |= fields[i] == WEND_FIELD_HEADING;
     }
     slot_scan scan = begin_scan(store, *after, tag);
-    wd_poses chunk;
+    wd_sights chunk;
     for (size_t count = 0;; count += chunk.count) {
         chunk.count =
-            list_slots(store, &scan, chunk.slots, most - count < WD_POSES ? (uint32_t)(most - count) : WD_POSES);
+            list_slots(store, &scan, chunk.slots, most - count < WD_SIGHTS ? (uint32_t)(most - count) : WD_SIGHTS);
         if (chunk.count == 0) return count;
         if (wants_places || wants_headings)
-            wd_find_poses(store, &world->kernels->poses, wd_clock_blend(&world->clock), wants_headings, &chunk);
+            wd_find_sights(store, &world->kernels->poses, wd_clock_blend(&world->clock), wants_headings, &chunk);
         double *rows = out + count * field_count;
-        for (size_t i = 0; i < field_count; i++) {
-            if (fields[i] == WEND_FIELD_X && i + 1 < field_count && fields[i + 1] == WEND_FIELD_Y)
-                read_places(&chunk, rows + i++, field_count);
-            else
-                read_field(store, &chunk, fields[i], rows + i, field_count);
+        for (size_t i = 0; i < field_count;) {
+            size_t done =
+                read_poses(&chunk, fields + i, field_count - i, store->changes.count == 0, rows + i, field_count);
+            if (done == 0) read_field(store, &chunk, fields[i], rows + i, field_count);
+            i += done > 0 ? done : 1;
         }
         *after = store->id[chunk.slots[chunk.count - 1]];
     }

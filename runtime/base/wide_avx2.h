@@ -48,10 +48,10 @@ static inline wide_real real_look_up(const double *table, wide_real at)
     uint64_t low = (uint64_t)_mm_cvtsi128_si64(places), high = (uint64_t)_mm_extract_epi64(places, 1);
     return _mm256_setr_pd(table[(uint32_t)low], table[low >> 32], table[(uint32_t)high], table[high >> 32]);
 }
-static inline void real_gather_pairs(const double *const *lanes, size_t at, wide_real *x, wide_real *y)
+static inline void real_gather_pairs(const double *rows, size_t width, const uint32_t *at, wide_real *x, wide_real *y)
 {
-    wide_real even = _mm256_loadu2_m128d(lanes[2] + at, lanes[0] + at),
-              odd = _mm256_loadu2_m128d(lanes[3] + at, lanes[1] + at);
+    wide_real even = _mm256_loadu2_m128d(rows + width * at[2], rows + width * at[0]),
+              odd = _mm256_loadu2_m128d(rows + width * at[3], rows + width * at[1]);
     *x = _mm256_unpacklo_pd(even, odd);
     *y = _mm256_unpackhi_pd(even, odd);
 }

@@ -99,9 +99,9 @@ static inline wide_real real_look_up(const double *table, wide_real at)
     return vcombine_f64(vld1_f64(table + (size_t)vgetq_lane_f64(at, 0)),
                         vld1_f64(table + (size_t)vgetq_lane_f64(at, 1)));
 }
-static inline void real_gather_pairs(const double *const *lanes, size_t at, wide_real *x, wide_real *y)
+static inline void real_gather_pairs(const double *rows, size_t width, const uint32_t *at, wide_real *x, wide_real *y)
 {
-    wide_real first = vld1q_f64(lanes[0] + at), second = vld1q_f64(lanes[1] + at);
+    wide_real first = vld1q_f64(rows + width * at[0]), second = vld1q_f64(rows + width * at[1]);
     *x = vzip1q_f64(first, second);
     *y = vzip2q_f64(first, second);
 }

@@ -93,10 +93,10 @@ static inline wide_real real_narrow(wide_real a)
 /// These two cut the fraction off a number from 0 to 2^31.
 static inline wide_real real_whole(wide_real a) { return (int32_t)a; }
 static inline wide_real real_look_up(const double *table, wide_real at) { return table[(int32_t)at]; }
-static inline void real_gather_pairs(const double *const *lanes, size_t at, wide_real *x, wide_real *y)
+static inline void real_gather_pairs(const double *rows, size_t width, const uint32_t *at, wide_real *x, wide_real *y)
 {
-    *x = lanes[0][at];
-    *y = lanes[0][at + 1];
+    *x = rows[width * *at];
+    *y = rows[width * *at + 1];
 }
 
 static inline wide wide_gather(const float *const *lanes, size_t at) { return lanes[0][at]; }

@@ -57,9 +57,9 @@ static inline wide_real real_look_up(const double *table, wide_real at)
 {
     return _mm_setr_pd(table[_mm_cvttsd_si32(at)], table[_mm_cvttsd_si32(_mm_unpackhi_pd(at, at))]);
 }
-static inline void real_gather_pairs(const double *const *lanes, size_t at, wide_real *x, wide_real *y)
+static inline void real_gather_pairs(const double *rows, size_t width, const uint32_t *at, wide_real *x, wide_real *y)
 {
-    wide_real first = real_load(lanes[0] + at), second = real_load(lanes[1] + at);
+    wide_real first = real_load(rows + width * at[0]), second = real_load(rows + width * at[1]);
     *x = _mm_unpacklo_pd(first, second);
     *y = _mm_unpackhi_pd(first, second);
 }

@@ -154,6 +154,7 @@ static inline void wd_record_tick(const wd_body *body, vec32 before, vec32 direc
     *body->look = (wd_look){.step = vec_narrow(step), .direction_before = before};
     body->drive->direction = direction;
     body->drive->since = body->now;
+    if (body->store->steady) body->store->steady[body->slot].since = INFINITY;
     body->drive->posed = false;
 }
 

@@ -11,15 +11,11 @@ static void fill_batch(const wd_store *store, wd_poses *poses, wd_rail_batch *re
     const size_t count = padded(poses->count);
     const uint32_t *slots = poses->slots, now = (uint32_t)store->tick;
     for (size_t i = poses->count; i < count; i++) poses->slots[i] = slots[0];
-    const uint32_t next = slots[poses->count - 1] + 1, likely = next + WD_POSES <= store->count ? next : 0;
-    batch->next_pieces = store->piece + likely;
-    batch->next_drives = store->drive + likely;
+    batch->pieces = store->piece;
     const wd_drive *drives = store->drive;
-    const wd_piece *pieces = store->piece;
     uint32_t ages[WD_POSES];
     for (size_t i = 0; i < count; i++) {
         const wd_drive *drive = &drives[slots[i]];
-        batch->pieces[i] = (const double *)&pieces[slots[i]];
         ages[i] = wd_on_rail(drive) ? now - drive->since : 0;
         batch->pace[i] = drive->speed;
     }
@@ -68,20 +64,22 @@ static double blended_heading(const wd_store *store, const wd_rail_batch *batch,
                               blend);
 }
 
-void wd_find_poses(const wd_store *store, const wd_pose_kernels *kernels, double blend, bool wants_headings,
-                   wd_poses *poses)
+uint64_t wd_find_poses(const wd_store *store, const wd_pose_kernels *kernels, double blend, bool wants_headings,
+                       wd_poses *poses)
 {
     wd_rail_batch batch;
     fill_batch(store, poses, &batch);
     const uint64_t all = UINT64_MAX >> (WD_POSES - poses->count);
     const uint64_t others = all & ~kernels->pose_on_rails(&batch, blend, poses);
-    uint64_t still = 0;
+    uint64_t still = 0, steady = all & ~others;
     size_t ways = poses->count;
     for (uint64_t bits = others; bits; bits &= bits - 1) {
         const uint32_t at = wd_lowest_bit(bits), slot = poses->slots[at];
         if (has_stood_still(store, slot)) {
+            const wd_piece *piece = &store->piece[slot];
             still |= UINT64_C(1) << at;
-            place(poses, at, vec_add_scaled(store->piece[slot].origin, (vec){0, 0}, blend - 1));
+            steady |= (uint64_t)(!wd_avoids(store, slot) && vec_is_zero(piece->velocity) && piece->burn == 0) << at;
+            place(poses, at, vec_add_scaled(piece->origin, (vec){0, 0}, blend - 1));
             set_way(&batch, at, (vec){1, 0});
             continue;
         }
@@ -92,7 +90,7 @@ void wd_find_poses(const wd_store *store, const wd_pose_kernels *kernels, double
         set_way(&batch, at, facing.now);
         set_way(&batch, ways++, facing.before);
     }
-    if (!wants_headings) return;
+    if (!wants_headings) return steady;
     for (size_t at = ways; at < padded(ways); at++) set_way(&batch, at, (vec){1, 0});
     if (still != all) kernels->angles_of(batch.way_x, batch.way_y, ways, poses->heading);
     for (uint64_t bits = still; bits; bits &= bits - 1)
@@ -101,4 +99,5 @@ void wd_find_poses(const wd_store *store, const wd_pose_kernels *kernels, double
     for (uint64_t bits = others & ~still; bits; bits &= bits - 1)
         poses->heading[wd_lowest_bit(bits)] =
             blended_heading(store, &batch, poses, wd_lowest_bit(bits), before++, blend);
+    return steady;
 }

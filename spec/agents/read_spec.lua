@@ -1,3 +1,4 @@
+local expect = require "spec.support.expect"
 local subprocess = require "spec.support.subprocess"
 local wend = require "wend"
 
@@ -59,10 +60,51 @@ describe("world:read", function()
     end
   end)
 
+  it("keeps agreeing from frame to frame, whatever is done to agents that cruise or stand", function()
+    expect.for_seeds(6, function(dice, seed)
+      local grid = seed % 2 == 0 and wend.grid { width = 30, height = 30 } or nil
+      world = wend.world { grid = grid, agent = { speed = 5 } }
+      local function place() return dice:between(1, 29), dice:between(1, 29) end
+      local function spawn()
+        local x, y = place()
+        world:spawn { x = x, y = y, turn_rate = dice:chance(0.3) and 3 or nil, avoid = dice:chance(0.3) }
+      end
+      local edits = {
+        function(agent) agent:go_to(place()) end,
+        function(agent) agent:move_to(place()) end,
+        function(agent) agent:face(place()) end,
+        function(agent) agent:teleport(place()) end,
+        function(agent) agent:steer(dice:between(-1, 1), 0.3) end,
+        function(agent) agent:wander() end,
+        function(agent) agent:stop() end,
+        function(agent) agent:shove(1, 1, 0.1) end,
+        function(agent) agent:despawn() spawn() end,
+        function(agent) agent.heading = dice:between(-3, 3) end,
+        function(agent) agent.speed = dice:pick { 0, 2, 9 } end,
+        function(agent) agent.time_scale = dice:pick { 0, 0.5, 2 } end,
+        function(agent) agent.turn_rate = dice:pick { 1, math.huge } end,
+        function(agent) agent.avoid = not agent.avoid end,
+        function(agent)
+          local x, y = agent:position()
+          if grid then grid:set(math.floor(x), math.floor(y), dice:pick { 3, wend.WALL }) end
+        end,
+        function() if dice:chance(0.1) then assert(world:restore(world:snapshot())) end end,
+      }
+      for _ = 1, 25 do spawn() end
+      for frame = 1, 250 do
+        if dice:chance(0.7) then dice:pick(edits)(dice:pick(world:find())) end
+        if dice:chance(0.8) then world:update(dice:pick { 0.7, 1, 6.2 } / 60) end
+        local expected, values = one_by_one(), world:read(FIELDS)
+        for i = 1, #expected do expect.that(expected[i] == values[i], "value %d of frame %d", i, frame) end
+      end
+    end)
+  end)
+
   it("gives the same bits on every back end", function()
     local program = [[
       local world = require("bench.looping")(300, 10)
-      world:update(0.4 / 60)
+      world:read { "x" }
+      world:update(1.4 / 60)
       for _, value in ipairs((world:read { "x", "y", "heading" })) do io.write(("%.17g "):format(value)) end]]
     local expected = subprocess.on_this_vm(program)
     assert.equal(900, select(2, expected:gsub("%d ", "")))

@@ -90,6 +90,10 @@ typedef enum wend_field {
 WEND_API size_t wend_world_read(const wend_world *world, const wend_field *fields, size_t field_count, const char *tag,
                                 wend_agent_id *after, double *out, size_t most);
 
+/// Optional, and changes no result: makes reads of places and headings about twice as fast, for 16 bytes an agent. A
+/// restore undoes it, so call it before each frame's read.
+WEND_API wend_status wend_world_prepare_reads(wend_world *world);
+
 /// The id that the next spawn will get.
 WEND_API wend_agent_id wend_world_next_agent_id(const wend_world *world);
 
