@@ -27,3 +27,4 @@ for _, vm in ipairs { { "5.1", "LuaJIT" }, { "5.4", "Lua 5.4" } } do
 end
 
 require "bench.cliffs.frames"
+require "bench.cliffs.avoiders"

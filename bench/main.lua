@@ -2,7 +2,7 @@
 local wend = require "wend"
 
 local SCENES = {
-  "paths", "vehicles", "scripting", "smoothing", "routes", "ground", "crowds", "traffic",
+  "town", "paths", "vehicles", "scripting", "smoothing", "routes", "ground", "crowds", "traffic",
   "snapshots", "rewind", "cliffs", "viewer",
 }
 

@@ -70,6 +70,7 @@ typedef float wd_corners[4]; ///< Of a box of cells: the first, and the one past
 #define WD_ROUTE(F)                                                                                                    \
     F(vec, goal, 0, WD_WITHIN(WD_FURTHEST))                                                                            \
     F(wd_corners, area, 0, WD_WITHIN(0x1p17))                                                                          \
+    F(wd_corners, extent, 0, WD_WITHIN(0x1p17)) /* The cells round its points; empty if they are not known. */         \
     F(float, within, 0, WD_UP_TO(WD_FURTHEST))                                                                         \
     F(uint8_t, ending, 0, WD_UP_TO(2)) /* A wd_ending. */                                                              \
     F(bool, is_partial, 0, WD_FLAG)                                                                                    \

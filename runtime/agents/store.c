@@ -95,6 +95,7 @@ static void close_gaps(wd_store *store)
 void wd_store_remove(wd_store *store, uint32_t slot)
 {
     wd_disturb_crowd(store, slot);
+    if (store->standing) store->standing[slot] = WD_PACKED;
     store->drive[slot].despawned = true;
     wd_note_jump(store, slot);
     store->wake[slot] = (uint32_t)store->tick;

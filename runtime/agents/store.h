@@ -13,8 +13,18 @@
 
 #include "wend/grid.h"
 
+#include <string.h>
+
 /// A column that is allocated on first use counts as all defaults until then. So does an index, which is no state.
 typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
+
+/// Where an avoider is, as the crowd sees it.
+typedef enum wd_standing {
+    WD_PACKED,
+    WD_JOINING, ///< The next packing takes it from its columns, and wakes the dormant round it.
+    WD_DORMANT, ///< At rest, far from any that moves, and in no pack.
+    WD_WOKEN,   ///< The next packing takes it.
+} wd_standing;
 
 /// V is a column of values, with their default and range, and R one of records.
 #define WD_COLUMNS(V, R)                                                                                               \
@@ -40,6 +50,7 @@ typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
     R(wd_progress, progress, WD_ON_USE)                                                                                \
     R(wd_marching, marching, WD_ON_USE)                                                                                \
     R(wd_avoider, avoider, WD_ON_USE)                                                                                  \
+    V(uint8_t, standing, WD_ON_USE, 0, WD_UP_TO(WD_WOKEN))                                                             \
     R(wd_walker, walker, WD_ON_USE)                                                                                    \
     R(wd_post, post, WD_ON_USE)                                                                                        \
     R(wd_station, station, WD_ON_USE)                                                                                  \
@@ -58,6 +69,8 @@ typedef enum wd_presence { WD_ALWAYS, WD_ON_USE, WD_INDEX } wd_presence;
     F(uint32_t, count, 0, WD_UP_TO(2 * WEND_MAX_AGENTS), WD_UNHASHED) /* Slots, gaps included. */                      \
     F(bool, zones_are_stale, 0, WD_FLAG)       /* A change between ticks may have changed who is in a zone. */         \
     F(bool, crowd_is_stale, 0, WD_FLAG)        /* A change has outdated its packs. */                                  \
+    F(bool, crowd_needs_census, 0, WD_FLAG)    /* One has changed its speed, or is new. */                             \
+    F(uint32_t, joiners, 0, WD_ANY)            /* How often one has been set to join since the last packing. */        \
     F(bool, crowd_is_stirred, 0, WD_FLAG)      /* An avoider has something new to do. */                               \
     F(bool, stations_have_news, 0, WD_FLAG)    /* Since the last look at them, the grid or a setting has changed. */   \
     F(uint64_t, stations_next_look, 0, WD_ANY) /* A tick; 0 while all is quiet. */
@@ -101,6 +114,7 @@ typedef struct wd_store {
     wd_watchlist watchlist;
     wend_grid *grid;    ///< The world holds a share of it.
     wd_lane_view lanes; ///< Of the crowd's packs.
+    uint32_t dozings;   ///< For caches: it goes up whenever avoiders become dormant.
 
     uint32_t capacity;
     wd_aligned memory[WD_COLUMN_COUNT], block_memory;
@@ -225,5 +239,46 @@ static inline bool wd_is_shoved(const wd_store *store, uint32_t slot)
     return store->shove && !vec_is_zero(store->shove[slot].by);
 }
 
+/// Among fewer agents, the crowd takes in every change at once, and nobody is dormant.
+enum { WD_MANY_AGENTS = 512 };
+static inline bool wd_has_many(const wd_store *store) { return store->count - store->gaps >= WD_MANY_AGENTS; }
+
+static inline bool wd_is_dormant(const wd_store *store, uint32_t slot)
+{
+    return store->standing && store->standing[slot] == WD_DORMANT;
+}
+
+/// The first slot from that one on that is not dormant, or the count. There must be a crowd.
+static inline uint32_t wd_skip_dormant(const wd_store *store, uint32_t slot)
+{
+    for (uint64_t eight; slot < store->count && store->standing[slot] == WD_DORMANT; slot++) {
+        for (; slot + 9 < store->count; slot += 8) {
+            memcpy(&eight, store->standing + slot + 1, sizeof eight);
+            if (eight != UINT64_C(0x0101010101010101) * WD_DORMANT) break;
+        }
+    }
+    return slot;
+}
+
+/// For an avoider that the next packing must take from its columns.
+static inline void wd_summon(wd_store *store, uint32_t slot)
+{
+    store->standing[slot] = WD_JOINING;
+    store->joiners++;
+}
+
 /// For a change to what the packs hold of an agent: its place, size, pace or filter.
-static inline void wd_disturb_crowd(wd_store *store, uint32_t slot) { store->crowd_is_stale |= wd_avoids(store, slot); }
+static inline void wd_disturb_crowd(wd_store *store, uint32_t slot)
+{
+    if (!wd_avoids(store, slot)) return;
+    store->crowd_is_stale |= store->standing[slot] == WD_PACKED || !wd_has_many(store);
+    store->crowd_needs_census = true;
+    wd_summon(store, slot);
+}
+
+/// For an avoider that is in no pack.
+static inline void wd_leave_unpacked(wd_store *store, uint32_t slot, wd_standing standing)
+{
+    store->standing[slot] = (uint8_t)standing;
+    store->avoider[slot].place = UINT32_MAX;
+}

@@ -18,12 +18,20 @@
     F(float, best, 0, WD_FINITE_SIZE)                 /* The least that has remained of its route; 0 if not known. */  \
     F(float, delay, 0, WD_FINITE_SIZE)                /* Since it got that far. */                                     \
     F(uint8_t, opposition, 0, WD_ANY)                 /* How near it is to oncoming traffic; 0 if far. */              \
-    F(bool, is_in_throng, 0, WD_FLAG)                 /* It presses on with others that go its way. */                 \
-    F(bool, is_confined, 0, WD_FLAG)                  /* It takes turns, and the crowd follows its stick. */           \
-    F(bool, is_in_file, 0, WD_FLAG)                   /* Nobody of its size could pass it. */                          \
-    F(bool, is_impatient, 0, WD_FLAG)                 /* It has been held up for long. */                              \
-    F(bool, is_yielding, 0, WD_FLAG)                  /* Its intent is not what it wants. */
+    F(uint8_t, period, 0, WD_ANY)                     /* Ticks between its decisions, */                               \
+    F(uint8_t, lull, 0, WD_ANY)                       /* before the next, */                                           \
+    F(uint8_t, elapsed, 0, WD_ANY)                    /* since the last that it did not skip, */                       \
+    F(uint8_t, holds, 0, WD_ANY)                      /* and for which what it wants still holds. */                   \
+    F(bool, is_cruising, 0, WD_FLAG)  /* It is getting on, with nothing to decide until someone is in its way. */      \
+    F(bool, is_in_throng, 0, WD_FLAG) /* It presses on with others that go its way. */                                 \
+    F(bool, is_confined, 0, WD_FLAG)  /* It takes turns, and the crowd follows its stick. */                           \
+    F(bool, is_in_file, 0, WD_FLAG)   /* Nobody of its size could pass it. */                                          \
+    F(bool, is_impatient, 0, WD_FLAG) /* It has been held up for long. */                                              \
+    F(bool, is_yielding, 0, WD_FLAG)  /* Its intent is not what it wants. */
 WD_RECORD(wd_walker, WD_WALKER)
+
+/// Whether it has not got on for a second.
+static inline bool wd_is_jammed(const wd_walker *walker) { return walker->delay > 1; }
 
 static inline vec32 wd_stick_of(const wd_walker *walker)
 {

@@ -57,6 +57,7 @@ wend_status wend_agent_spawn_as(wend_world *world, const wend_agent_def *def, co
     if (store->time_scale) store->time_scale[slot] = def->time_scale;
     if (store->avoider) store->avoider[slot].priority = def->priority;
     if (store->avoider) store->avoider[slot].avoids = def->avoid;
+    if (def->avoid) wd_leave_unpacked(store, slot, WD_JOINING);
     wd_disturb_crowd(store, slot);
     if (tags) wd_tags_assign(&store->tag_names, &store->tags[slot], tags);
     if (class_key) wd_take_class(store, slot, class_key);
@@ -141,7 +142,9 @@ wend_status wend_agent_shove(wend_world *world, wend_agent_id id, double dx, dou
     if (status != WEND_OK) return status == WEND_BAD_X ? WEND_BAD_DX : WEND_BAD_DY;
     if (!(seconds >= 0 && isfinite(seconds))) return WEND_BAD_SECONDS;
     wd_store *store = &world->state.store;
+    bool was_shoved = wd_is_shoved(store, slot);
     WD_TRY(wd_add_shove(store, slot, (vec){dx, dy}, seconds));
+    if (was_shoved || wd_is_shoved(store, slot)) wd_note_shove(store, world->state.crowd, slot);
     if (!wd_keeps_place(store, slot)) return WEND_OK;
     wd_forget_tries(&store->station[slot]);
     store->station[slot].is_barred = false;

@@ -56,12 +56,18 @@ static uint32_t ticks_to_lull(const wd_crowd *crowd, uint32_t ticks)
 static uint32_t ticks_to_checkup(const wd_crowd *crowd, const wd_body *body, double ticks_away)
 {
     const wd_avoider *avoider = body->avoider;
+    uint32_t turn = body->now + (uint32_t)body->store->id[body->slot] / 4;
+    // One that takes turns passes the bends of its route by itself.
+    if (wd_is_confined(body->store, body->slot) && !avoider->is_arriving && wd_has_path(body->course) &&
+        wd_is_on_a_leg(body->course) && body->course->cursor < body->course->to.last) {
+        uint32_t every = (body->store->walker[body->slot].is_cruising ? 2 : 1) * WD_CHECKUP_TICKS;
+        return every - turn % every;
+    }
     // One that is getting on towards a far point has nothing to reconsider.
     bool is_calm = body->course->mode == WD_POINT && !body->course->has_moving_goal && !avoider->is_watched &&
                    body->store->progress[body->slot].waited == 0 &&
                    is_clear_of_gathering(crowd, body, ticks_away, 2 * WD_CALM_CHECKUP_TICKS) &&
                    ticks_away > 2 * WD_CALM_CHECKUP_TICKS + 1 / (body->drive->accel * body->dt);
-    uint32_t turn = body->now + (uint32_t)body->store->id[body->slot] / 4;
     uint32_t in_turn =
         is_calm ? WD_CALM_CHECKUP_TICKS - turn % WD_CALM_CHECKUP_TICKS : WD_CHECKUP_TICKS - turn % WD_CHECKUP_TICKS;
     in_turn += ticks_to_lull(crowd, in_turn);

@@ -24,8 +24,14 @@ void wd_walk_crowd(wd_walk *walk, wd_crowd **crowd, wd_store *store);
 /// Whether a tick has any work for the crowd, which may be NULL.
 static inline bool wd_crowd_is_active(const wd_store *store, const wd_crowd *crowd)
 {
-    return crowd && (crowd->is_awake || store->crowd_is_stale || store->crowd_is_stirred);
+    return crowd && (crowd->is_awake || store->crowd_is_stale || store->crowd_is_stirred || store->joiners > 0);
 }
+
+// census.c. In a large crowd, these two spare it a packing.
+/// Before an agent takes that speed, or another acceleration.
+void wd_note_pace(wd_store *store, const wd_crowd *crowd, uint32_t slot, double speed);
+/// After a shove. It moves by itself from now on.
+void wd_note_shove(wd_store *store, wd_crowd *crowd, uint32_t slot);
 
 /// Before the move: makes the packs afresh if that is due, and picks the neighbours in new ones.
 wend_status wd_repack(const wd_crowd_run *run);
@@ -82,6 +88,21 @@ bool wd_gives_way(const wd_crowd *crowd, uint32_t place, uint32_t other);
 uint32_t wd_list_touching(const wd_crowd *crowd, uint32_t place, double margin, uint32_t *found, uint32_t most);
 
 // Inside crowd/.
+/// Looks over the avoiders: how large and fast they are, and whether any has a filter.
+void wd_take_census(wd_store *store, wd_crowd *crowd);
+/// Makes a lane's agent driven if it was not, and the other way about.
+void wd_hand_over(wd_store *store, wd_crowd *crowd, uint32_t place);
+/// The most that the range can be, for the last census.
+double wd_longest_range(const wd_store *store, const wd_crowd *crowd);
+
+// dormant.c. The first two work on the list for the next packs, which has so many items.
+/// Now and then, moves those who can become dormant from the list to the crowd's `dozers`.
+wend_status wd_pick_dozers(wd_store *store, wd_crowd *crowd, uint32_t *listed);
+/// Marks the dormant who are near one that moves as woken, and says if there are any.
+wend_status wd_wake_dormant(wd_store *store, wd_crowd *crowd, uint32_t listed, bool *has_woken);
+/// Once the packs have been made.
+void wd_put_dozers_to_sleep(wd_store *store, wd_crowd *crowd);
+
 /// For new packs, in which so many lanes have gathered.
 wend_status wd_count_gatherings(wd_heap *heap, wd_crowd *crowd, size_t gathered);
 /// Puts a driven avoider's aim and direction in its lane.

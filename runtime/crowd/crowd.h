@@ -71,7 +71,9 @@ typedef struct wd_pack {
     uint8_t displaced;        ///< and in another place.
     uint8_t resolved;         ///< Bits: lanes whose contacts traffic has seen to in this tick.
     uint8_t vehicles;         ///< Bits: lanes that are vehicles. It is part of the survey.
-    uint8_t padding[3];       ///< So that what follows the packs is aligned.
+    uint8_t drafted;          ///< Bits: lanes that have had a turn in this tick,
+    uint8_t touching;         ///< and those that may overlap another once all have steered.
+    uint8_t lone;             ///< Bits: lanes that are nobody's neighbour.
 } wd_pack;
 WD_SCHEMA(wd_pack, WD_PACK_STATE)
 
@@ -108,6 +110,7 @@ typedef struct wd_outline {
 typedef struct wd_filter {
     uint64_t tags, ignores;
     double priority;
+    float rough, shown; ///< That, rounded; and as others see it, which is infinite if it gives no way.
 } wd_filter;
 
 /// What follows from a packing, and so is in no snapshot. It lives in the memory of the packing before, and the next
@@ -132,23 +135,35 @@ typedef struct wd_survey {
     F(vec, origin, 0, WD_WITHIN(WD_FURTHEST))              /* Of the rows and columns. */                              \
     F(uint32_t, period, 0, WD_UP_TO(WD_LONGEST_PERIOD))    /* Ticks between packings, */                               \
     F(uint32_t, age, 0, WD_ANY)                            /* and since the last. */                                   \
+    F(uint8_t, doze_wait, 0, WD_ANY) /* Packings before it next looks for those who can be dormant. */                 \
     F(bool, has_filters, 0, WD_FLAG)                                                                                   \
     F(bool, has_soft, 0, WD_FLAG)                                                                                      \
     F(bool, is_awake, 0, WD_FLAG)                                                                                      \
     F(bool, is_hurried, 0, WD_FLAG) /* The last packing came early. */
 
+/// Where the dormant stand. It is a cache, and may list some that have woken.
+typedef struct wd_dormitory {
+    wd_index index;
+    wd_array points, ids;
+    vec low, high;   ///< The box round them.
+    size_t letdowns; ///< How often it has given one that had woken.
+    bool is_made;
+} wd_dormitory;
+
 typedef struct wd_crowd {
     WD_CROWD(WD_MEMBER)
     wd_packing now, spare;
     wd_survey survey;
-    uint32_t count; ///< Of avoiders.
+    uint32_t count; ///< Of the avoiders in the packs.
+    wd_dormitory dormitory;
+    wd_array dozers, tiles; ///< The working memory of dormant.c.
     wd_index index;
     wd_array points, sources;                     ///< The index's list, and the slot or old place of each.
     wd_array firsts;                              ///< The first entry of each new pack, and then the count.
     uint32_t giants[WD_MOST_GIANTS], giant_count; ///< The places of those too large to be found by their centres.
 
-    wd_array discs, contacts, disc_at; ///< The working memory of traffic/contacts.c.
-    wd_array gatherings;               ///< A hash table of the crowds at goals, which is part of the survey.
+    wd_array drafts, discs, contacts, disc_at; ///< The working memory of traffic/.
+    wd_array gatherings;                       ///< A hash table of the crowds at goals, which is part of the survey.
     bool has_giants;
     bool is_surveyed; ///< The survey is of these packs, but for its ranks,
     bool is_ranked;   ///< and those too.
@@ -175,8 +190,9 @@ size_t wd_packing_size(size_t packs);
 wend_status wd_packing_make(wd_heap *heap, wd_packing *packing, uint32_t packs);
 /// Once the old packs are no longer needed.
 wend_status wd_survey_make(wd_heap *heap, wd_crowd *crowd);
-/// Sorts `points` and splits them into packs that wait to be filled. The old ones become `spare`, unless it fails.
-wend_status wd_crowd_pack(wd_heap *heap, wd_workers *workers, wd_crowd *crowd, double range);
+/// Sorts so many `points` and splits them into packs that wait to be filled. The old ones become `spare`, unless it
+/// fails.
+wend_status wd_crowd_pack(wd_heap *heap, wd_workers *workers, wd_crowd *crowd, uint32_t count, double range);
 wd_lane_view wd_view_lanes(const wd_crowd *crowd, uint32_t tick);
 void wd_free_crowd(wd_heap *heap, wd_crowd *crowd);
 
@@ -185,7 +201,8 @@ void wd_survey_pack(const wd_crowd *crowd, uint32_t pack);
 
 /// After the keys come this many that are larger than any, so that a search can look ahead.
 enum { WD_END_KEYS = 16 };
-/// Bounds the candidates that a pack shares, in columns of the index, and keeps its spots from wrapping round.
+/// A pack is one *run* of avoiders in a row, or several short ones.
+/// This bounds the candidates that a run shares, in columns of the index, and keeps its spots from wrapping round.
 enum { WD_WIDEST_PACK = 32 * WD_COLUMNS_A_ROW };
 
 /// Two on one spot are taken to be a hair apart, in a direction that both agree on.

@@ -54,6 +54,26 @@ static inline wide_vec way_to(const contacts *near, const wd_rank *rank, size_t 
     return wide_vec_add(wide_vec_load(rank->apart_x + i, rank->apart_y + i), moved);
 }
 
+// Marks the lanes that may overlap one of their neighbours in the first pass.
+static void find_overlaps(const wd_crowd *crowd, uint32_t begin, uint32_t end)
+{
+    for (size_t at = begin; at < end; at++) {
+        wd_pack *pack = &crowd->now.packs[at];
+        const contacts near = {crowd->survey.ranks + at, crowd->now.count, pack->near, crowd->survey.passes[0]};
+        uint32_t touching = 0;
+        for (size_t i = 0; i < WD_PACK; i += WIDE_LANES) {
+            wide_vec own = wide_vec_load_pairs(near.from + at * WD_PACK + i);
+            for (size_t nth = 0; nth < near.count; nth++) {
+                const wd_rank *rank = near.ranks + nth * near.stride;
+                wide_vec way = way_to(&near, rank, i, own);
+                wide reach = wide_load(rank->reach + i);
+                touching |= wide_bits(wide_greater(wide_mul(reach, reach), wide_vec_dot(way, way))) << i;
+            }
+        }
+        pack->touching = (uint8_t)touching;
+    }
+}
+
 static inline wide_vec push_from(const wd_rank *rank, size_t i, wide_vec way)
 {
     const wide zero = wide_splat(0), distance = wide_max(wide_vec_length(way), wide_splat(WD_TINY));

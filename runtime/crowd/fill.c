@@ -88,6 +88,7 @@ static void fill_from_columns(const wd_store *store, const wd_crowd *crowd, uint
     wd_pack *pack = &now->packs[at];
     wd_clear_lane(now, place);
     store->avoider[slot].place = place;
+    store->standing[slot] = WD_PACKED;
     wd_body body = wd_body_at(store, slot);
 
     pack->radius[lane] = (float)*body.radius;

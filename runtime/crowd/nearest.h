@@ -21,7 +21,10 @@ typedef struct wd_nearest_job {
     uint32_t given[WD_MOST_CANDIDATES][WD_PACK];   ///< For those from `plain` on, the squared distances themselves.
     uint32_t plain, count;                         ///< The first is whole batches.
     uint32_t nearest[WD_NEIGHBOURS + 1][WD_PACK];  ///< Keys.
-    float closing;                                 ///< How much nearer two may come before the next packing.
+    const wd_filter *filters; ///< By place, if they matter among the plain. Then the lanes' own are below,
+    uint32_t own_tags[2][WD_PACK], own_ignores[2][WD_PACK]; ///< in halves.
+    float own_priorities[WD_PACK];
+    float closing; ///< How much nearer two may come before the next packing.
 } wd_nearest_job;
 
 typedef struct wd_crowd_kernels {
@@ -30,6 +33,7 @@ typedef struct wd_crowd_kernels {
     bool (*rank_nearest)(const wd_nearest_job *job, const wd_crowd *crowd, uint32_t pack);
     void (*choose_sticks)(const wd_crowd *crowd, const uint32_t *packs, uint32_t count, bool decides);
     void (*steer_packs)(const wd_crowd *crowd, uint32_t begin, uint32_t end, float nose_gain);
+    void (*find_overlaps)(const wd_crowd *crowd, uint32_t begin, uint32_t end);
     uint32_t (*separate_packs)(const wd_crowd *crowd, uint32_t begin, uint32_t end);
     void (*finish_packs)(const wd_crowd *crowd, uint32_t begin, uint32_t end);
 } wd_crowd_kernels;

@@ -45,13 +45,38 @@ static inline wide_int key_of(wide_int square, wide_int *tag)
     return key;
 }
 
+// The squared distance to a candidate, or the range for lanes that take no notice of it. None loses sight of itself.
+static inline wide_int filtered(const wd_nearest_job *job, uint32_t i, uint32_t candidate)
+{
+    const wd_filter *its = &job->filters[job->places[candidate]];
+    const wide_int zero = wide_int_splat(0);
+    wide_int square = wide_square_of_halves(wide_int_splat(job->spots[candidate]), wide_int_load(job->own_spots + i));
+    wide_int hidden = wide_int_select(wide_int_greater(square, zero), wide_int_splat(WD_SQUARE_RANGE), zero),
+             shared = zero;
+    for (int half = 0; half < 2; half++) {
+        wide_int tags = wide_int_splat((uint32_t)(its->tags >> 32 * half));
+        wide_int ignores = wide_int_splat((uint32_t)(its->ignores >> 32 * half));
+        shared = wide_int_or(shared, wide_int_and(wide_int_load(job->own_ignores[half] + i), tags));
+        shared = wide_int_or(shared, wide_int_and(wide_int_load(job->own_tags[half] + i), ignores));
+    }
+    square = wide_int_select(wide_int_greater(shared, zero), hidden, square);
+    square = wide_int_select(wide_int_greater(zero, shared), hidden, square);
+    return wide_int_select(wide_greater(wide_load(job->own_priorities + i), wide_splat(its->shown)), hidden, square);
+}
+
 static void find_nearest(wd_nearest_job *job)
 {
     _Static_assert(WD_MOST_CANDIDATES == 256, "a key has a byte for the candidate");
     for (uint32_t i = 0; i < WD_PACK; i += WIDE_LANES) {
         const wide_int own = wide_int_load(job->own_spots + i), far = wide_int_splat(WD_KEY_IN_RANGE);
         wide_int best[KEPT] = {far, far, far, far, far, far, far}, tag = wide_int_splat(WD_KEY_BIAS);
-        for (const uint32_t *spot = job->spots; spot < job->spots + job->plain; spot += WD_CANDIDATE_BATCH) {
+        for (uint32_t at = 0; job->filters && at < job->plain; at += WD_CANDIDATE_BATCH) {
+            wide_int a = key_of(filtered(job, i, at), &tag), b = key_of(filtered(job, i, at + 1), &tag);
+            wide_int c = key_of(filtered(job, i, at + 2), &tag);
+            keep_nearest(best, a, b, c, key_of(filtered(job, i, at + 3), &tag));
+        }
+        const uint32_t *end = job->spots + (job->filters ? 0 : job->plain);
+        for (const uint32_t *spot = job->spots; spot < end; spot += WD_CANDIDATE_BATCH) {
             wide_int a = key_of(wide_square_of_halves(wide_int_splat(spot[0]), own), &tag);
             wide_int b = key_of(wide_square_of_halves(wide_int_splat(spot[1]), own), &tag);
             wide_int c = key_of(wide_square_of_halves(wide_int_splat(spot[2]), own), &tag);

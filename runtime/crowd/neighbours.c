@@ -39,6 +39,8 @@ typedef struct pack_search {
     const wd_crowd *crowd;
     wd_pack *pack;
     uint32_t at, place;
+    uint32_t begin, end; ///< The lanes of the run.
+    uint32_t ranked;     ///< Bits: the lanes whose ranks have been written.
     uint32_t hints[3][2];
     wd_nearest_job job;
 } pack_search;
@@ -63,7 +65,7 @@ static void add_row(pack_search *search, uint32_t begin, uint32_t end)
 {
     if (end <= begin) return;
     if (end - begin > MOST_A_ROW) { // In a heap of avoiders, any few of them will do to push it apart.
-        uint32_t first = search->pack->first,
+        uint32_t first = search->pack->first + search->begin,
                  middle = first >= begin && first < end ? first : begin + (end - begin) / 2;
         begin = (uint32_t)clamp(middle - 0.5 * MOST_A_ROW, begin, end - MOST_A_ROW);
         end = begin + MOST_A_ROW;
@@ -82,7 +84,8 @@ static bool add_rows(pack_search *search)
 {
     const wd_crowd *crowd = search->crowd;
     const uint64_t *keys = crowd->survey.keys + search->pack->first;
-    uint32_t row = (uint32_t)(keys[0] >> 32), first = (uint32_t)keys[0], last = (uint32_t)keys[search->pack->count - 1];
+    uint32_t row = (uint32_t)(keys[search->begin] >> 32), first = (uint32_t)keys[search->begin],
+             last = (uint32_t)keys[search->end - 1];
     uint32_t low = first > WD_COLUMNS_A_ROW ? first - WD_COLUMNS_A_ROW : 0;
     uint32_t high = last < WD_LAST_CELL - WD_COLUMNS_A_ROW ? last + WD_COLUMNS_A_ROW : WD_LAST_CELL;
     for (uint32_t side = row == 0; side < 3; side++) {
@@ -109,19 +112,34 @@ static float share_by_filters(const wd_crowd *crowd, uint32_t place, uint32_t ot
     return own->priority < its->priority ? 1 : -1;
 }
 
-static bool filters_matter(const pack_search *search)
+static void show_filters(pack_search *search)
 {
-    if (!search->crowd->has_filters) return false;
-    const wd_filter *filters = search->crowd->survey.filters;
-    wd_filter all = filters[search->place];
-    bool differ = false;
-    for (uint32_t i = 0; i < search->job.count; i++) {
-        const wd_filter *one = &filters[search->job.places[i]];
-        differ |= one->priority != all.priority;
-        all.tags |= one->tags;
-        all.ignores |= one->ignores;
+    wd_nearest_job *job = &search->job;
+    for (uint32_t lane = 0; lane < WD_PACK; lane++) {
+        const wd_filter *own = &job->filters[search->place + (lane < search->pack->count ? lane : 0)];
+        for (int half = 0; half < 2; half++) {
+            job->own_tags[half][lane] = (uint32_t)(own->tags >> 32 * half);
+            job->own_ignores[half][lane] = (uint32_t)(own->ignores >> 32 * half);
+        }
+        job->own_priorities[lane] = own->rough;
     }
-    return differ || (all.tags & all.ignores);
+}
+
+// Returns false if a neighbour's priority is lower by less than a float shows, which is left to slower code.
+static bool share_by_priority(const pack_search *search)
+{
+    const wd_filter *filters = search->job.filters;
+    bool is_sound = true;
+    for (uint32_t nth = 0; filters && nth < search->pack->neighbours; nth++) {
+        wd_rank *rank = wd_rank_at(search->crowd, search->at, nth);
+        for (uint32_t lane = 0; lane < search->pack->count; lane++) {
+            const wd_filter *its = &filters[rank->neighbour[lane]];
+            double own = filters[search->place + lane].priority;
+            rank->share[lane] = (float)greater(rank->share[lane], (own < its->priority) & (rank->share[lane] > 0));
+            is_sound &= (own <= its->priority) | (its->shown == INFINITY);
+        }
+    }
+    return is_sound;
 }
 
 // The centre of one that is more than twice as large may be further off than six small ones while it touches.
@@ -161,7 +179,7 @@ static bool give_distances(pack_search *search, uint32_t candidate)
             double distance = greater(0, sqrt(square) - larger * per_range);
             square = distance * distance;
         }
-        bool counts = square < 1 && lane < search->pack->count &&
+        bool counts = square < 1 && lane >= search->begin && lane < search->end &&
                       !(crowd->has_filters && share_by_filters(crowd, place, other, 1) < 0);
         squares[lane] = counts ? (uint32_t)(square * WD_SQUARE_RANGE) : WD_SQUARE_RANGE;
         is_in_range |= counts;
@@ -184,9 +202,9 @@ static void drop_giants(pack_search *search)
 static void add_giants(pack_search *search)
 {
     const wd_crowd *crowd = search->crowd;
-    const vec *bases = crowd->now.bases, first = bases[search->place];
+    const vec *bases = crowd->now.bases, first = bases[search->place + search->begin];
     double reach = 0;
-    for (uint32_t place = search->place; place < search->place + search->pack->count; place++)
+    for (uint32_t place = search->place + search->begin; place < search->place + search->end; place++)
         reach = greater(reach, fabs(bases[place].x - first.x) + excess_of(crowd, place));
     for (uint32_t i = 0; i < crowd->giant_count; i++) {
         uint32_t giant = crowd->giants[i];
@@ -198,20 +216,20 @@ static void add_giants(pack_search *search)
 }
 
 // Returns how many there are, without the fillers.
-static uint32_t list_candidates(pack_search *search)
+static uint32_t list_candidates(pack_search *search, bool has_spots)
 {
     const wd_crowd *crowd = search->crowd;
     const wd_pack *pack = search->pack;
     wd_nearest_job *job = &search->job;
-    bool are_plain = add_rows(search) && !filters_matter(search) && !sizes_matter(search);
+    bool are_plain = has_spots && !sizes_matter(search);
     if (crowd->giant_count > 0) drop_giants(search);
     const uint32_t *spots = crowd->survey.spots + pack->first, count = job->count;
     for (uint32_t lane = 0; lane < WD_PACK; lane++) {
-        job->own_spots[lane] = spots[lane < pack->count ? lane : 0];
+        job->own_spots[lane] = spots[lane >= search->begin && lane < search->end ? lane : search->begin];
         job->places[WD_MOST_CANDIDATES + lane] = search->place + lane;
     }
     if (are_plain) {
-        const uint32_t far_off = spots[0] + (4U << (WD_SPOT_BITS + 16));
+        const uint32_t far_off = spots[search->begin] + (4U << (WD_SPOT_BITS + 16));
         for (uint32_t filler = 0; filler < WD_CANDIDATE_BATCH; filler++) {
             job->spots[count + filler] = far_off;
             job->places[count + filler] = search->place;
@@ -240,7 +258,14 @@ static void set_lane(wd_rank *rank, uint32_t lane, uint32_t neighbour, vec apart
     rank->share[lane] = share;
 }
 
-// The general way, for giants, filters and heaps.
+static void clear_ranks(const pack_search *search, uint32_t lane, uint32_t from)
+{
+    for (uint32_t rank = from; rank < WD_NEIGHBOURS; rank++)
+        set_lane(wd_rank_at(search->crowd, search->at, rank), lane, search->place + lane,
+                 (vec){search->crowd->range, 0}, 0, 0);
+}
+
+// The general way, for giants, heaps and packs of several runs.
 static void rank_lane(pack_search *search, uint32_t lane)
 {
     const wd_crowd *crowd = search->crowd;
@@ -267,14 +292,16 @@ static void rank_lane(pack_search *search, uint32_t lane)
     pack->crowded |= (uint8_t)((found > 0) << lane);
     pack->neighbours = found > pack->neighbours ? found : pack->neighbours;
     pack->near = near > pack->near ? near : pack->near;
-    for (uint32_t rank = found; rank < WD_NEIGHBOURS; rank++)
-        set_lane(wd_rank_at(crowd, search->at, rank), lane, place, (vec){crowd->range, 0}, 0, 0);
+    clear_ranks(search, lane, found);
 }
+
+// Nothing reads those of any other.
+static bool has_ranks(const wd_pack *pack) { return pack->neighbours > 0 || pack->driven; }
 
 static void mark_soft_pairs(const wd_crowd *crowd, uint32_t at)
 {
     const wd_lane *lanes = crowd->now.lanes;
-    for (uint32_t nth = 0; nth < WD_NEIGHBOURS; nth++) {
+    for (uint32_t nth = 0; has_ranks(&crowd->now.packs[at]) && nth < WD_NEIGHBOURS; nth++) {
         const wd_rank *rank = wd_rank_at(crowd, at, nth);
         float *softness = crowd->survey.softness[rank - crowd->survey.ranks];
         for (uint32_t lane = 0; lane < WD_PACK; lane++) {
@@ -286,20 +313,62 @@ static void mark_soft_pairs(const wd_crowd *crowd, uint32_t at)
     }
 }
 
+// Returns the sum of its lanes' candidates.
+static uint64_t rank_run(pack_search *search, const wd_crowd_kernels *kernels)
+{
+    const wd_crowd *crowd = search->crowd;
+    wd_pack *pack = search->pack;
+    bool has_spots = add_rows(search);
+    if (search->job.count == 1 && crowd->giant_count == 0) {
+        pack->lone |= (uint8_t)(1 << search->begin);
+        return 1;
+    }
+    uint64_t candidates = (uint64_t)list_candidates(search, has_spots) * (search->end - search->begin);
+    kernels->find_nearest(&search->job);
+    if (search->end - search->begin == pack->count) {
+        if (search->job.plain == search->job.count && kernels->rank_nearest(&search->job, crowd, search->at) &&
+            share_by_priority(search)) {
+            search->ranked = UINT32_MAX;
+            return candidates;
+        }
+        pack->neighbours = pack->near = pack->crowded = 0;
+    }
+    for (uint32_t lane = search->begin; lane < search->end; lane++) rank_lane(search, lane);
+    search->ranked |= (1U << search->end) - (1U << search->begin);
+    return candidates;
+}
+
+static uint64_t rank_pack(pack_search *search, const wd_crowd_kernels *kernels)
+{
+    const wd_crowd *crowd = search->crowd;
+    wd_pack *pack = search->pack = &crowd->now.packs[search->at];
+    const uint64_t *keys = crowd->survey.keys + pack->first;
+    uint64_t candidates = 0;
+    search->place = search->at * WD_PACK;
+    search->ranked = pack->neighbours = pack->near = pack->crowded = pack->lone = 0;
+    if (search->job.filters) show_filters(search);
+    for (search->begin = 0; search->begin < pack->count; search->begin = search->end) {
+        search->end = keys[pack->count - 1] - keys[search->begin] <= WD_WIDEST_PACK ? pack->count : search->begin + 1;
+        while (search->end < pack->count && keys[search->end] - keys[search->begin] <= WD_WIDEST_PACK) search->end++;
+        candidates += rank_run(search, kernels);
+    }
+    for (uint32_t lanes = has_ranks(pack) ? ~search->ranked & 0xff : 0; lanes; lanes &= lanes - 1)
+        clear_ranks(search, wd_lowest_bit(lanes), 0);
+    // Without filters or giants, one that has no neighbour is none.
+    for (uint32_t lanes = crowd->has_filters || crowd->has_giants ? 0 : ~pack->crowded & 0xffU; lanes;
+         lanes &= lanes - 1)
+        pack->lone |=
+            (uint8_t)((crowd->now.lanes[search->place + wd_lowest_bit(lanes)].lightness > 0) << wd_lowest_bit(lanes));
+    return candidates;
+}
+
 uint64_t wd_crowd_find_neighbours(const wd_crowd *crowd, const wd_crowd_kernels *kernels, uint32_t begin, uint32_t end)
 {
     pack_search search = {.crowd = crowd};
     search.job.closing = (float)(2 * crowd->longest_step * crowd->period);
+    search.job.filters = crowd->has_filters ? crowd->survey.filters : NULL;
     uint64_t candidates = 0;
-    for (search.at = begin; search.at < end; search.at++) {
-        wd_pack *pack = search.pack = &crowd->now.packs[search.at];
-        search.place = search.at * WD_PACK;
-        candidates += (uint64_t)list_candidates(&search) * pack->count;
-        kernels->find_nearest(&search.job);
-        if (search.job.plain == search.job.count && kernels->rank_nearest(&search.job, crowd, search.at)) continue;
-        pack->neighbours = pack->near = pack->crowded = 0;
-        for (uint32_t lane = 0; lane < WD_PACK; lane++) rank_lane(&search, lane);
-    }
+    for (search.at = begin; search.at < end; search.at++) candidates += rank_pack(&search, kernels);
     for (uint32_t at = begin; crowd->has_soft && at < end; at++) mark_soft_pairs(crowd, at);
     return candidates;
 }

@@ -66,26 +66,31 @@ wend_status wd_survey_make(wd_heap *heap, wd_crowd *crowd)
     return WEND_OK;
 }
 
-static uint32_t pack_size(const wd_index *index, uint32_t first)
+static uint32_t run_size(const wd_index *index, uint32_t first)
 {
     uint32_t count = index->entries.count - first < WD_PACK ? (uint32_t)index->entries.count - first : WD_PACK;
     while (wd_index_key_at(index, first + count - 1) - wd_index_key_at(index, first) > WD_WIDEST_PACK) count--;
     return count;
 }
 
-wend_status wd_crowd_pack(wd_heap *heap, wd_workers *workers, wd_crowd *crowd, double range)
+wend_status wd_crowd_pack(wd_heap *heap, wd_workers *workers, wd_crowd *crowd, uint32_t count, double range)
 {
-    WD_TRY(wd_index_build(heap, workers, &crowd->index, crowd->points.items, crowd->count, range));
-    WD_TRY(wd_array_reserve(heap, &crowd->firsts, sizeof(uint32_t), (size_t)crowd->count + 1));
+    WD_TRY(wd_index_build(heap, workers, &crowd->index, crowd->points.items, count, range));
+    WD_TRY(wd_array_reserve(heap, &crowd->firsts, sizeof(uint32_t), (size_t)count + 1));
     uint32_t packs = 0, *firsts = crowd->firsts.items;
-    for (uint32_t first = 0; first < crowd->count; first += pack_size(&crowd->index, first)) firsts[packs++] = first;
-    firsts[packs] = crowd->count;
+    // Short runs share a pack, so that a thin crowd fills its lanes too.
+    for (uint32_t first = 0, size; first < count; first += size) {
+        size = run_size(&crowd->index, first);
+        if (packs == 0 || first + size - firsts[packs - 1] > WD_PACK) firsts[packs++] = first;
+    }
+    firsts[packs] = count;
     WD_TRY(wd_packing_make(heap, &crowd->spare, packs));
 
     wd_packing fresh = crowd->spare;
     crowd->spare = crowd->now;
     crowd->now = fresh;
     crowd->is_surveyed = crowd->is_ranked = false;
+    crowd->count = count;
     crowd->range = range;
     crowd->origin = crowd->index.origin;
     return WEND_OK;
@@ -101,7 +106,9 @@ void wd_free_crowd(wd_heap *heap, wd_crowd *crowd)
 {
     if (!crowd) return;
     WD_FREE_ARRAYS(heap, &crowd->index.entries, &crowd->index.spare, &crowd->points, &crowd->sources, &crowd->firsts,
-                   &crowd->gatherings, &crowd->discs, &crowd->contacts, &crowd->disc_at);
+                   &crowd->gatherings, &crowd->dozers, &crowd->tiles, &crowd->dormitory.points, &crowd->dormitory.ids,
+                   &crowd->dormitory.index.entries, &crowd->dormitory.index.spare, &crowd->drafts, &crowd->discs,
+                   &crowd->contacts, &crowd->disc_at);
     wd_aligned_free(heap, &crowd->now.memory);
     wd_aligned_free(heap, &crowd->spare.memory);
     wd_free(heap, crowd, sizeof *crowd);

@@ -1,60 +1,39 @@
 // When and of whom the packs are made.
 #include "crowd/avoid.h"
 
-#define GIANT_RADII 4.0 // Above this many times the mean radius.
+#include <string.h>
+
 #define WANTED_CANDIDATES 56.0
 #define RANGE_FALL 0.8 // The most that the range changes from one packing to the next, so that it does not swing.
 #define RANGE_RISE 1.1
+enum { PACKED_TO_A_JOINER = 16 }; // More joiners than that do not wait for the next packing.
 
 wend_status wd_use_crowd(wd_store *store, wd_crowd **crowd)
 {
     WD_TRY(wd_store_use(store, WD_COLUMN_progress));
     WD_TRY(wd_store_use(store, WD_COLUMN_post));
+    WD_TRY(wd_store_use(store, WD_COLUMN_standing));
     if (!*crowd) *crowd = wd_allocate_zeroed(&store->heap, sizeof **crowd);
     return *crowd ? wd_store_use(store, WD_COLUMN_avoider) : WEND_NO_MEMORY;
 }
 
-// Looks over the avoiders after a change: who they are, and how large and fast.
-static void take_census(wd_store *store, wd_crowd *crowd)
+static double shortest_range(const wd_crowd *crowd)
 {
-    uint32_t *slots = crowd->sources.items, count = 0;
-    double radii = 0, largest = 0;
-    crowd->longest_step = 0;
-    crowd->has_filters = crowd->has_soft = false;
-    for (uint32_t slot = 0; slot < store->count; slot++) {
-        const wd_avoider *avoider = &store->avoider[slot];
-        if (!avoider->avoids || store->drive[slot].despawned) continue;
-        slots[count++] = slot;
-        radii += store->radius[slot];
-        largest = greater(largest, store->radius[slot]);
-        double top_speed =
-            store->drive[slot].speed / (store->grid ? lesser(wd_cells_of(store, slot)->speeds.least, 1) : 1);
-        crowd->longest_step =
-            greater(crowd->longest_step, top_speed * store->tick_seconds * wd_time_scale(store, slot));
-        crowd->has_soft |= avoider->is_soft || wd_march_mark(store, slot);
-        crowd->has_filters |= avoider->ignores || avoider->priority != store->avoider[slots[0]].priority;
-    }
-    crowd->count = count;
-    uint32_t giants = 0;
-    double usual = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        bool is_giant = store->radius[slots[i]] * count > GIANT_RADII * radii;
-        giants += is_giant;
-        usual = is_giant ? usual : greater(usual, store->radius[slots[i]]);
-    }
-    crowd->has_giants = giants > 0 && giants <= WD_MOST_GIANTS;
-    crowd->usual_radius = (float)(crowd->has_giants ? usual : largest);
+    return greater(3 * crowd->usual_radius + 2 * crowd->longest_step, 1e-6);
+}
+
+double wd_longest_range(const wd_store *store, const wd_crowd *crowd)
+{
+    return greater(shortest_range(crowd),
+                   clamp(crowd->longest_step / store->tick_seconds, 8 * crowd->usual_radius, 24 * crowd->usual_radius));
 }
 
 // Far enough to see trouble coming where there is room, and no further than a handful of neighbours in a throng.
 static double next_range(const wd_store *store, wd_crowd *crowd)
 {
-    double least = greater(3 * crowd->usual_radius + 2 * crowd->longest_step, 1e-6);
-    double most = greater(
-        least, clamp(crowd->longest_step / store->tick_seconds, 8 * crowd->usual_radius, 24 * crowd->usual_radius));
-    if (crowd->candidates == 0) return most;
-    return clamp(crowd->range * clamp(sqrt(WANTED_CANDIDATES / crowd->candidates), RANGE_FALL, RANGE_RISE), least,
-                 most);
+    if (crowd->candidates == 0) return wd_longest_range(store, crowd);
+    return clamp(crowd->range * clamp(sqrt(WANTED_CANDIDATES / crowd->candidates), RANGE_FALL, RANGE_RISE),
+                 shortest_range(crowd), wd_longest_range(store, crowd));
 }
 
 static void list_from_columns(const wd_store *store, wd_crowd *crowd, uint32_t item, uint32_t slot)
@@ -81,29 +60,52 @@ static uint64_t list_from_packs(const wd_crowd_run *run, uint32_t begin, uint32_
     return 0;
 }
 
+static void list_by_standing(const wd_store *store, wd_crowd *crowd, wd_standing standing, uint32_t *listed)
+{
+    const uint8_t *end = store->standing + store->count;
+    for (const uint8_t *at = store->standing; (at = memchr(at, (int)standing, (size_t)(end - at))); at++)
+        list_from_columns(store, crowd, (*listed)++, (uint32_t)(at - store->standing));
+}
+
+// After a failure it gives the same list again.
+static wend_status list_avoiders(const wd_crowd_run *run, uint32_t *listed)
+{
+    wd_store *store = run->store;
+    wd_crowd *crowd = run->crowd;
+    WD_TRY(wd_array_reserve(&store->heap, &crowd->sources, sizeof(uint32_t), store->count));
+    WD_TRY(wd_array_reserve(&store->heap, &crowd->points, sizeof(vec), store->count));
+    if (store->crowd_is_stale) wd_write_back_all(store);
+    if (store->crowd_is_stale || store->crowd_needs_census) wd_take_census(store, crowd);
+    *listed = store->crowd_is_stale ? 0 : crowd->count;
+    for (uint32_t slot = 0; store->crowd_is_stale && slot < store->count; slot++)
+        if (store->standing[slot] < WD_DORMANT && store->avoider[slot].avoids && !store->drive[slot].despawned)
+            list_from_columns(store, crowd, (*listed)++, slot);
+    if (!store->crowd_is_stale) wd_for_packs(run, list_from_packs);
+    if (!store->crowd_is_stale && store->joiners > 0) list_by_standing(store, crowd, WD_JOINING, listed);
+    bool has_woken;
+    WD_TRY(wd_pick_dozers(store, crowd, listed));
+    WD_TRY(wd_wake_dormant(store, crowd, *listed, &has_woken));
+    store->joiners += has_woken;
+    if (store->joiners > 0) list_by_standing(store, crowd, WD_WOKEN, listed);
+    return WEND_OK;
+}
+
 static wend_status pack(const wd_crowd_run *run)
 {
     wd_store *store = run->store;
     wd_crowd *crowd = run->crowd;
-    size_t most = store->crowd_is_stale ? store->count : crowd->count;
-    WD_TRY(wd_array_reserve(&store->heap, &crowd->sources, sizeof(uint32_t), most));
-    WD_TRY(wd_array_reserve(&store->heap, &crowd->points, sizeof(vec), most));
-    if (store->crowd_is_stale) {
-        wd_write_back_all(store);
-        take_census(store, run->crowd);
-        const uint32_t *slots = crowd->sources.items;
-        for (uint32_t item = 0; item < crowd->count; item++) list_from_columns(store, run->crowd, item, slots[item]);
-    } else {
-        wd_for_packs(run, list_from_packs);
-    }
-    WD_TRY(wd_crowd_pack(&store->heap, run->workers, crowd, next_range(store, run->crowd)));
+    uint32_t listed;
+    WD_TRY(list_avoiders(run, &listed));
+    WD_TRY(wd_crowd_pack(&store->heap, run->workers, crowd, listed, next_range(store, run->crowd)));
+    wd_put_dozers_to_sleep(store, crowd);
     store->lanes = wd_view_lanes(crowd, (uint32_t)store->tick);
     crowd->is_hurried = crowd->age < crowd->period;
     double margin = crowd->range - 2 * crowd->usual_radius;
     crowd->period = (uint32_t)clamp(margin / greater(2 * crowd->longest_step, 1e-30), 1, WD_LONGEST_PERIOD);
     crowd->age = 0;
     wd_for_packs(run, wd_fill_packs);
-    store->crowd_is_stale = false;
+    store->crowd_is_stale = store->crowd_needs_census = false;
+    store->joiners = 0;
     crowd->is_awake = true;
     return WEND_OK;
 }
@@ -129,8 +131,10 @@ static uint64_t survey_packs(const wd_crowd_run *run, uint32_t begin, uint32_t e
             gathered += crowd->now.lanes[place].stance == WD_GATHERED;
         for (uint32_t lane = 0; crowd->has_filters && lane < crowd->now.packs[at].count; lane++) {
             uint32_t place = at * WD_PACK + lane, slot = crowd->now.lanes[place].slot;
-            crowd->survey.filters[place] =
-                (wd_filter){wd_tags_of(store, slot), store->avoider[slot].ignores, store->avoider[slot].priority};
+            const wd_avoider *avoider = &store->avoider[slot];
+            float rough = (float)clamp(avoider->priority, -FLT_MAX, FLT_MAX);
+            crowd->survey.filters[place] = (wd_filter){wd_tags_of(store, slot), avoider->ignores, avoider->priority,
+                                                       rough, crowd->now.lanes[place].lightness > 0 ? rough : INFINITY};
         }
     }
     return gathered;
@@ -169,7 +173,7 @@ static uint64_t count_changes(const wd_crowd_run *run, uint32_t begin, uint32_t 
 }
 
 // Either way the agent is roused, so that its course is looked at in this tick.
-static void hand_over(wd_store *store, wd_crowd *crowd, uint32_t place)
+void wd_hand_over(wd_store *store, wd_crowd *crowd, uint32_t place)
 {
     uint32_t slot = crowd->now.lanes[place].slot;
     wd_rouse(store, slot);
@@ -182,21 +186,24 @@ static void hand_over(wd_store *store, wd_crowd *crowd, uint32_t place)
         avoider->stance = WD_WALKING;
     avoider->goal = avoider->goal ? avoider->goal : wd_goal_digest(store, slot);
     wd_clear_lane(&crowd->now, place);
+    crowd->now.packs[place / WD_PACK].driven ^= 1U << place % WD_PACK;
 }
 
-// After a restore this finds what the packs knew before, and so hands nobody over.
 static void pick_neighbours(const wd_crowd_run *run)
 {
     wd_crowd *crowd = run->crowd;
     crowd->candidates = (double)wd_for_packs(run, find_neighbours) / greater(1, crowd->count);
-    uint64_t changes = wd_for_packs(run, count_changes); // Usually none, and the packs are in the workers' caches.
+    // Usually none, and the packs are in the workers' caches. Packs that a restore has brought have had theirs.
+    uint64_t changes = crowd->age == 0 ? wd_for_packs(run, count_changes) : 0;
     for (uint32_t at = 0; changes > 0; at++) {
         wd_pack *one = &crowd->now.packs[at];
         if (one->driven == one->crowded) continue;
         changes--;
-        for (uint32_t changed = one->driven ^ one->crowded; changed; changed &= changed - 1)
-            hand_over(run->store, run->crowd, at * WD_PACK + wd_lowest_bit(changed));
-        one->driven = one->crowded;
+        for (uint32_t changed = one->driven ^ one->crowded; changed; changed &= changed - 1) {
+            uint32_t place = at * WD_PACK + wd_lowest_bit(changed);
+            if (wd_is_lane_driven(crowd, place) || !wd_is_shoved(run->store, crowd->now.lanes[place].slot))
+                wd_hand_over(run->store, crowd, place);
+        }
     }
     crowd->is_ranked = true;
 }
@@ -204,7 +211,8 @@ static void pick_neighbours(const wd_crowd_run *run)
 wend_status wd_repack(const wd_crowd_run *run)
 {
     wd_crowd *crowd = run->crowd;
-    if (run->store->crowd_is_stale || crowd->age >= crowd->period) WD_TRY(pack(run));
+    bool is_urgent = run->store->joiners > (crowd->is_awake ? crowd->count / PACKED_TO_A_JOINER : 0);
+    if (run->store->crowd_is_stale || is_urgent || crowd->age >= crowd->period) WD_TRY(pack(run));
     WD_TRY(survey(run));
     if (!crowd->is_ranked) pick_neighbours(run);
     return WEND_OK;

@@ -62,7 +62,7 @@ static void place_own_movers(const wd_crowd_run *run, uint32_t at)
 {
     const wd_store *store = run->store;
     const wd_crowd *crowd = run->crowd;
-    for (uint32_t lanes = own_movers(&crowd->now.packs[at]); lanes; lanes &= lanes - 1) {
+    for (uint32_t lanes = own_movers(&crowd->now.packs[at]) & ~crowd->now.packs[at].lone; lanes; lanes &= lanes - 1) {
         uint32_t place = at * WD_PACK + wd_lowest_bit(lanes);
         wd_body body = wd_body_at(store, crowd->now.lanes[place].slot);
         crowd->survey.passes[0][place] = vec_narrow(vec_sub(wd_position(&body), crowd->now.bases[place]));
@@ -119,7 +119,7 @@ static uint32_t lanes_in_state(const uint8_t *states, wd_lane_state state)
     return (uint32_t)((~(bytes | bytes >> 1) & ones) * 0x0102040810204080 >> 56); // Gathers a bit from each byte.
 }
 
-// Of these lanes, those whose step touches nothing but ground of cost 1.
+// Of these lanes, those whose step meets no wall and no change of ground.
 static uint32_t in_the_open(const wd_crowd_run *run, uint32_t at, uint32_t lanes)
 {
     const wd_store *store = run->store;
@@ -128,11 +128,12 @@ static uint32_t in_the_open(const wd_crowd_run *run, uint32_t at, uint32_t lanes
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = wd_lowest_bit(lanes), place = at * WD_PACK + lane;
         const wd_lane *one = &now->lanes[place];
-        if (now->states[place] != WD_LANE_AHEAD && store->cost && store->cost[one->slot] != 1) continue;
+        const wd_cells *cells = wd_cells_of(store, one->slot);
         vec from = vec_add(now->bases[place], vec_widen(run->crowd->survey.passes[0][place]));
         vec to = vec_add(now->bases[place], vec_widen(now->offsets[place]));
+        if (store->cost && store->cost[one->slot] != (cells ? (float)wd_cost_at(cells, from) : 1)) continue;
         double margin = 1.001 * one->radius + 1e-3 * now->packs[at].full_step[lane];
-        open |= (uint32_t)(!store->grid || wd_is_plain(wd_cells_of(store, one->slot), from, to, margin)) << lane;
+        open |= (uint32_t)(!cells || wd_is_far_from_walls(cells, from, to, margin)) << lane;
     }
     return open;
 }
@@ -198,6 +199,10 @@ static bool keep_or_write_back(const wd_crowd_run *run, uint32_t at)
     if (store->grid || store->cost) ahead = in_the_open(run, at, ahead);
     for (uint32_t lanes = ahead & ~lanes_in_state(states, WD_LANE_AHEAD); lanes; lanes &= lanes - 1) {
         uint32_t place = first + wd_lowest_bit(lanes);
+        if (store->drive[run->crowd->now.lanes[place].slot].phase == WD_ASLEEP) { // It is only stepping aside.
+            ahead &= ~(1U << (place - first));
+            continue;
+        }
         if (!wd_has_nose(&store->lanes, place)) wd_give_nose(store, place, run->crowd->now.lanes[place].slot);
         states[place - first] = WD_LANE_AHEAD;
     }
@@ -205,7 +210,8 @@ static bool keep_or_write_back(const wd_crowd_run *run, uint32_t at)
     for (uint32_t lanes = pack->driven & ~ahead & (~resting | pack->displaced | pack->vehicles); lanes;
          lanes &= lanes - 1)
         is_active |= write_lane(run, first + wd_lowest_bit(lanes));
-    for (uint32_t lanes = own_movers(pack); lanes; lanes &= lanes - 1)
+    // Of the lone it only matters whether they move, and that only when the crowd may go to sleep.
+    for (uint32_t lanes = own_movers(pack) & ~(run->crowd->age == 0 ? 0U : pack->lone); lanes; lanes &= lanes - 1)
         is_active |= watch_own_mover(run, first + wd_lowest_bit(lanes));
     return is_active;
 }

@@ -16,7 +16,7 @@ static bool is_sound_lane(const wd_store *store, const wd_crowd *crowd, uint32_t
     uint32_t slot = lane->slot;
     if (!is_avoider(store, slot) || store->avoider[slot].place != place || store->avoider[slot].is_driven != is_driven)
         return false;
-    if (lane->radius != (float)store->radius[slot] ||
+    if (store->standing[slot] != WD_PACKED || lane->radius != (float)store->radius[slot] ||
         lane->radius != now->packs[place / WD_PACK].radius[place % WD_PACK])
         return false;
     if (is_driven && !wd_crowd_is_active(store, crowd) && store->drive[slot].phase != WD_ASLEEP) return false;
@@ -52,8 +52,13 @@ static wend_status check_avoiders(const wd_store *store, wd_crowd *crowd)
         const wd_avoider *avoider = &store->avoider[slot];
         WD_REQUIRE(avoider->within >= 0 || vec_is_within(avoider->aim, WD_LONGEST_STICK));
         WD_REQUIRE(wd_are_tags(&store->tag_names, avoider->ignores) && avoider->is_driven <= avoider->avoids);
+        uint8_t standing = store->standing[slot];
+        WD_REQUIRE(standing == WD_PACKED ||
+                   (is_avoider(store, slot) && (standing == WD_DORMANT || store->joiners > 0)));
         if (!is_avoider(store, slot)) continue;
         WD_REQUIRE(!avoider->is_driven || avoider->place < store->lanes.places);
+        WD_REQUIRE(!avoider->is_driven || standing == WD_PACKED || (standing == WD_JOINING && store->crowd_is_stale));
+        if (standing != WD_PACKED) continue;
         count++;
         giants += (float)store->radius[slot] > crowd->usual_radius;
     }
@@ -78,7 +83,7 @@ static void walk_packs(wd_walk *walk, wd_crowd *crowd)
 
 void wd_walk_crowd(wd_walk *walk, wd_crowd **owner, wd_store *store)
 {
-    if (wd_has_read(walk) && (store->avoider || wd_has_table(walk, "crowd")))
+    if (wd_has_read(walk) && (store->avoider || store->standing || wd_has_table(walk, "crowd")))
         wd_walk_on(walk, wd_use_crowd(store, owner));
     if (!store->avoider || walk->status != WEND_OK) return;
     wd_crowd *crowd = *owner;

@@ -19,6 +19,6 @@
     {                                                                                                                  \
         simd, stir_lanes, sift, {find_due, open_blocks, close_blocks}, steer, drive_vehicles, sweep_sector,            \
             show_tracks, {pose_steady, pose_on_rails, angles_of},                                                      \
-            .crowd = {                                                                                                 \
-                move_lanes, find_nearest, rank_nearest, choose_sticks, steer_packs, separate_packs, finish_packs},     \
+            .crowd = {move_lanes,  find_nearest,  rank_nearest,   choose_sticks,                                       \
+                      steer_packs, find_overlaps, separate_packs, finish_packs},                                       \
     }

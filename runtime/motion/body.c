@@ -134,5 +134,6 @@ void wd_rouse(wd_store *store, uint32_t slot)
     wd_stand_at(&body, body.piece->origin);
     body.drive->phase = WD_FREE;
     store->crowd_is_stirred |= wd_avoids(store, slot);
+    if (wd_is_dormant(store, slot)) wd_summon(store, slot);
     wd_reschedule(store, slot);
 }

@@ -67,7 +67,7 @@ vec wd_point_ahead(const wd_course *course, uint32_t ahead)
                                : course->to.point;
 }
 
-double wd_remaining(const wd_course *course, vec position)
+double wd_remaining_of_any(const wd_course *course, vec position)
 {
     if (wd_points_ahead(course) == 0) return 0;
     double to_next = vec_distance(position, wd_hop_ahead(course, 0) ? course->to.path->points[course->cursor - 1]

@@ -79,6 +79,13 @@ static inline wend_portal_id wd_next_portal(const wd_course *course)
     return wd_heads_for_portal(course) ? wd_hop_to(course->to.path, (size_t)course->to.last + 1) : 0;
 }
 
+/// Whether it is between two points of a route, on foot.
+static inline bool wd_is_on_a_leg(const wd_course *course)
+{
+    return course->is_routed && course->cursor > 0 && course->cursor <= course->to.last && course->within == 0 &&
+           !wd_hop_ahead(course, 0);
+}
+
 /// Sets `last` by the cursor.
 void wd_find_last(wd_course *course);
 /// Sets the cursor, `last` and mode of a course whose path and `within` are set.
@@ -89,4 +96,13 @@ uint32_t wd_passed_index(const wd_course *course, uint32_t ago);
 vec wd_end_of(const wd_course *course);
 uint32_t wd_points_ahead(const wd_course *course);
 vec wd_point_ahead(const wd_course *course, uint32_t ahead);
-double wd_remaining(const wd_course *course, vec position);
+double wd_remaining_of_any(const wd_course *course, vec position);
+static inline double wd_remaining(const wd_course *course, vec position)
+{
+    if (course->mode != WD_ONCE || course->to.path->has_hops || course->cursor >= course->to.path->count)
+        return wd_remaining_of_any(course, position);
+    const wend_path *path = course->to.path;
+    const double *distances = wd_path_distances(path);
+    return vec_distance(position, path->points[course->cursor]) +
+           (distances[path->count - 1] - distances[course->cursor]);
+}

@@ -11,7 +11,6 @@ wend_status wd_add_shove(wd_store *store, uint32_t slot, vec by, double seconds)
     if (!vec_is_zero(sum.by)) store->shove[slot] = sum;
     store->busy += wd_is_shoved(store, slot);
     wd_rouse(store, slot);
-    wd_disturb_crowd(store, slot);
     return WEND_OK;
 }
 
@@ -28,7 +27,6 @@ vec wd_take_shove(wd_shove *shove, double dt, wd_report *report)
 void wd_drop_shove(wd_store *store, uint32_t slot)
 {
     if (!wd_is_shoved(store, slot)) return;
-    wd_disturb_crowd(store, slot);
     store->shove[slot] = store->blank.shove;
     store->busy--;
 }

@@ -1,13 +1,13 @@
 #include "nav/flow.h"
 
 // What a step costs on top of its length, for each route that comes the other way.
-#define IN_SINGLE_FILE 1.0
-#define ABREAST 0.3
-#define ASLANT 0.7     // A route that is an eighth of a turn off head-on counts as this share.
-#define CROWDING 0.005 // For each route in any direction.
-#define WRONG_SIDE 3.0 // Along a wall on the left, where others pass. So streams keep right.
-// Further than NEAR nodes from walls, avoiders just steer round each other, unless MANY routes make a stream there.
-enum { NEAR = 2, MANY = 8 };
+#define IN_SINGLE_FILE 1.0f
+#define ABREAST 0.3f
+#define ASLANT 0.7f     // A route that is an eighth of a turn off head-on counts as this share.
+#define CROWDING 0.005f // For each route in any direction.
+#define WRONG_SIDE 3.0f // Along a wall on the left, where others pass. So streams keep right.
+// Further than two nodes from walls, avoiders just steer round each other, unless MANY routes make a stream there.
+enum { MANY = 8 };
 
 static wd_flow_cell *page_at(const wd_flows *flows, const wd_cells *cells, int x, int y)
 {
@@ -33,6 +33,7 @@ void wd_free_flows(wd_heap *heap, wd_flows *flows)
 {
     for (size_t i = 0; i < flows->pages.count; i++)
         wd_free(heap, WD_ITEMS(wd_flow_cell *, flows->pages)[i], WD_TILE * WD_TILE * sizeof(wd_flow_cell));
+    flows->routes = 0;
     WD_FREE_ARRAYS(heap, &flows->pages, &flows->nodes, &flows->open);
 }
 
@@ -102,48 +103,83 @@ wd_streams wd_streams_at(const wd_flows *flows, const wd_cells *cells, vec point
     return streams;
 }
 
-double wd_flow_surcharge(const wd_trip *trip, int x, int y, int way)
+static inline const wd_flow_cell *cell_at(const wd_trip *trip, int x, int y)
 {
-    const wd_lattice *lattice = trip->lattice;
-    const wd_cells *cells = trip->cells;
-    int half = lattice->size / 2;
-    double toll = 0;
-    for (int j = y; j < wd_min(y + lattice->size, cells->height); j++) {
-        for (int i = x; i < wd_min(x + lattice->size, cells->width); i++) {
-            const wd_flow_cell *page = page_at(trip->flows, cells, i, j);
-            toll = page ? greater(toll, page[wd_place_in_tile(i, j)].toll) : toll;
-        }
-    }
-    const wd_flow_cell *page =
-        wd_is_inside(cells, x + half, y + half) ? page_at(trip->flows, cells, x + half, y + half) : NULL;
-    if (!page) return toll;
-    const uint16_t *ways = page[wd_place_in_tile(x + half, y + half)].ways;
-    int all = 0;
-    for (int i = 0; i < 8; i++) all += ways[i];
-    wd_box near =
-        wd_box_overlap(wd_box_widened((wd_box){x, y, x, y}, NEAR), wd_box_widened(wd_whole_box(&lattice->blocked), 1));
-    if (all == 0 || (all < MANY && !wd_bits_any_in_box(&lattice->blocked, near))) return toll;
-
-    double oncoming = ways[(way + 4) % 8] + ASLANT * (ways[(way + 3) % 8] + ways[(way + 5) % 8]);
-    bool is_narrow = (!wd_is_open(lattice, x - 1, y) && !wd_is_open(lattice, x + 1, y)) ||
-                     (!wd_is_open(lattice, x, y - 1) && !wd_is_open(lattice, x, y + 1));
-    bool is_single_file = is_narrow && 4 * trip->radius > lattice->size * cells->cell;
-    int left_x = WD_FLOW_X[(way + 2) % 8], left_y = WD_FLOW_Y[(way + 2) % 8];
-    bool is_wrong_side = !wd_is_open(lattice, x + left_x, y + left_y) && wd_is_open(lattice, x - left_x, y - left_y);
-    return toll + (is_single_file ? IN_SINGLE_FILE : ABREAST) * oncoming + CROWDING * all + WRONG_SIDE * is_wrong_side;
+    static const wd_flow_cell empty;
+    const wd_flow_cell *page = wd_is_inside(trip->cells, x, y) ? page_at(trip->flows, trip->cells, x, y) : NULL;
+    return page ? &page[wd_place_in_tile(x, y)] : &empty;
 }
 
-double wd_line_surcharge(const wd_trip *trip, vec a, vec b)
+/// What the surcharges of a node are made of.
+typedef struct spot {
+    const uint16_t *ways;
+    float in_any_way, for_oncoming; ///< The second is 0 where avoiders just steer round each other.
+    unsigned open, wrong_side;      ///< Bits, by way.
+} spot;
+
+static inline unsigned turned(unsigned ways, int eighths) { return (ways | ways << 8) >> eighths & 0xff; }
+
+static inline spot spot_at(const wd_trip *trip, int x, int y)
+{
+    const wd_lattice *lattice = trip->lattice;
+    const wd_bits *blocked = &lattice->blocked;
+    const wd_flow_cell *middle = cell_at(trip, x + lattice->size / 2, y + lattice->size / 2);
+    uint32_t toll = middle->toll;
+    for (int j = y; lattice->size > 1 && j < y + lattice->size; j++)
+        for (int i = x; i < x + lattice->size; i++)
+            toll = cell_at(trip, i, j)->toll > toll ? cell_at(trip, i, j)->toll : toll;
+    unsigned up = wd_five_bits(blocked, x, y - 1), row = wd_five_bits(blocked, x, y),
+             down = wd_five_bits(blocked, x, y + 1);
+    unsigned open =
+        ~((row >> 3 & 1) | (down >> 2 & 2) | (down & 4) | (down & 2) << 2 | (row & 2) << 3 | (up & 14) << 4) & 0xff;
+    spot here = {middle->ways, (float)toll, 0, open, 0};
+    int all = 0;
+    for (int way = 0; way < 8; way++) all += here.ways[way];
+    if (all == 0 || (all < MANY && !(up | row | down | wd_five_bits(blocked, x, wd_max(y - 2, -1)) |
+                                     wd_five_bits(blocked, x, wd_min(y + 2, blocked->height)))))
+        return here;
+    bool is_narrow = !(open & 0x11) || !(open & 0x44);
+    here.in_any_way += CROWDING * (float)all;
+    here.for_oncoming = is_narrow && 4 * trip->radius > lattice->size * trip->cells->cell ? IN_SINGLE_FILE : ABREAST;
+    here.wrong_side = ~turned(open, 2) & turned(open, 6);
+    return here;
+}
+
+static inline float surcharge(const spot *here, int way)
+{
+    const uint16_t *ways = here->ways;
+    float oncoming = (float)ways[(way + 4) & 7] + ASLANT * (float)(ways[(way + 3) & 7] + ways[(way + 5) & 7]);
+    return here->in_any_way + here->for_oncoming * oncoming + WRONG_SIDE * (float)(here->wrong_side >> way & 1);
+}
+
+void wd_surcharges_at(const wd_trip *trip, int x, int y, wd_surcharges *out)
+{
+    spot here = spot_at(trip, x, y);
+    out->open = here.open;
+#pragma GCC unroll 8
+    for (int way = 0; way < 8; way++) out->by_way[way] = surcharge(&here, way);
+}
+
+double wd_line_surcharge(const wd_trip *trip, vec a, vec b, double most)
 {
     enum { SAMPLES_A_STEP = 2 };
     const wd_cells *cells = trip->cells;
     uint32_t samples = SAMPLES_A_STEP * wd_flow_steps(cells, a, b);
+    if (samples == 0) return 0;
     int way = wd_flow_way(vec_sub(b, a));
-    double sum = 0, offset = 0.5 * (trip->lattice->size - 1);
-    for (uint32_t i = 0; i < samples; i++) {
-        vec at = wd_to_cells(cells, vec_add_scaled(a, vec_sub(b, a), (i + 0.5) / samples));
-        sum += wd_flow_surcharge(trip, (int)clamp(at.x - offset, 0, cells->width - 1),
-                                 (int)clamp(at.y - offset, 0, cells->height - 1), way);
+    double sum = 0, here = 0, offset = 0.5 * (trip->lattice->size - 1), length = vec_distance(a, b) / samples;
+    vec start = vec_sub(wd_to_cells(cells, a), (vec){offset, offset}),
+        step = vec_scale(vec_sub(b, a), cells->per_cell / samples);
+    wd_node last = WD_NO_NODE;
+    for (uint32_t i = 0; i < samples && sum <= most; i++) {
+        vec at = vec_add_scaled(start, step, i + 0.5);
+        int x = (int)clamp(at.x, 0, cells->width - 1), y = (int)clamp(at.y, 0, cells->height - 1);
+        if (wd_node_at(x, y) != last) {
+            spot node = spot_at(trip, x, y);
+            here = length * surcharge(&node, way);
+        }
+        last = wd_node_at(x, y);
+        sum += here;
     }
-    return samples > 0 ? sum / samples * vec_distance(a, b) : 0;
+    return sum;
 }

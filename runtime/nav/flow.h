@@ -13,7 +13,9 @@ typedef struct wd_flow_cell {
 
 struct wd_flows {
     wd_array pages;       ///< Of wd_flow_cell *, by tile. Each is NULL until it is needed.
-    wd_array nodes, open; ///< Working memory.
+    uint32_t routes;      ///< How many are counted.
+    wd_array nodes, open; ///< Working memory,
+    uint16_t round;       ///< and which search last wrote to it.
 };
 
 /// After this, adding to those cells cannot fail.
@@ -34,9 +36,14 @@ typedef struct wd_streams {
 
 wd_streams wd_streams_at(const wd_flows *flows, const wd_cells *cells, vec point, vec direction);
 
-/// What traffic adds to the cost of a cell's length of walking at that node in that direction, as a share of it.
-double wd_flow_surcharge(const wd_trip *trip, int x, int y, int way);
+/// What traffic adds to the cost of a cell's length of walking at a node, as a share of it.
+typedef struct wd_surcharges {
+    float by_way[8];
+    unsigned open; ///< Bits: the ways in which the next node is open.
+} wd_surcharges;
+
+void wd_surcharges_at(const wd_trip *trip, int x, int y, wd_surcharges *out);
 int wd_flow_way(vec direction);
 
 /// detour.c: if traffic makes the start of the finished route dear, finds a better one. `out` gets whether it looked.
-wend_status wd_go_round_traffic(wd_heap *heap, wd_trip *trip, wd_flows *flows, bool *out);
+wend_status wd_go_round_traffic(wd_heap *heap, wd_trip *trip, wd_flows *flows, bool is_held_up, bool *out);

@@ -22,9 +22,9 @@ static double try_chord(const smoother *all, vec from, vec to, double room, doub
 {
     const wd_cells *cells = all->trip->cells;
     if (all->trip->flows) {
-        double cost = wd_is_clear(cells, from, to, room)
-                          ? wd_line_cost(cells, from, to) + wd_line_surcharge(all->trip, from, to)
-                          : INFINITY;
+        if (!wd_is_clear(cells, from, to, room)) return -1;
+        double cost = wd_line_cost(cells, from, to);
+        cost += wd_line_surcharge(all->trip, from, to, most * SAME - cost);
         return cost <= most * SAME ? cost : -1;
     }
     if (cells->routes.unusual == 0) return wd_is_clear(cells, from, to, room) ? vec_distance(from, to) : -1;

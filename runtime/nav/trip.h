@@ -90,8 +90,8 @@ static inline bool wd_uses_portals(const wd_trip *trip)
     return trip->ending != WD_BEYOND_GOAL && trip->lattice->arcs.count > 0;
 }
 
-/// flow.c: what the trip's flows add to the cost of a line.
-double wd_line_surcharge(const wd_trip *trip, vec a, vec b);
+/// flow.c: what the trip's flows add to the cost of a line. It stops counting above `most`.
+double wd_line_surcharge(const wd_trip *trip, vec a, vec b, double most);
 
 /// What the search counts for a line between nodes, in world units. Those of an even size lie on the corners of cells,
 /// and each stands for the cell that starts there.

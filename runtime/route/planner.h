@@ -65,12 +65,16 @@ typedef struct wd_planner {
     uint32_t turn;
     bool is_in_turn, is_serving;
     uint64_t spent;
+    size_t put_off; ///< How many of the requests wait for a later tick.
     wd_purse purse;
 
     wd_flows flows;
-    wd_array stamps, spare_stamps; ///< See stamps.c.
-    bool has_flows;                ///< They are up to date in this tick, but for the agent that was
-    uint32_t last_served;          ///< served last, in this slot.
+    wd_array stamps;       ///< See stamps.c.
+    uint32_t dozings_seen; ///< One more than the store's count, once the dormant have their stamps.
+    bool has_flows;        ///< They are up to date
+    uint64_t flows_tick;   ///< in this tick, but for the agent that was
+    uint32_t last_served;  ///< served last, in this slot.
+    bool is_counting;      ///< Those who take turns in this tick may read them.
     wd_array scratch;
     uint64_t searches; ///< For the statistics.
 } wd_planner;
@@ -135,6 +139,8 @@ void wd_forget_searches(wd_heap *heap, wd_planner *planner);
 
 /// stamps.c: brings the planner's flows up to date. The world must have a grid and avoiders.
 wend_status wd_update_flows(wd_store *store, wd_planner *planner);
+/// The same straight after the tick's planning, which may have done nearly all of it.
+wend_status wd_finish_flows(wd_store *store, wd_planner *planner);
 
 // portals.c
 /// After this, that many wd_wait_at_portal cannot fail.

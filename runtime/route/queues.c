@@ -3,6 +3,10 @@
 
 enum { TINY_TRIP = 16, MIDDLING_TRIP = 4 * WD_SHORT_TRIP }; // Cells.
 enum { REQUEST_WORK = 8 };                                  // What a request costs besides its search.
+// Those that can walk on meanwhile are let into the queues a share at a time, so that an edit makes no tick stand out.
+enum { FEWEST_LET_IN = 2, TICKS_TO_LET_IN = 8 };
+#define LEISURE 1.0 // Seconds of walking that its old route must have free, beyond braking.
+enum { LOOKS_A_TICK = 256, LONGEST_GLANCE = 32 }; // At what blocks the routes of those in a queue; ticks.
 #define NONE UINT32_MAX
 
 size_t wd_least_sharers(const wd_cells *cells) { return cells->routes.unusual > 0 ? WD_FEW_SHARERS : WD_MANY_SHARERS; }
@@ -61,11 +65,27 @@ static void chain_equals(const wd_store *store, newcomer *all, uint32_t count, u
     }
 }
 
+// The distance to where it has to brake for what blocks its route.
+static double room_to_block(const wd_body *body)
+{
+    double remaining = wd_remaining(body->course, wd_position(body));
+    return remaining - body->store->route[body->slot].blocked_at -
+           body->speed * (0.5 / body->drive->accel + 2 * body->dt);
+}
+
+static bool can_wait(const wd_store *store, uint32_t slot)
+{
+    const wd_route *route = &store->route[slot];
+    if (store->course[slot].mode != WD_ONCE || route->is_provisional || route->queues) return false;
+    wd_body body = wd_body_at(store, slot);
+    return route->blocked_at > 0 ? room_to_block(&body) > LEISURE * body.speed : route->is_second_look;
+}
+
 // Those that can share a search go into one queue together.
 static wend_status sort_requests(wd_store *store, wd_planner *planner)
 {
     size_t size = 2, most = planner->requests.count;
-    if (most == 0) return WEND_OK;
+    if (most == 0 || (planner->turn > 0 && most == planner->put_off)) return WEND_OK;
     while (size < 2 * most) size *= 2;
     WD_TRY(wd_array_reserve(&store->heap, &planner->scratch, 1, most * sizeof(newcomer) + size * sizeof(uint32_t)));
     for (wd_queue *queue = planner->queues; queue < planner->queues + WD_QUEUES; queue++)
@@ -82,11 +102,18 @@ static wend_status sort_requests(wd_store *store, wd_planner *planner)
     }
     planner->requests.count = 0;
     if (store->grid && count >= WD_FEW_SHARERS) chain_equals(store, all, count, (uint32_t *)(all + most), size);
+    uint32_t let_in = planner->turn > 0 ? 0 : FEWEST_LET_IN + count / TICKS_TO_LET_IN;
     for (uint32_t at = 0; at < count; at++) {
         const newcomer *first = &all[at];
         if (first->slot == WD_NO_SLOT) continue;
         if (first->count < WD_FEW_SHARERS || first->count < wd_least_sharers(wd_cells_of(store, first->slot))) {
-            join(store, planner, first->own, first->slot);
+            bool may_wait = can_wait(store, first->slot);
+            store->route[first->slot].is_listed = may_wait && let_in == 0;
+            if (store->route[first->slot].is_listed)
+                WD_PUSH(wend_agent_id, planner->requests) = store->id[first->slot];
+            else
+                join(store, planner, first->own, first->slot);
+            let_in -= may_wait && let_in > 0;
             continue;
         }
         for (uint32_t link = at; link != NONE; link = all[link].next) {
@@ -94,6 +121,7 @@ static wend_status sort_requests(wd_store *store, wd_planner *planner)
             all[link].slot = WD_NO_SLOT;
         }
     }
+    planner->put_off = planner->requests.count;
     return WEND_OK;
 }
 
@@ -152,17 +180,20 @@ static wend_status take_turn(wd_store *store, wd_planner *planner, wd_messenger 
 }
 
 // Those that still wait keep to their old routes until they would have to brake for what blocks those.
-static void watch_blocked(wd_store *store, const wd_planner *planner, wd_queue_kind kind)
+static void watch_blocked(wd_store *store, wd_planner *planner, wd_queue_kind kind)
 {
     const wd_queue *queue = &planner->queues[kind];
+    uint64_t every = 1; // Ticks. In a long queue they take turns to look, and brake that much earlier.
+    while (every < LONGEST_GLANCE && every * LOOKS_A_TICK < queue->agents.count) every *= 2;
     for (size_t place = queue->first; place < queue->agents.count; place++) {
+        if ((WD_ITEMS(wend_agent_id, queue->agents)[place] + store->tick) & (every - 1)) continue;
         uint32_t slot = wd_asker(store, planner, kind, place);
         if (slot == WD_NO_SLOT || store->route[slot].blocked_at == 0 || store->course[slot].mode != WD_ONCE) continue;
         wd_body body = wd_body_at(store, slot);
-        double remaining = wd_remaining(body.course, wd_position(&body));
-        if (remaining - store->route[slot].blocked_at > body.speed * (0.5 / body.drive->accel + 2 * body.dt)) continue;
-        store->route[slot].blocked_at = remaining + DBL_MIN;
+        if (room_to_block(&body) > (double)(every - 1) * body.speed * body.dt) continue;
+        store->route[slot].blocked_at = wd_remaining(body.course, wd_position(&body)) + DBL_MIN;
         wd_drop_route(store, slot);
+        planner->has_flows = false;
     }
 }
 

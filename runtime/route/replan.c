@@ -87,20 +87,22 @@ static bool may_gain(const wd_body *body, wd_effects *effects)
     return gain + hope > worth_a_look(cells, cost);
 }
 
+// New walls may come between the end of its route and what it is to touch.
+static bool has_lost_touch(const wd_body *body, const wd_effects *effects)
+{
+    vec end = wd_end_of(body->course);
+    return is_near(body->cells, wd_box_widened(effects->new_walls, 1), end, end, *body->radius) &&
+           !wd_stands_beside(body, end);
+}
+
 static void review_route(wd_store *store, wd_planner *planner, const wd_body *body, wd_effects *effects)
 {
     wd_route *route = &store->route[body->slot];
-    planner->spent += REVIEW_WORK;
-    route->is_dated |= effects->opening_count > 0;
     if (!wd_has_path(body->course)) return;
     bool may_be_blocked =
         !wd_box_is_empty(effects->new_walls) || (effects->has_closed_portal && body->course->to.path->has_hops);
     double blocked_at = may_be_blocked ? wd_find_block(body, effects->new_walls) : 0;
-    // New walls may come between the end of its route and what it is to touch.
-    vec end = wd_end_of(body->course);
-    bool has_bad_end = route->ending == WD_BESIDE_AREA &&
-                       is_near(body->cells, wd_box_widened(effects->new_walls, 1), end, end, *body->radius) &&
-                       !route->falls_short && !wd_stands_beside(body, end);
+    bool has_bad_end = route->ending == WD_BESIDE_AREA && !route->falls_short && has_lost_touch(body, effects);
     route->is_provisional |= has_bad_end;
     if (blocked_at > 0 || has_bad_end || has_got_dearer(body, effects)) {
         route->letdowns = (uint8_t)(route->letdowns + (blocked_at > 0 && route->is_reconsidered));
@@ -121,7 +123,8 @@ static bool is_displaced(wd_store *store, const wd_body *body, const wd_effects 
     if (is_near(body->cells, effects->new_walls, position, position, *body->radius) &&
         wd_is_newly_walled(body, &effects->past))
         return wd_leave_to_side(store, body->slot, &effects->past);
-    if (effects->opening_count == 0 || wd_is_plain(body->cells, position, position, *body->radius)) return false;
+    if (effects->opening_count == 0 || wd_is_far_from_walls(body->cells, position, position, *body->radius))
+        return false;
     for (size_t at = 0; at < effects->opening_count; at++)
         if (effects->openings[at].has_new_room &&
             wd_leave_by_opening(store, body->slot, &effects->past, effects->openings[at].box))
@@ -129,12 +132,51 @@ static bool is_displaced(wd_store *store, const wd_body *body, const wd_effects 
     return false;
 }
 
+// A quick way to tell, with no look at its route's points. It may say no when that is so.
+static bool is_unconcerned(const wd_store *store, uint32_t slot, wd_effects *effects)
+{
+    const wd_cells *cells = effects->cells;
+    const wd_course *course = &store->course[slot];
+    const wd_route *route = &store->route[slot];
+    const bool has_route = course->is_routed && wd_has_path(course);
+    if (effects->has_closed_portal || effects->has_faster_ground) return false;
+    if (has_route ? route->extent[2] == 0 || route->ending || route->within > 0 || route->falls_short || route->hope > 0
+                  : wd_on_rail(&store->drive[slot]))
+        return false;
+    const vec at = wd_to_cells(cells, wd_position_at(store, slot));
+    const double margin = store->radius[slot] * cells->per_cell + 1;
+    vec low = has_route ? vec_lesser(at, (vec){route->extent[0], route->extent[1]}) : at;
+    vec high = has_route ? vec_greater(at, (vec){route->extent[2], route->extent[3]}) : at;
+    const wd_box all = effects->all;
+    if ((low.x - margin <= all.x1 + 1) & (high.x + margin >= all.x0) & (low.y - margin <= all.y1 + 1) &
+        (high.y + margin >= all.y0))
+        return false;
+    // To gain by an opening it has to walk there.
+    double nearest = INFINITY, at_best = 0;
+    for (size_t nth = 0; nth < effects->opening_count; nth++) {
+        nearest = lesser(nearest, wd_box_distance(effects->openings[nth].box, at) - margin);
+        if (!has_route) continue;
+        at_best += effects->openings[nth].saving > 0
+                       ? INFINITY
+                       : wd_shortcut(effects, nth, wd_max(wd_lattice_size(cells, store->radius[slot]), 1));
+    }
+    if (store->grid->rules.lists[WD_PORTALS].count > 0) nearest = 0;
+    return at_best * cells->cell <= worth_a_look(cells, cells->routes.least * cells->cell * greater(nearest, 0)) &&
+           (effects->opening_count == 0 ||
+            wd_is_far_from_walls(cells, wd_from_cells(cells, at), wd_from_cells(cells, at), store->radius[slot]));
+}
+
 static void notice(wd_store *store, wd_planner *planner, wd_messenger messenger, uint32_t slot, wd_effects *effects)
 {
     if (wd_box_is_empty(effects->all) && effects->opening_count == 0 && !effects->has_closed_portal) return;
+    if (store->course[slot].is_routed) {
+        planner->spent += REVIEW_WORK;
+        store->route[slot].is_dated |= effects->opening_count > 0;
+    }
+    if (is_unconcerned(store, slot, effects)) return;
     wd_body body = wd_body_at(store, slot);
     if (is_displaced(store, &body, effects)) messenger.tell(messenger.context, slot, WD_DISPLACED);
-    if (effects->has_faster_ground) wd_disturb_crowd(store, slot); // It may have to look further.
+    store->crowd_is_stale |= effects->has_faster_ground && wd_avoids(store, slot); // It may have to look further.
     if (body.course->is_routed) review_route(store, planner, &body, effects);
     if (!wd_on_rail(body.drive)) return;
     const wd_piece *piece = body.piece;
@@ -189,9 +231,10 @@ wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_messenger m
         wd_effects *effects = planner->scratch.items;
         for (uint32_t index = 0; index <= store->classes.count; index++)
             wd_survey_edits(&effects[index], store, planner, index);
-        for (uint32_t slot = 0; slot < store->count; slot++)
+        for (uint32_t slot = 0; slot < store->count; slot++) {
             if (!store->drive[slot].despawned)
                 notice(store, planner, messenger, slot, &effects[wd_class_of(store, slot)]);
+        }
         disturb_searches(planner);
         // The planner gets that much less in this tick, but never nothing.
         if (planner->spent > planner->budget / 2) planner->spent = planner->budget / 2;

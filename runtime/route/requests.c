@@ -60,7 +60,8 @@ void wd_drop_route(wd_store *store, uint32_t slot)
 void wd_plan_again(wd_store *store, wd_planner *planner, uint32_t slot)
 {
     if (!store->course[slot].is_routed) return;
-    store->progress[slot].has_mark = false; // Progress on a detour counts from its own length.
+    wd_set_corners(store->route[slot].extent, WD_EMPTY_BOX); // The grid may be another.
+    store->progress[slot].has_mark = false;                  // Progress on a detour counts from its own length.
     wd_ask(store, planner, slot);
     if (wd_awaits_route(&store->course[slot])) return;
     wd_body body = wd_body_at(store, slot);

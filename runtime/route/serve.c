@@ -25,6 +25,18 @@ void wd_end_search(wd_queue *queue)
     queue->visits.count = 0;
 }
 
+static wd_box extent_of(const wd_store *store, const wend_path *path)
+{
+    if (!store->grid) return WD_EMPTY_BOX;
+    const wd_cells *cells = &store->grid->cells;
+    vec low = path->points[0], high = low;
+    for (uint32_t at = 1; at < path->count; at++) {
+        low = vec_lesser(low, path->points[at]);
+        high = vec_greater(high, path->points[at]);
+    }
+    return wd_box_around(&cells->walls, wd_to_cells(cells, low), wd_to_cells(cells, high), 0);
+}
+
 static void take_path(request *one, wend_path *path, float within, double corner)
 {
     wd_store *store = one->store;
@@ -38,6 +50,7 @@ static void take_path(request *one, wend_path *path, float within, double corner
     course->corner = float_below(corner);
     wd_begin_path(course, WEND_ONCE);
     if (wd_next_portal(course) != awaited) route->waited = 0;
+    wd_set_corners(route->extent, extent_of(store, path));
     route->is_dated = route->is_provisional = false;
     route->falls_short = one->trip.falls_short;
     route->blocked_at = route->hope = 0;
@@ -60,9 +73,11 @@ static wend_status fit_to_traffic(request *one, bool *is_priced)
     WD_TRY(planner->has_flows ? wd_update_flow_of(one->store, planner, planner->last_served, true)
                               : wd_update_flows(one->store, planner));
     planner->has_flows = true;
+    planner->flows_tick = one->store->tick;
     planner->last_served = one->slot;
     WD_TRY(wd_update_flow_of(one->store, planner, one->slot, false));
-    return wd_go_round_traffic(&one->store->heap, &one->trip, &planner->flows, is_priced);
+    return wd_go_round_traffic(&one->store->heap, &one->trip, &planner->flows,
+                               wd_is_jammed(&one->store->walker[one->slot]), is_priced);
 }
 
 static wend_status take_route(request *one)

@@ -27,7 +27,7 @@ static void note_cell(const surveyor *one, int x, int y, wd_price old)
     wd_price now = wd_price_at(effects->cells, x, y);
     wd_box box = {x, y, x, y};
     if (wd_same_price(old, now)) return;
-    effects->all = wd_box_union(effects->all, box);
+    if (old.route < INFINITY) effects->all = wd_box_union(effects->all, box); // No rail leads through a wall.
     effects->has_faster_ground |= now.speed < 1;
     if (old.route == now.route) return;
     wd_void_payments(one->planner, effects->cells, one->class_key, box);

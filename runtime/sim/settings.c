@@ -69,11 +69,13 @@ static void set_avoidance(wd_store *store, uint32_t slot, double value)
     bool avoids = value != 0;
     wd_avoider fresh = store->blank.avoider;
     fresh.ignores = store->avoider[slot].ignores;
+    fresh.place = store->avoider[slot].place;
     fresh.priority = store->avoider[slot].priority;
     fresh.goal = avoids ? wd_goal_digest(store, slot) : 0;
     fresh.avoids = avoids;
     fresh.is_soft = value == WEND_AVOID_SOFT;
     store->avoider[slot] = fresh;
+    if (!avoids) store->standing[slot] = WD_PACKED;
     wd_disturb_crowd(store, slot);
     wd_rouse(store, slot);
 }
@@ -122,7 +124,10 @@ static void apply(wend_world *world, uint32_t slot, wend_setting setting, double
 {
     wd_store *store = &world->state.store;
     wd_body body = wd_body_at(store, slot);
-    if (setting != WEND_HEADING && setting != WEND_KEEP_PLACE) wd_disturb_crowd(store, slot);
+    if (setting == WEND_SPEED || setting == WEND_ACCEL)
+        wd_note_pace(store, world->state.crowd, slot, setting == WEND_SPEED ? value : body.drive->speed);
+    else if (setting != WEND_HEADING && (setting != WEND_KEEP_PLACE || wd_is_dormant(store, slot)))
+        wd_disturb_crowd(store, slot);
     if (wd_keeps_place(store, slot) && store->station[slot].is_barred) store->stations_have_news = true;
     if (shapes_rail(store, slot, setting)) wd_rouse(store, slot);
     wd_catch_up(&body);

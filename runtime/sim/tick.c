@@ -82,18 +82,19 @@ static wend_status plan_routes(wend_world *world)
 #define CROWD_OF(world)                                                                                                \
     (&(wd_crowd_run){&(world)->state.store, (world)->state.crowd, &(world)->kernels->crowd,                            \
                      (world)->kernels->drive_vehicles, &(world)->workers})
-static wend_status find_neighbours(wend_world *world) { return wd_repack(CROWD_OF(world)); }
-static wend_status take_turns(wend_world *world)
+static wend_status find_neighbours(wend_world *world)
 {
-    return wd_take_turns(&world->state.store, world->state.crowd, &world->state.planner);
+    WD_TRY(wd_count_traffic(&world->state.store, &world->state.planner));
+    return wd_repack(CROWD_OF(world));
 }
+static wend_status take_turns(wend_world *world) { return wd_take_turns(CROWD_OF(world), &world->state.planner); }
 static wend_status move_crowd(wend_world *world)
 {
     wd_store *store = &world->state.store;
     bool has_traffic = store->grid && store->walker;
     if (has_traffic) WD_TRY(wd_reserve_contacts(store, world->state.crowd));
     wd_steer_crowd(CROWD_OF(world));
-    if (has_traffic) wd_resolve_contacts(store, world->state.crowd);
+    if (has_traffic) wd_resolve_contacts(CROWD_OF(world));
     wd_move_crowd(CROWD_OF(world));
     wd_report_crossings(store, world->state.crowd);
     return WEND_OK;

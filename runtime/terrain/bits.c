@@ -27,6 +27,13 @@ void wd_bits_free(wd_heap *heap, wd_bits *bits)
     bits->words = NULL;
 }
 
+bool wd_bits_any_in_wide_box(const wd_bits *bits, wd_box box)
+{
+    for (int y = box.y0; y <= box.y1; y++)
+        if (wd_bits_any_in_row(bits, y, box.x0, box.x1)) return true;
+    return false;
+}
+
 // The right edge of a capsule whose ends are ordered by y.
 typedef struct edge {
     vec low, high;

@@ -78,11 +78,23 @@ static inline bool wd_bits_any_in_row(const wd_bits *bits, int y, int x0, int x1
     return wd_any_in_words(wd_bits_row(bits, y), x0, x1);
 }
 
+bool wd_bits_any_in_wide_box(const wd_bits *bits, wd_box box);
 static inline bool wd_bits_any_in_box(const wd_bits *bits, wd_box box)
 {
-    for (int y = box.y0; y <= box.y1; y++)
-        if (wd_bits_any_in_row(bits, y, box.x0, box.x1)) return true;
-    return false;
+    if (box.x0 >> 6 != box.x1 >> 6 || box.y1 - box.y0 > 2 || box.y1 < box.y0) return wd_bits_any_in_wide_box(bits, box);
+    // Three rows at most, which is all that a small disc covers, take no loop.
+    const int at = box.x0 >> 6;
+    uint64_t word =
+        wd_bits_row(bits, box.y0)[at] | wd_bits_row(bits, (box.y0 + box.y1) >> 1)[at] | wd_bits_row(bits, box.y1)[at];
+    return (word & ~UINT64_C(0) << (box.x0 & 63)) << (63 - (box.x1 & 63)) != 0;
+}
+
+/// Bits 0 to 4 are those from x - 2 to x + 2.
+static inline unsigned wd_five_bits(const wd_bits *bits, int x, int y)
+{
+    const uint64_t *words = wd_bits_row(bits, y) + ((x - 2) >> 6);
+    int shift = (x - 2) & 63;
+    return (unsigned)(words[0] >> shift | words[1] << 1 << (63 - shift)) & 31;
 }
 
 /// The cell of a coordinate, or the border's if it is further out.

@@ -79,13 +79,6 @@ double wd_line_effort(const wd_cells *cells, vec a, vec b)
     RETURN_SUM_ALONG(wd_price_at(cells, x, y).speed);
 }
 
-double wd_cost_at(const wd_cells *cells, vec point)
-{
-    if (cells->speeds.unusual == 0) return 1;
-    vec at = wd_to_cells(cells, point);
-    return wd_ground_cost(cells, (int)clamp(at.x, 0, cells->width - 1), (int)clamp(at.y, 0, cells->height - 1));
-}
-
 double wd_share_of_cost(const wd_cells *cells, vec a, vec b, double cost)
 {
     if (cells->speeds.unusual == 0 || is_even(cells, a, b)) return cost == 1;

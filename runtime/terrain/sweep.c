@@ -12,8 +12,15 @@ bool wd_is_clear(const wd_cells *cells, vec a, vec b, double radius)
     a = wd_to_cells(cells, a);
     b = wd_to_cells(cells, b);
     radius = wd_radius_in_cells(cells, radius) - 2 * cells->tolerance;
-    if (fabs(b.x - a.x) >= fabs(b.y - a.y)) return !wd_bits_any_in_capsule(&cells->walls, a, b, radius);
-    return !wd_bits_any_in_capsule(&cells->walls_by_column, transposed(a), transposed(b), radius);
+    const wd_bits *walls = &cells->walls;
+    if (fabs(b.x - a.x) < fabs(b.y - a.y)) {
+        walls = &cells->walls_by_column;
+        a = transposed(a);
+        b = transposed(b);
+    }
+    wd_box box = wd_box_around(walls, a, b, radius);
+    return (box.y1 - box.y0 < STRETCH && !wd_bits_any_in_box(walls, box)) ||
+           !wd_bits_any_in_capsule(walls, a, b, radius);
 }
 
 // Narrows the time in which a coordinate is between two values.

@@ -14,6 +14,13 @@ static inline bool wd_is_plain(const wd_cells *cells, vec a, vec b, double margi
     return !wd_is_marked(&cells->rough, box);
 }
 
+/// Whether that box is free of walls.
+static inline bool wd_is_far_from_walls(const wd_cells *cells, vec a, vec b, double margin)
+{
+    return !wd_bits_any_in_box(&cells->walls, wd_box_around(&cells->walls, wd_to_cells(cells, a), wd_to_cells(cells, b),
+                                                            wd_radius_in_cells(cells, margin)));
+}
+
 /// Whether the disc can go straight from a to b. It may touch walls.
 bool wd_is_clear(const wd_cells *cells, vec a, vec b, double radius);
 
@@ -46,7 +53,14 @@ double wd_line_effort(const wd_cells *cells, vec a, vec b);
 /// Whether no free cell under the line has a higher route cost.
 bool wd_is_line_as_cheap(const wd_cells *cells, vec a, vec b, double route_cost);
 /// These three are of the costs to speed.
-double wd_cost_at(const wd_cells *cells, vec point);
+static inline double wd_cost_at(const wd_cells *cells, vec point)
+{
+    if (cells->speeds.unusual == 0) return 1;
+    vec at = wd_to_cells(cells, point);
+    int x = (int)clamp(at.x, 0, cells->width - 1), y = (int)clamp(at.y, 0, cells->height - 1);
+    // The marks are small enough to stay in the processor's cache.
+    return wd_bit(&cells->uneven.bits, x >> WD_TILE_SHIFT, y >> WD_TILE_SHIFT) ? wd_ground_cost(cells, x, y) : 1;
+}
 double wd_least_cost_along(const wd_cells *cells, vec a, vec b);
 /// The share of the line that lies before the cost first differs from `cost`; 1 if it never does.
 double wd_share_of_cost(const wd_cells *cells, vec a, vec b, double cost);

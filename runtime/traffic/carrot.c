@@ -7,6 +7,7 @@
 
 #define LOOK_AHEAD 1.3      // Squares of its lattice.
 #define SIGHT 0.9           // The share of its radius that must fit. It slides past what the rest meets.
+#define PAST_EDGE 0.25      // Radii.
 #define ON_COURSE 0.01      // Radii from its route, which rounding alone may account for.
 enum { MOST_HALVINGS = 8 }; // Of the distance to its carrot, which bounds the work.
 
@@ -38,7 +39,7 @@ static bool sees(const wd_turn_taker *one, vec point)
 }
 
 // It is on the next leg once it is as near to that, and has a way there.
-static vec join_route(wd_store *store, const wd_turn_taker *one)
+static vec join_route(const wd_turn_taker *one)
 {
     wd_course *course = one->body.course;
     const vec *points = course->to.path->points;
@@ -47,7 +48,7 @@ static vec join_route(wd_store *store, const wd_turn_taker *one)
         vec there = nearest_on(points[course->cursor], points[course->cursor + 1], one->position);
         if (vec_distance(there, one->position) > vec_distance(here, one->position) || !sees(one, there)) break;
         here = there;
-        if (++course->cursor == course->to.last) wd_rouse(store, one->body.slot); // Its checkups see to the landing.
+        course->cursor++;
     }
     return here;
 }
@@ -75,56 +76,64 @@ static double share_of_speed(const wd_turn_taker *one, vec on_route)
     return there < here && here < WEND_WALL ? there / here : 1;
 }
 
-static bool is_on_a_leg(const wd_course *course)
-{
-    return course->is_routed && course->cursor > 0 && course->cursor <= course->to.last && course->within == 0 &&
-           !wd_hop_ahead(course, 0);
-}
-
 bool wd_is_astray(const wd_turn_taker *one)
 {
     const wd_body *body = &one->body;
-    if (!wd_is_under_way(body) || !is_on_a_leg(body->course)) return false;
+    if (!wd_is_under_way(body) || !wd_is_on_a_leg(body->course)) return false;
     const vec *leg = body->course->to.path->points + body->course->cursor - 1;
     vec here = nearest_on(leg[0], leg[1], one->position);
+    if (share_of_speed(one, here) < 1) return true;
     if (vec_distance(here, one->position) < ON_COURSE * *body->radius) return false;
     // It slides past what only the outer half of its disc meets.
-    return share_of_speed(one, here) < 1 || !wd_is_clear(body->cells, one->position, leg[1], 0.5 * *body->radius);
+    return !wd_is_clear(body->cells, one->position, leg[1], 0.5 * *body->radius);
 }
 
-static bool follow_route(wd_store *store, const wd_turn_taker *one, vec *stick)
+static double braking_distance(const wd_body *body) { return body->speed * (0.5 / body->drive->accel + body->dt); }
+
+// It may go half of the way to a point, or to where it has to brake for that.
+static wd_want make_for(const wd_turn_taker *one, const wd_vertex *vertex)
+{
+    double distance = vec_distance(vertex->point, one->position) - vertex->within;
+    if (vertex->is_end) distance -= 2 * braking_distance(&one->body);
+    return (wd_want){stick_to_point(one, vertex), 0.5 * distance, false};
+}
+
+static wd_want follow_route(const wd_turn_taker *one)
 {
     const wd_body *body = &one->body;
-    vec here = join_route(store, one);
-    double braking = body->speed * (0.5 / body->drive->accel + body->dt);
+    vec here = join_route(one);
+    double braking = braking_distance(body);
     double usual = LOOK_AHEAD * greater(body->cells->cell, 2 * *body->radius), ahead = greater(usual, 2 * braking);
     // One that is slow to brake starts further off, but must end as near, or it would see nothing round a corner.
     int halvings = 2;
     while (halvings < MOST_HALVINGS && ldexp(usual, halvings - 2) < ahead) halvings++;
-    ahead *= share_of_speed(one, here); // The slower the ground, the straighter the way off it.
+    // The slower the ground, the straighter the way off it. It aims past its route, which may run along the very edge.
+    double share = share_of_speed(one, here);
+    vec off = vec_sub(here, one->position);
+    vec past = share < 1 ? vec_scale(off, PAST_EDGE * *body->radius / greater(vec_length(off), DBL_MIN)) : (vec){0, 0};
+    ahead *= share;
     for (int tries = 0; tries <= halvings + 1; tries++, ahead = tries <= halvings ? ahead / 2 : 0) {
         wd_vertex carrot = {.point = here};
         carrot.is_end = !look_ahead(body->course, &carrot.point, ahead);
+        if (!carrot.is_end && tries == 0) carrot.point = vec_add(carrot.point, past);
         if (!sees(one, carrot.point)) continue;
-        if (carrot.is_end && body->course->cursor < body->course->to.last) {
-            body->course->cursor = body->course->to.last;
-            wd_rouse(store, body->slot);
-        }
-        *stick = stick_to_point(one, &carrot);
-        return true;
+        if (carrot.is_end) body->course->cursor = body->course->to.last;
+        wd_want want = make_for(one, &carrot);
+        // With no turn coming, it may go all the way.
+        double straight = vec_distance(here, body->course->to.path->points[body->course->cursor]);
+        if (tries == 0) want.room = greater(want.room, lesser(ahead, straight - ahead));
+        return want;
     }
-    *stick = stick_to_point(one, &(wd_vertex){.point = here});
-    return false;
+    return (wd_want){stick_to_point(one, &(wd_vertex){.point = here}), 0, true};
 }
 
-bool wd_wanted_stick(wd_store *store, const wd_turn_taker *one, vec *stick)
+wd_want wd_wanted_stick(const wd_turn_taker *one)
 {
     const wd_body *body = &one->body;
     const wd_course *course = body->course;
-    *stick = course->mode == WD_STICK ? course->to.point : (vec){0, 0};
-    if (!wd_is_under_way(body) || body->avoider->is_arriving || body->drive->phase == WD_ASLEEP) return true;
-    if (is_on_a_leg(course)) return follow_route(store, one, stick);
+    if (!wd_is_under_way(body) || body->avoider->is_arriving || body->drive->phase == WD_ASLEEP)
+        return (wd_want){course->mode == WD_STICK ? course->to.point : (vec){0, 0}, 0, false};
+    if (wd_is_on_a_leg(course)) return follow_route(one);
     wd_vertex vertex = wd_current_vertex(course);
-    *stick = stick_to_point(one, &vertex);
-    return true;
+    return make_for(one, &vertex);
 }

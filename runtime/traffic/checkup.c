@@ -71,6 +71,11 @@ static void judge(const wd_crowd *crowd, const wd_body *body, double seconds, wd
         return;
     }
     check.is_confined = wd_is_confined(store, body->slot);
+    if (check.is_striding && check.is_confined && body->course->is_routed && !wd_heads_for_portal(body->course) &&
+        wd_is_far_from_goal(&check)) {
+        wd_walk_freely(&check);
+        return;
+    }
     find_company(&check);
     if (wd_has_path(body->course)) pass_crowded_point(&check);
     check.progress->is_short = false;

@@ -3,6 +3,8 @@
 #include "terrain/sweep.h"
 #include "traffic/turns.h"
 
+#include <string.h>
+
 #define GIVING 0.97f    // The share of an overlap that falls to the one that yields.
 #define TOUCHING 0.996  // Of the two radii: what is left alone, so that pushing comes to an end.
 #define CRUSHED 0.95    // Any nearer, and rank counts for nothing:
@@ -87,25 +89,41 @@ static void list_contacts(knot *all, uint32_t index)
 static void show_landings(const knot *all)
 {
     const wd_packing *now = &all->crowd->now;
-    for (uint32_t place = 0; place < now->count * WD_PACK; place++) {
-        if (now->states[place] != WD_LANE_PLACED || !wd_is_lane_driven(all->crowd, place)) continue;
+    const uint8_t *end = now->states + (size_t)now->count * WD_PACK;
+    for (const uint8_t *state = now->states; (state = memchr(state, WD_LANE_PLACED, (size_t)(end - state))); state++) {
+        uint32_t place = (uint32_t)(state - now->states);
+        if (!wd_is_lane_driven(all->crowd, place)) continue;
         vec origin = all->store->piece[now->lanes[place].slot].origin;
         all->crowd->survey.passes[0][place] = vec_narrow(vec_sub(origin, now->bases[place]));
     }
 }
 
-// It begins with those that overlap, and takes in whoever they may be pushed against.
-static void list_knots(knot *all)
+// Leaves in each pack's `touching` the confined that overlap another.
+static uint64_t find_knots(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
-    const wd_crowd *crowd = all->crowd;
-    for (uint32_t at = 0; at < crowd->now.count; at++) {
-        for (uint32_t lanes = crowd->now.packs[at].near ? crowd->now.packs[at].driven : 0; lanes; lanes &= lanes - 1) {
-            uint32_t place = at * WD_PACK + wd_lowest_bit(lanes), other;
-            if (all->store->walker[crowd->now.lanes[place].slot].is_confined &&
-                wd_list_touching(crowd, place, 0, &other, 1))
-                disc_for(all, place);
+    const wd_crowd *crowd = run->crowd;
+    run->kernels->find_overlaps(crowd, begin, end);
+    for (uint32_t at = begin; at < end; at++) {
+        wd_pack *pack = &crowd->now.packs[at];
+        // With no rank to spare, one may touch another that is not its neighbour.
+        uint32_t lanes = pack->driven & (pack->near == WD_NEIGHBOURS ? UINT32_MAX : pack->touching),
+                 known = pack->touching;
+        for (pack->touching = 0; lanes; lanes &= lanes - 1) {
+            uint32_t lane = wd_lowest_bit(lanes), place = at * WD_PACK + lane, other;
+            if (run->store->walker[crowd->now.lanes[place].slot].is_confined &&
+                ((known >> lane & 1 && !crowd->has_soft) || wd_list_touching(crowd, place, 0, &other, 1)))
+                pack->touching |= (uint8_t)(1 << lane);
         }
     }
+    return 0;
+}
+
+// It begins with those, and takes in whoever they may be pushed against.
+static void list_knots(knot *all)
+{
+    for (uint32_t at = 0; at < all->crowd->now.count; at++)
+        for (uint32_t lanes = all->crowd->now.packs[at].touching; lanes; lanes &= lanes - 1)
+            disc_for(all, at * WD_PACK + wd_lowest_bit(lanes));
     for (uint32_t index = 0; index < all->disc_count; index++) list_contacts(all, index);
 }
 
@@ -207,10 +225,12 @@ static void ease_off(const knot *all)
     }
 }
 
-void wd_resolve_contacts(const wd_store *store, const wd_crowd *crowd)
+void wd_resolve_contacts(const wd_crowd_run *run)
 {
-    knot all = {store, crowd, crowd->discs.items, crowd->contacts.items, crowd->disc_at.items, 0, 0};
+    const wd_crowd *crowd = run->crowd;
+    knot all = {run->store, crowd, crowd->discs.items, crowd->contacts.items, crowd->disc_at.items, 0, 0};
     show_landings(&all);
+    wd_for_packs(run, find_knots);
     list_knots(&all);
     meet_walls(&all);
     int64_t budget = LEAST_PUSHES + (int64_t)PUSHES_A_CONTACT * all.contact_count;

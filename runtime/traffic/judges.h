@@ -27,7 +27,8 @@ typedef struct wd_checkup {
     double seconds;    ///< Since the last.
     bool is_confined;  ///< As in wd_walker.
     bool is_advancing; ///< It has come nearer since the last, along the way that it now has,
-    bool is_gaining;   ///< and nearer than ever.
+    bool is_gaining;   ///< and nearer than ever,
+    bool is_striding;  ///< at nearly its full speed, as it was before.
     wd_companion near[WD_NEIGHBOURS];
     uint32_t count;
 } wd_checkup;
@@ -35,12 +36,14 @@ typedef struct wd_checkup {
 static inline bool wd_is_at_side(const wd_companion *other) { return other->distance < WD_BESIDE * other->reach; }
 
 // stall.c
-/// Sets `is_advancing` and `is_gaining`.
+/// Sets `is_advancing` and the two flags after it.
 void wd_measure_progress(wd_checkup *check);
 /// Since the queue that it stands in last moved.
 double wd_seconds_without_news(const wd_checkup *check);
 /// Whether it has such fresh news that it need not look round.
 bool wd_is_carefree(const wd_checkup *check);
+/// For one that is striding: it is in no queue, whoever is near.
+void wd_walk_freely(const wd_checkup *check);
 /// Takes in its neighbours' news, and reports a stall if there is one.
 void wd_judge_waiting(const wd_checkup *check);
 

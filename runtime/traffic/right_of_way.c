@@ -1,5 +1,6 @@
 // Which of two avoiders goes first.
 #include "terrain/sweep.h"
+#include "traffic/traffic.h"
 #include "traffic/turns.h"
 
 #define PRESSED 1.02 // Of the two radii: so near, it has not got out of the other's way in time.
@@ -7,25 +8,37 @@
 enum { MOST_LENDERS = 64 }; // So a rank that goes round a loop dies out.
 
 // The lower goes first: the last to be cornered, the oldest order, those with no answer to wait for, and then the idle.
-static uint64_t own_rank(const wd_store *store, uint32_t slot)
+static uint64_t own_rank(const wd_store *store, uint32_t slot, const wd_walker *walker)
 {
-    const wd_walker *walker = &store->walker[slot];
     if (walker->urgency > 0) return TIER - 1 - (walker->cornered << 8 | store->id[slot] % 256) % TIER;
     if (store->course[slot].mode <= WD_BRAKE || store->drive[slot].phase == WD_ASLEEP)
         return (walker->is_yielding ? 3 : 4) * TIER + store->id[slot];
     return store->order_id[slot] ? TIER + store->order_id[slot] : 2 * TIER + store->id[slot];
 }
 
-uint64_t wd_turn_rank(const wd_store *store, uint32_t slot)
+static uint64_t rank_of(const wd_store *store, uint32_t slot, const wd_walker *walker)
 {
-    const wd_walker *walker = &store->walker[slot];
-    uint64_t own = own_rank(store, slot);
+    uint64_t own = own_rank(store, slot, walker);
     return walker->lenders > 0 && walker->lent_rank < own ? walker->lent_rank : own;
+}
+
+uint64_t wd_turn_rank(const wd_store *store, uint32_t slot) { return rank_of(store, slot, &store->walker[slot]); }
+
+// One that has arrived in range of a goal is walked round by those who come after it, for as long as they are patient.
+static bool holds_post(const wd_store *store, uint32_t slot, uint32_t other)
+{
+    uint32_t goal = store->avoider[slot].goal;
+    if (store->course[slot].mode > WD_BRAKE || !goal || goal != store->avoider[other].goal) return false;
+    wd_body body = wd_body_at(store, other);
+    return wd_is_under_way(&body) && wd_has_range(&body) && !store->walker[other].is_impatient &&
+           store->walker[other].urgency == 0;
 }
 
 bool wd_must_yield(const wd_store *store, uint32_t own, uint32_t other)
 {
     const wd_walker *walker = &store->walker[own], *its = &store->walker[other];
+    if (holds_post(store, own, other)) return false;
+    if (holds_post(store, other, own)) return true;
     // Those that have gathered round a goal stay there, unless someone has to get through them.
     bool insists = its->is_impatient || its->lenders > 0 || its->urgency > 0;
     uint32_t goal = store->avoider[own].goal;
@@ -53,7 +66,6 @@ bool wd_is_in_file(const wd_turn_taker *one, vec way)
 
 static bool cannot_step_aside(const wd_turn_taker *one, const wd_neighbour *other, bool is_stopped)
 {
-    if (!other->goes_first) return false;
     if (vec_length(other->way) < PRESSED * other->reach && vec_dot(other->way, other->intent) < 0) return true;
     return wd_is_driven_by(one, other) && (is_stopped || wd_is_in_file(one, other->way));
 }
@@ -64,10 +76,11 @@ void wd_borrow_rank(const wd_turn_taker *one)
     const wd_store *store = one->body.store;
     wd_walker *walker = one->walker;
     bool is_stopped = walker->still > WD_CORNERED_PACES * wd_pace_of(&one->body) || walker->lenders > 0;
-    uint64_t before = wd_turn_rank(store, one->body.slot);
-    walker->lent_rank = own_rank(store, one->body.slot);
+    uint64_t before = rank_of(store, one->body.slot, walker);
+    walker->lent_rank = own_rank(store, one->body.slot, walker);
     walker->lenders = 0;
     for (const wd_neighbour *other = one->neighbours; other < one->neighbours + one->count; other++) {
+        if (!other->goes_first) continue;
         uint64_t rank = wd_turn_rank(store, other->slot);
         uint32_t lenders = store->walker[other->slot].lenders + 1;
         if (lenders > MOST_LENDERS ||

@@ -15,6 +15,7 @@
 #define SMALLEST_PROGRESS 0.5 // Radii, among avoiders, where a queue moves in small steps.
 #define STARTING_PACE 0.25    // Times its accel: less is asked of one that is slow to start.
 #define AHEAD 0.35            // The cosine of the angle within which a neighbour is ahead.
+#define STRIDING 0.7          // Of its speed: so fast, it is not waiting for anyone.
 #define SWEPT 0.3             // Of its speed: so fast, it follows a neighbour whether it means to or not.
 enum { STALLS_TO_FAIL = 3 };
 enum { DEEPEST = 120 }; // Ranks of a queue. One that no longer begins at a dead end counts up to this, and forgets it.
@@ -74,11 +75,14 @@ void wd_measure_progress(wd_checkup *check)
     double remaining = wd_remaining(body->course, body->piece->origin), pace = slowest_pace(body);
     bool is_new = !progress->has_best || has_begun_again(body);
     check->is_advancing = is_new || (progress->has_mark && remaining < progress->mark - pace * check->seconds);
+    check->is_striding =
+        !is_new && progress->has_mark && remaining < progress->mark - STRIDING * body->speed * check->seconds;
     set_mark(body, remaining);
     // No new route and no post changes what it has to beat, so going to and fro gains nothing.
     if (check->avoider->is_diverted)
         remaining += vec_distance(wd_end_of(body->course), body->store->post[body->slot].spot);
     check->is_gaining = is_new || remaining < progress->best - lesser(SMALLEST_PROGRESS * *body->radius, pace);
+    check->is_striding &= check->is_gaining && progress->delay == 0 && check->avoider->stance == WD_WALKING;
     if (is_new) check->avoider->progressed = body->now;
     progress->delay += (float)check->seconds;
     progress->still = (float)lesser(progress->still + check->seconds, WD_LONGEST_STILL);
@@ -98,6 +102,15 @@ double wd_seconds_without_news(const wd_checkup *check)
 bool wd_is_carefree(const wd_checkup *check)
 {
     return (check->is_gaining || check->avoider->depth == 0) && wd_seconds_without_news(check) < FRESH_NEWS;
+}
+
+void wd_walk_freely(const wd_checkup *check)
+{
+    check->avoider->progressed = check->body->now;
+    check->avoider->stance = WD_WALKING;
+    check->avoider->is_pressing = check->progress->is_short = false;
+    check->progress->still = 0;
+    check->progress->leader = 0;
 }
 
 /// Whom it has in its way.

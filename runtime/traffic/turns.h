@@ -5,12 +5,14 @@
 #include "crowd/avoid.h"
 #include "route/planner.h"
 
+/// Straight after the tick's planning: brings the flows up to date, if anyone needs them.
+wend_status wd_count_traffic(wd_store *store, wd_planner *planner);
 /// Before the move: gives each confined avoider its stick.
-wend_status wd_take_turns(wd_store *store, const wd_crowd *crowd, wd_planner *planner);
+wend_status wd_take_turns(const wd_crowd_run *run, wd_planner *planner);
 
 /// Between steering and moving the crowd: pushes apart the confined that overlap, and all whom they press on.
 wend_status wd_reserve_contacts(wd_store *store, wd_crowd *crowd);
-void wd_resolve_contacts(const wd_store *store, const wd_crowd *crowd);
+void wd_resolve_contacts(const wd_crowd_run *run);
 
 // Inside traffic/. Velocities are in world units a tick.
 typedef struct wd_neighbour {
@@ -28,6 +30,7 @@ typedef struct wd_turn_taker {
     const wd_flows *flows;
     vec position;
     double full_step;
+    bool has_company;   ///< There are neighbours, if only some that are too far to matter yet.
     bool is_getting_on; ///< Known when it decides.
     wd_neighbour neighbours[WD_NEIGHBOURS];
     int count;
@@ -47,6 +50,29 @@ static inline bool wd_is_fixed(const wd_body *body)
 
 #define WD_CORNERED_PACES 2.0 // Of getting nowhere, after which one that cannot get clear counts as cornered.
 
+// decide.c
+/// What becomes of an avoider in its turn.
+typedef struct wd_draft {
+    wd_walker walker;
+    uint32_t cursor;
+    bool rouses, asks; ///< Its course needs a look; it wants another route.
+} wd_draft;
+
+/// For a driven lane on a grid. Between decisions it only works out what it wants.
+void wd_take_turn(const wd_store *store, const wd_crowd *crowd, const wd_flows *flows, uint32_t place, bool decides,
+                  wd_draft *draft);
+
+// company.c
+/// Fills in where they are,
+void wd_list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker *one);
+/// and the rest.
+void wd_size_up_neighbours(wd_turn_taker *one);
+/// Whether it passes all its neighbours with room to spare, if all go on as they do.
+bool wd_has_clear_way(const wd_crowd *crowd, uint32_t place, uint32_t period);
+bool wd_is_near_walls(const wd_turn_taker *one, double distance);
+/// Whether it is to be confined.
+bool wd_lacks_room(const wd_turn_taker *one);
+
 // right_of_way.c
 /// The lower goes first.
 uint64_t wd_turn_rank(const wd_store *store, uint32_t slot);
@@ -63,8 +89,15 @@ void wd_feel_throng(const wd_turn_taker *one);
 /// Whether neither gives way to the other.
 bool wd_flow_together(const wd_walker *own, const wd_walker *its);
 
-/// carrot.c: the stick that its course would give it if it were alone. False if it has lost sight of its route.
-bool wd_wanted_stick(wd_store *store, const wd_turn_taker *one, vec *stick);
+// carrot.c
+typedef struct wd_want {
+    vec stick;
+    double room;  ///< How far it can go with that stick before it needs another.
+    bool is_lost; ///< It has lost sight of its route.
+} wd_want;
+
+/// What its course would give it if it were alone. This may move its cursor on.
+wd_want wd_wanted_stick(const wd_turn_taker *one);
 
 /// Whether it has been pushed behind a wall, or on to slower ground than its route's.
 bool wd_is_astray(const wd_turn_taker *one);

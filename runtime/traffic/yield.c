@@ -88,10 +88,10 @@ wd_decision wd_give_way(const wd_turn_taker *one, vec wanted)
     vec drive = best.gives_way_to->intent;
     bool is_against = vec_dot(wanted, drive) <= 0 && !vec_is_zero(drive);
     vec flight = is_against ? vec_div(drive, vec_length(drive)) : (vec){0, 0};
+    vec ways[8];
+    for (int way = 0; way < 8; way++) ways[way] = wd_along_walls(one, vec_scale(compass[way % 4], way & 4 ? -1 : 1));
     for (int option = 0; option <= 16; option++) {
-        vec stick =
-            option == 16 ? (vec){0, 0} : vec_scale(compass[option % 4], (option & 4 ? -1 : 1) * (option & 8 ? 0.5 : 1));
-        if (option < 16) stick = wd_along_walls(one, stick);
+        vec stick = vec_scale(ways[option % 8], option < 8 ? 1 : option < 16 ? 0.5 : 0);
         double cost =
             vec_distance(stick, wanted) + FOR_CHANGE * vec_distance(stick, last) + FOR_LEFT * vec_cross(wanted, stick);
         cost += FOR_FLEEING * greater(0, vec_dot(stick, flight));

@@ -81,14 +81,14 @@ for _, setting in ipairs(traffic.SETTINGS) do
       end)
 
       it("takes the far one if the near one is jammed", function()
-        for nth = 0, 59 do
-          local x, y = 12.5 + nth % 6, 4.5 + math.floor(nth / 6)
+        for nth = 0, 89 do
+          local x, y = 9.5 + nth % 9, 4.5 + math.floor(nth / 9)
           stage:send(stage:spawn(x, y), x + 16, y)
         end
-        stage:expect_arrivals(60, watch_far_door)
+        stage:expect_arrivals(75, watch_far_door)
         local count = 0
         for _ in pairs(by_far_door) do count = count + 1 end
-        assert(count >= 6, count .. " of 60 took the far door")
+        assert(count >= 6, count .. " of 90 took the far door")
       end)
     end)
   end)

@@ -86,3 +86,31 @@ for _, setting in ipairs(traffic.SETTINGS) do
     end
   end)
 end
+
+for _, setting in ipairs(traffic.SETTINGS) do
+  describe("an avoider in a corridor with a bend, " .. setting.name, function()
+    -- From a hall on the left, one cell wide along y = 10 to x = 29, and then down into another.
+    local function bend()
+      local stage = traffic.stage(setting, 40, 30)
+      stage:fill(20, 0, 20, 20, wend.WALL)
+      stage:fill(0, 19, 20, 1, wend.WALL)
+      stage:fill(20, 10, 10, 1, 1)
+      stage:fill(29, 10, 1, 10, 1)
+      return stage
+    end
+
+    it("backs round it for one with an older order", function()
+      local stage = bend()
+      stage:send(stage:spawn(22.5, 10.5), 29.5, 26)
+      stage:send(stage:spawn(27.5, 10.5), 10, 10.5)
+      stage:expect_arrivals(25)
+    end)
+
+    it("gets by one that idles at the bend", function()
+      local stage = bend()
+      stage:spawn(29.5, 10.5)
+      stage:send(stage:spawn(15, 10.5), 29.5, 26)
+      stage:expect_arrivals(25)
+    end)
+  end)
+end
