@@ -36,6 +36,7 @@ static bool watch_progress(const wd_turn_taker *one, double seconds)
         walker->urgency = (float)greater(0, walker->urgency - seconds);
     if (!wd_is_under_way(body) || body->drive->phase == WD_ASLEEP) {
         walker->best = walker->delay = 0;
+        if (!walker->is_yielding && walker->urgency == 0) walker->still = 0; // It has not tried to get anywhere.
         return false;
     }
     double remaining = wd_remaining(body->course, one->position), delay = walker->delay;
