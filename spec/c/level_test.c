@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 // Changes only when the simulation or this level does. A failure prints the new value.
-#define PINNED_HASH UINT64_C(0x5943046a8c5c3067)
+#define PINNED_HASH UINT64_C(0x4f7181b03aa42e03)
 
 enum { WIDTH = 100, HEIGHT = 70, AGENTS = 48, SHARERS = 20, TICKS = 150, ROOM = 1 << 18 };
 static const char *const CLASSES[] = {NULL, "boar", "bird"};

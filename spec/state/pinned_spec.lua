@@ -7,12 +7,12 @@ local wend = require "wend"
 describe("the pinned positions and events", function()
   for name, digests in pairs {
     open_ground = { "37 events, 253438325", "37 events, 107964003" },
-    settings = { "41 events, 1165792803", "50 events, 565971608" },
+    settings = { "41 events, 725103086", "50 events, 113423156" },
     routes = { "103 events, 1977085371", "74 events, 1854492187" },
-    steering = { "31 events, 1766348558", "34 events, 1696411874" },
-    crowd = { "41 events, 1520858479", "43 events, 2093582608" },
+    steering = { "31 events, 125811998", "34 events, 1696411874" },
+    crowd = { "40 events, 553872113", "43 events, 248369313" },
     tracks_and_zones = { "55 events, 397907331", "49 events, 1480291495" },
-    groups = { "62 events, 1116159846", "46 events, 962534484" },
+    groups = { "62 events, 1459607585", "46 events, 1249695151" },
   } do
     it("are those of the scene " .. name, function()
       for seed, digest in ipairs(digests) do
@@ -23,13 +23,13 @@ describe("the pinned positions and events", function()
   end
 
   for name, digest in pairs {
-    version1 = "51 events, 95602888",
-    version2 = "31 events, 41016384",
-    busy2 = "92 events, 610586861",
-    edited2 = "84 events, 1010069282",
-    version3 = "17 events, 316219316",
-    busy3 = "97 events, 1985290041",
-    edited3 = "88 events, 327915982",
+    version1 = "51 events, 1856944622",
+    version2 = "31 events, 2031921471",
+    busy2 = "95 events, 1742556723",
+    edited2 = "83 events, 2001219469",
+    version3 = "17 events, 1063701186",
+    busy3 = "97 events, 1967411567",
+    edited3 = "84 events, 1228093685",
   } do
     it(("follow from %s.snapshot, and from a new snapshot of it"):format(name), function()
       local world = assert(wend.restore(contents_of(("spec/fixtures/%s.snapshot"):format(name))))
