@@ -188,7 +188,7 @@ static inline void wd_touch(wd_store *store, uint32_t slot)
         WD_PUSH(uint32_t, store->touched) = slot;
     else
         store->has_lost_touch = true;
-    wd_look_soon(&store->watchlist, slot);
+    wd_look_soon(&store->watchlist, slot, WD_HAS_CHANGED);
 }
 
 static inline void wd_note_jump(wd_store *store, uint32_t slot)

@@ -7,6 +7,8 @@
 
 enum { WD_WATCHLIST_BLOCK = 16 };
 #define WD_NOT_DUE UINT64_MAX
+/// Both are due at once. After the first, an agent needs a new clearing even if it is still in its old one.
+typedef enum wd_urgency { WD_HAS_CHANGED, WD_HAS_NEW_PACE } wd_urgency;
 
 typedef struct wd_watchlist {
     wd_array clearings; ///< Of wd_bounds, by slot. Empty if it has to start afresh.
@@ -24,10 +26,10 @@ static inline void wd_look_by(const wd_watchlist *watchlist, uint32_t slot, uint
     if (tick < *block) *block = tick;
 }
 
-static inline void wd_look_soon(wd_watchlist *watchlist, uint32_t slot)
+static inline void wd_look_soon(wd_watchlist *watchlist, uint32_t slot, wd_urgency why)
 {
     if (slot >= watchlist->clearings.count) return;
-    wd_look_by(watchlist, slot, 0);
+    wd_look_by(watchlist, slot, why);
     watchlist->earliest = 0;
 }
 

@@ -12,7 +12,8 @@ void wd_report_crossings(wd_store *store, const wd_crowd *crowd)
             if (slot >= watched) continue;
             vec point = now->states[place] == WD_LANE_AHEAD ? wd_lane_position(&store->lanes, place)
                                                             : store->piece[slot].origin;
-            if (!wd_bounds_enclose(clearings[slot], (wd_bounds){point, point})) wd_look_soon(&store->watchlist, slot);
+            if (!wd_bounds_enclose(clearings[slot], (wd_bounds){point, point}))
+                wd_look_soon(&store->watchlist, slot, WD_HAS_CHANGED);
         }
     }
 }

@@ -124,7 +124,7 @@ void wd_reschedule(wd_store *store, uint32_t slot)
     wd_body body = wd_body_at(store, slot);
     store->wake[slot] = wd_next_wake(&body);
     wd_schedule_note(store, slot);
-    if (wd_on_rail(body.drive)) wd_look_soon(&store->watchlist, slot);
+    if (wd_on_rail(body.drive)) wd_look_soon(&store->watchlist, slot, WD_HAS_NEW_PACE);
 }
 
 void wd_rouse(wd_store *store, uint32_t slot)

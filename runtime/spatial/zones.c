@@ -78,10 +78,9 @@ static void note_if_former(void *context, const wd_summary *item)
 }
 
 // Lists the zones that it is in and those that it was in, and gives it a new clearing.
-static wend_status look_at(wd_store *store, wd_zones *zones, uint32_t slot, bool is_known)
+static wend_status place_anew(wd_store *store, wd_zones *zones, uint32_t slot, vec point, bool is_known)
 {
     wd_bounds *clearing = WD_ITEMS(wd_bounds, store->watchlist.clearings) + slot;
-    const vec point = wd_position_at(store, slot);
     look job = {&store->heap, zones, store->id[slot], wd_tags_of(store, slot), point, WD_EVERYWHERE, WEND_OK};
     if (!store->drive[slot].despawned) wd_tree_search(&zones->tree, point, &job, may_cut_clearing, note_if_present);
     if (is_known) { // All of its old clearing lies in the zones that it was in.
@@ -89,9 +88,19 @@ static wend_status look_at(wd_store *store, wd_zones *zones, uint32_t slot, bool
         wd_tree_search(&zones->tree, job.point, &job, is_round_point, note_if_former);
     }
     *clearing = job.clearing;
-    uint64_t due = wd_on_rail(&store->drive[slot]) ? wd_leaves_clearing(store, slot) : WD_NOT_DUE;
-    WD_ITEMS(uint64_t, store->watchlist.dues)[slot] = due > store->tick ? due : store->tick + 1;
     return job.status;
+}
+
+static wend_status look_at(wd_store *store, wd_zones *zones, uint32_t slot, bool is_known)
+{
+    uint64_t *due = WD_ITEMS(uint64_t, store->watchlist.dues) + slot;
+    const vec point = wd_position_at(store, slot);
+    if (*due == WD_HAS_CHANGED ||
+        !wd_bounds_enclose(WD_ITEMS(wd_bounds, store->watchlist.clearings)[slot], (wd_bounds){point, point}))
+        WD_TRY(place_anew(store, zones, slot, point, is_known));
+    *due = wd_on_rail(&store->drive[slot]) ? wd_leaves_clearing(store, slot) : WD_NOT_DUE;
+    if (*due <= store->tick) *due = store->tick + 1;
+    return WEND_OK;
 }
 
 static wend_status index_zones(wd_store *store, wd_zones *zones)
@@ -107,7 +116,8 @@ static wend_status index_zones(wd_store *store, wd_zones *zones)
     }
     wd_watchlist *watchlist = &store->watchlist;
     for (uint32_t slot = 0; zones->last_known < zones->last_id && slot < watchlist->clearings.count; slot++)
-        if (wd_bounds_meet(WD_ITEMS(wd_bounds, watchlist->clearings)[slot], added)) wd_look_soon(watchlist, slot);
+        if (wd_bounds_meet(WD_ITEMS(wd_bounds, watchlist->clearings)[slot], added))
+            wd_look_soon(watchlist, slot, WD_HAS_CHANGED);
     zones->last_known = zones->last_id;
     return wd_tree_build(&store->heap, &zones->tree);
 }
@@ -129,7 +139,7 @@ static wend_status look_at_those_due(wd_store *store, wd_zones *zones)
     WD_TRY(extend(&store->heap, &watchlist->blocks, sizeof(uint64_t),
                   (count + WD_WATCHLIST_BLOCK - 1) / WD_WATCHLIST_BLOCK));
     WD_TRY(extend(&store->heap, &watchlist->clearings, sizeof(wd_bounds), count));
-    if (known < count) wd_look_soon(watchlist, known);
+    if (known < count) wd_look_soon(watchlist, known, WD_HAS_CHANGED);
     uint64_t *dues = watchlist->dues.items, *blocks = watchlist->blocks.items, earliest = WD_NOT_DUE;
     const uint64_t tick = store->tick;
     for (uint32_t first = 0; first < count; first += WD_WATCHLIST_BLOCK, blocks++) {
