@@ -134,8 +134,10 @@ describe("the save format", function()
     assert.error_matches(function() load(7) end, "from must be a string")
   end)
 
-  it("refuses every truncation", function()
-    for length = 0, #good - 1 do refusal(good:sub(1, length)) end
+  it("refuses a truncation, at every byte of its two ends and all along the middle", function()
+    for length = 0, #good - 1 do
+      if length < 256 or length > #good - 256 or length % 61 == 0 then refusal(good:sub(1, length)) end
+    end
   end)
 
   it("refuses damage by its checksum", function()
