@@ -110,7 +110,7 @@ typedef struct wd_outline {
 typedef struct wd_filter {
     uint64_t tags, ignores;
     double priority;
-    float rough, shown; ///< That, rounded; and as others see it, which is infinite if it gives no way.
+    float shown; ///< That, rounded; or infinite if it gives no way.
 } wd_filter;
 
 /// What follows from a packing, and so is in no snapshot. It lives in the memory of the packing before, and the next
@@ -120,6 +120,7 @@ typedef struct wd_survey {
     vec32 *passes[2]; ///< The offsets between the passes of a tick.
     wd_outline *outlines;
     wd_filter *filters;
+    vec32 *priorities;   ///< Theirs, as a float and what that leaves over.
     wd_floats *softness; ///< As the ranks, if any avoider is soft or marches; see soft_kernel.h.
     // By entry of the index.
     uint64_t *keys;

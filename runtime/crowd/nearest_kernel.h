@@ -100,8 +100,21 @@ static inline wide_outline gather_outlines(const wd_outline *outlines, const uin
     return all;
 }
 
-// Turns the nearest candidates into the ranks of a pack in which all avoid each other alike. Returns false if two stand
-// on one spot, which is left to slower code.
+// All of the giving way falls to the lower priority. Returns false if two differ by less than a float shows.
+static inline bool share_by_priority(const vec32 *priorities, uint32_t place, wd_rank *rank, uint32_t i)
+{
+    const wide zero = wide_splat(0), one = wide_splat(1), share = wide_load(rank->share + i);
+    const wide_vec own = wide_vec_load_pairs(priorities + place + i),
+                   its = wide_vec_gather(priorities, rank->neighbour + i);
+    wide_mask yields = wide_greater(its.x, own.x);
+    wide_store(rank->share + i, wide_select(yields, wide_select(wide_greater(share, zero), one, zero), share));
+    wide rest = wide_select(yields, zero, wide_select(wide_greater(own.x, its.x), zero, one));
+    return !wide_any(wide_greater(
+        wide_select(wide_greater(own.y, its.y), rest, wide_select(wide_greater(its.y, own.y), rest, zero)), zero));
+}
+
+// Turns the nearest candidates into the ranks of a pack. Returns false for what is left to slower code, such as two on
+// one spot.
 static bool rank_nearest(const wd_nearest_job *job, const wd_crowd *crowd, uint32_t at)
 {
     const wide zero = wide_splat(0), range = wide_splat((float)crowd->range),
@@ -143,6 +156,7 @@ static bool rank_nearest(const wd_nearest_job *job, const wd_crowd *crowd, uint3
             wide_vec_store(out->apart_x + i, out->apart_y + i, apart);
             wide_store(out->reach + i, reach);
             wide_store(out->share + i, wide_select(is_there, wide_div(own.lightness, both), zero));
+            if (job->filters && !share_by_priority(crowd->survey.priorities, at * WD_PACK, out, i)) return false;
             wide touching =
                 wide_select(is_there, wide_add(wide_mul(reach, wide_splat(1.1f)), wide_splat(job->closing)), zero);
             wide_mask may_touch = wide_greater(wide_mul(touching, touching), wide_vec_dot(apart, apart));

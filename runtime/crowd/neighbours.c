@@ -121,25 +121,8 @@ static void show_filters(pack_search *search)
             job->own_tags[half][lane] = (uint32_t)(own->tags >> 32 * half);
             job->own_ignores[half][lane] = (uint32_t)(own->ignores >> 32 * half);
         }
-        job->own_priorities[lane] = own->rough;
+        job->own_priorities[lane] = search->crowd->survey.priorities[own - job->filters].x;
     }
-}
-
-// Returns false if a neighbour's priority is lower by less than a float shows, which is left to slower code.
-static bool share_by_priority(const pack_search *search)
-{
-    const wd_filter *filters = search->job.filters;
-    bool is_sound = true;
-    for (uint32_t nth = 0; filters && nth < search->pack->neighbours; nth++) {
-        wd_rank *rank = wd_rank_at(search->crowd, search->at, nth);
-        for (uint32_t lane = 0; lane < search->pack->count; lane++) {
-            const wd_filter *its = &filters[rank->neighbour[lane]];
-            double own = filters[search->place + lane].priority;
-            rank->share[lane] = (float)greater(rank->share[lane], (own < its->priority) & (rank->share[lane] > 0));
-            is_sound &= (own <= its->priority) | (its->shown == INFINITY);
-        }
-    }
-    return is_sound;
 }
 
 // The centre of one that is more than twice as large may be further off than six small ones while it touches.
@@ -326,8 +309,7 @@ static uint64_t rank_run(pack_search *search, const wd_crowd_kernels *kernels)
     uint64_t candidates = (uint64_t)list_candidates(search, has_spots) * (search->end - search->begin);
     kernels->find_nearest(&search->job);
     if (search->end - search->begin == pack->count) {
-        if (search->job.plain == search->job.count && kernels->rank_nearest(&search->job, crowd, search->at) &&
-            share_by_priority(search)) {
+        if (search->job.plain == search->job.count && kernels->rank_nearest(&search->job, crowd, search->at)) {
             search->ranked = UINT32_MAX;
             return candidates;
         }

@@ -46,16 +46,17 @@ wend_status wd_survey_make(wd_heap *heap, wd_crowd *crowd)
     size_t places = (size_t)packs * WD_PACK, filtered = crowd->has_filters ? places : 0;
     size_t ranks = (size_t)packs * WD_NEIGHBOURS, entries = (size_t)crowd->count + WD_END_KEYS;
     size_t soft_ranks = crowd->has_soft ? ranks : 0;
-    WD_TRY(reserve(heap, &crowd->spare.memory,
-                   ranks * sizeof(wd_rank) + soft_ranks * sizeof(wd_floats) +
-                       places * (2 * sizeof(vec32) + sizeof(wd_outline)) + filtered * sizeof(wd_filter) +
-                       entries * (sizeof(uint64_t) + 2 * sizeof(uint32_t))));
+    WD_TRY(reserve(
+        heap, &crowd->spare.memory,
+        ranks * sizeof(wd_rank) + soft_ranks * sizeof(wd_floats) + places * (2 * sizeof(vec32) + sizeof(wd_outline)) +
+            filtered * (sizeof(wd_filter) + sizeof(vec32)) + entries * (sizeof(uint64_t) + 2 * sizeof(uint32_t))));
     char *next = wd_aligned_start(&crowd->spare.memory);
     for (int pass = 0; pass < 2; pass++) survey->passes[pass] = take(&next, places, sizeof(vec32));
     survey->outlines = take(&next, places, sizeof(wd_outline));
     survey->ranks = take(&next, ranks, sizeof(wd_rank));
     survey->softness = take(&next, soft_ranks, sizeof(wd_floats));
     survey->filters = take(&next, filtered, sizeof(wd_filter));
+    survey->priorities = take(&next, filtered, sizeof(vec32));
     survey->keys = take(&next, entries, sizeof(uint64_t));
     survey->places = take(&next, entries, sizeof(uint32_t));
     survey->spots = take(&next, entries, sizeof(uint32_t));

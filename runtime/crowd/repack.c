@@ -118,6 +118,21 @@ static uint8_t vehicles_in(const wd_store *store, const wd_packing *now, uint32_
     return (uint8_t)vehicles;
 }
 
+static void survey_filters(const wd_store *store, const wd_crowd *crowd, uint32_t at)
+{
+    for (uint32_t place = at * WD_PACK; place < (at + 1) * WD_PACK; place++) {
+        const wd_lane *lane = &crowd->now.lanes[place];
+        const uint32_t slot =
+            place % WD_PACK < crowd->now.packs[at].count ? lane->slot : crowd->now.lanes[at * WD_PACK].slot;
+        const wd_avoider *avoider = &store->avoider[slot];
+        const double bounded = clamp(avoider->priority, -FLT_MAX, FLT_MAX);
+        const float rough = vec_narrow((vec){bounded, 0}).x;
+        crowd->survey.priorities[place] = (vec32){rough, (float)clamp(avoider->priority - rough, -FLT_MAX, FLT_MAX)};
+        crowd->survey.filters[place] = (wd_filter){wd_tags_of(store, slot), avoider->ignores, avoider->priority,
+                                                   lane->lightness > 0 ? rough : INFINITY};
+    }
+}
+
 // Returns how many have gathered round a goal.
 static uint64_t survey_packs(const wd_crowd_run *run, uint32_t begin, uint32_t end)
 {
@@ -129,13 +144,7 @@ static uint64_t survey_packs(const wd_crowd_run *run, uint32_t begin, uint32_t e
         crowd->now.packs[at].vehicles = store->helm ? vehicles_in(store, &crowd->now, at) : 0;
         for (uint32_t place = at * WD_PACK; place < (at + 1) * WD_PACK; place++)
             gathered += crowd->now.lanes[place].stance == WD_GATHERED;
-        for (uint32_t lane = 0; crowd->has_filters && lane < crowd->now.packs[at].count; lane++) {
-            uint32_t place = at * WD_PACK + lane, slot = crowd->now.lanes[place].slot;
-            const wd_avoider *avoider = &store->avoider[slot];
-            float rough = (float)clamp(avoider->priority, -FLT_MAX, FLT_MAX);
-            crowd->survey.filters[place] = (wd_filter){wd_tags_of(store, slot), avoider->ignores, avoider->priority,
-                                                       rough, crowd->now.lanes[place].lightness > 0 ? rough : INFINITY};
-        }
+        if (crowd->has_filters) survey_filters(store, crowd, at);
     }
     return gathered;
 }
