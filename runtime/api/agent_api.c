@@ -57,7 +57,7 @@ wend_status wend_agent_spawn_as(wend_world *world, const wend_agent_def *def, co
     if (store->time_scale) store->time_scale[slot] = def->time_scale;
     if (store->avoider) store->avoider[slot].priority = def->priority;
     if (store->avoider) store->avoider[slot].avoids = def->avoid;
-    if (def->avoid) wd_leave_unpacked(store, slot, WD_JOINING);
+    if (store->avoider && def->avoid) wd_leave_unpacked(store, slot, WD_JOINING);
     wd_disturb_crowd(store, slot);
     if (tags) wd_tags_assign(&store->tag_names, &store->tags[slot], tags);
     if (class_key) wd_take_class(store, slot, class_key);

@@ -119,7 +119,7 @@ typedef struct outlook {
     uint32_t rumour_age; ///< The same of those who can only add to what it knows.
     uint32_t depth;      ///< The least of those that have one, or DEEPEST.
     bool is_queued;      ///< One of them waits to go the same way, or has given up.
-    bool is_flanked;     ///< Such a one is at its side, so it may only be skirting a jam.
+    bool is_flanked;     ///< Such a one is at its side, or it touches any that waits. It may only be skirting a jam.
     bool may_clear;      ///< Someone near it can move.
 } outlook;
 
@@ -193,7 +193,8 @@ static outlook look_ahead(const wd_checkup *check, vec way)
         const wd_lane *lane = other->lane;
         double along = vec_dot(other->way, way), bound = AHEAD * other->distance * length;
         ahead.may_clear |= lane->lightness > 0 && (along > bound || wd_is_at_side(other) || check->is_confined);
-        ahead.is_flanked |= along > -bound && is_in_queue(check, lane);
+        ahead.is_flanked |=
+            along > -bound && (is_in_queue(check, lane) || (lane->stance == WD_WAITING && wd_is_at_side(other)));
         // Streams that cross have no front or back, and one may sweep it along, away from its route.
         bool is_in_stream = check->avoider->depth == 0 || vec_dot(other->way, stick) > SWEPT * other->distance;
         if (is_in_stream && lane->stance == WD_WAITING) take_news(check, lane, &ahead.rumour_age);
@@ -241,12 +242,21 @@ static uint32_t weigh_news(const wd_checkup *check, const outlook *ahead, bool i
     return ahead->rumour_age < age ? ahead->rumour_age : age;
 }
 
+// A bend of its route that it has been pushed past says nothing of the way that it goes.
+static vec way_ahead(const wd_body *body)
+{
+    wd_vertex vertex = wd_current_vertex(body->course);
+    bool is_at_bend = body->course->is_routed && !vertex.is_end &&
+                      vec_distance(vertex.point, body->piece->origin) < 2 * *body->radius;
+    return vec_sub((is_at_bend ? wd_vertex_at(body->course, vertex.next) : vertex).point, body->piece->origin);
+}
+
 void wd_judge_waiting(const wd_checkup *check)
 {
     const wd_body *body = check->body;
     wd_avoider *avoider = check->avoider;
     wd_progress *progress = check->progress;
-    vec way = vec_sub(wd_current_vertex(body->course).point, body->piece->origin);
+    vec way = way_ahead(body);
     avoider->heading = (uint8_t)wd_flow_way(way);
     outlook ahead = look_ahead(check, way);
     bool is_barred = is_at_dead_end(check, way), is_free = check->is_advancing && !ahead.is_queued && !is_barred;
