@@ -6,18 +6,27 @@ local wend = require "wend"
 
 local AGENTS, FIELDS = 100000, { "x", "y", "heading" }
 
+-- The median of short samples leaves out those in which the process had to wait for a processor.
+local function median_of(count, sample)
+  return function()
+    local figures = {}
+    for at = 1, count do figures[at] = sample() end
+    return measure.median(figures)
+  end
+end
+
 local function frames(count, ticks, out, zone)
   local world = looping(count, 100)
   if zone then world:zone(zone) end
   world:step()
-  return function()
+  return median_of(61, function()
     local start = wend.now()
     for _ = 1, ticks do
       world:update(1 / 60)
       if out then world:read(FIELDS, out) end
     end
     return (wend.now() - start) * 1e9 / count / ticks
-  end
+  end)
 end
 
 local SUMS = [[
@@ -35,19 +44,19 @@ local function summing(reloads)
   local scene = assert(wend.scenario("sums.lua", { read = function() return SUMS:format(factor) end }))
   factor = 3
   if reloads then assert(scene:poll()) end
-  return function()
+  return median_of(61, function()
     local start = wend.now()
-    scene.world:step(2000)
+    scene.world:step(20)
     return wend.now() - start
-  end
+  end)
 end
 
 local got = measure.interleaved {
-  c = function() return measure.command("%s joystick %d 100 60", measure.program "baselines", AGENTS) end,
-  doubles = frames(AGENTS, 60, ffi.new("double[?]", AGENTS * #FIELDS)),
-  floats = frames(AGENTS, 60, ffi.new("float[?]", AGENTS * #FIELDS)),
-  table = frames(AGENTS, 60, {}), small_table = frames(3000, 2000, {}),
-  tick = frames(AGENTS, 1200), zoned = frames(AGENTS, 1200, nil, { x = 200, y = 200, radius = 10 }),
+  c = median_of(7, function() return measure.command("%s joystick %d 100 1", measure.program "baselines", AGENTS) end),
+  doubles = frames(AGENTS, 1, ffi.new("double[?]", AGENTS * #FIELDS)),
+  floats = frames(AGENTS, 1, ffi.new("float[?]", AGENTS * #FIELDS)),
+  table = frames(AGENTS, 1, {}), small_table = frames(3000, 10, {}),
+  tick = frames(AGENTS, 10), zoned = frames(AGENTS, 10, nil, { x = 200, y = 200, radius = 10 }),
   loaded = summing(false), reloaded = summing(true),
 }
 
