@@ -1,5 +1,4 @@
 -- Scene "paths": nanoseconds per agent-tick, beside the bare joystick loop in C and Lua.
-local ffi = require "ffi"
 local looping = require "bench.looping"
 local measure = require "bench.measure"
 local wend = require "wend"
@@ -12,18 +11,6 @@ local function ticking(count, side, options)
     local start = wend.now()
     for _ = 1, TICKS do world:update(1 / 60) end
     return (wend.now() - start) * 1e9 / count / TICKS
-  end
-end
-
-local function reading(count, fields)
-  local world, out = looping(count, 100), ffi.new("double[?]", count * #fields)
-  return function()
-    local start = wend.now()
-    for _ = 1, 20 do
-      world:update(1 / 60)
-      world:read(fields, out)
-    end
-    return (wend.now() - start) * 1e9 / count / 20
   end
 end
 
@@ -40,7 +27,6 @@ local ns = measure.interleaved {
   luajit = in_lua("5.1", 60), lua = in_lua("5.4", 10),
   thousand = ticking(1e3, 100), ten_thousand = ticking(1e4, 100), wend = ticking(1e5, 100), turning = ticking(1e5, 10),
   idle = ticking(1e5, 100, { idle = true }), million = ticking(1e6, 100), threads = ticking(1e6, 100, { threads = 2 }),
-  positions = reading(1e5, { "x", "y" }), poses = reading(1e5, { "x", "y", "heading" }),
 }
 
 measure.heading("paths: 100,000 agents unless stated, per agent-tick")
@@ -49,8 +35,7 @@ for _, row in ipairs {
   { "plain C, always turning", ns.c_turning }, { "position += velocity over columns", ns.floor }, { "wend", ns.wend },
   { "wend, always turning", ns.turning }, { "wend, idle", ns.idle }, { "wend, 1,000 agents", ns.thousand },
   { "wend, 10,000 agents", ns.ten_thousand }, { "wend, 1,000,000 agents", ns.million },
-  { "wend, 1,000,000 agents, two threads", ns.threads }, { "wend, reading every x, y after every tick", ns.positions },
-  { "wend, reading every x, y, heading after every tick", ns.poses },
+  { "wend, 1,000,000 agents, two threads", ns.threads },
 } do measure.row(row[1], row[2], "ns") end
 measure.goal("against plain C", ns.c / ns.wend, "x", "at least", 5)
 measure.goal("against LuaJIT", ns.luajit / ns.wend, "x", "at least", 20)
