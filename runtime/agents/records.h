@@ -143,6 +143,7 @@ typedef enum wd_stance {
     F(bool, is_soft, 0, WD_FLAG)     /* It may squeeze past others that are soft. */                                   \
     F(bool, is_driven, 0, WD_FLAG)   /* It has neighbours, so the crowd moves it. */                                   \
     F(bool, is_arriving, 0, WD_FLAG) /* It has reached the cluster round its goal, and is braking. */                  \
+    F(bool, was_shoved, 0, WD_FLAG)  /* At some time since the last packing. */                                        \
     F(bool, is_watched, 0, WD_FLAG)  /* Its aim is new or near, so cannot wait for the next decision. */
 WD_RECORD(wd_avoider, WD_AVOIDER)
 

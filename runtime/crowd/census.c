@@ -64,6 +64,7 @@ void wd_note_pace(wd_store *store, const wd_crowd *crowd, uint32_t slot, double 
 
 void wd_note_shove(wd_store *store, wd_crowd *crowd, uint32_t slot)
 {
+    if (wd_avoids(store, slot) && wd_has_many(store)) store->avoider[slot].was_shoved = true;
     if (!wd_has_many(store) || store->crowd_is_stale) {
         wd_disturb_crowd(store, slot);
     } else if (wd_is_driven(store, slot)) {

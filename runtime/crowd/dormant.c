@@ -22,7 +22,7 @@ static bool is_restless(const wd_store *store, const wd_crowd *crowd, uint32_t i
     if (!(source & WD_FROM_COLUMNS))
         return crowd->now.states[source] != WD_LANE_RESTING || !vec_is_zero(vec_widen(crowd->now.offsets[source]));
     wd_body body = wd_body_at(store, source & ~WD_FROM_COLUMNS);
-    return store->standing[body.slot] == WD_JOINING || body.course->mode != WD_REST || wd_is_shoved(store, body.slot) ||
+    return store->standing[body.slot] == WD_JOINING || body.course->mode != WD_REST || body.avoider->was_shoved ||
            !vec_is_zero(wd_last_step(&body));
 }
 
@@ -68,7 +68,7 @@ static bool can_doze(const wd_store *store, const wd_crowd *crowd, uint32_t item
 wend_status wd_pick_dozers(wd_store *store, wd_crowd *crowd, uint32_t *listed)
 {
     crowd->dozers.count = 0;
-    if (store->crowd_is_stale || crowd->doze_wait > 0 || *listed < WD_MANY_AGENTS) return WEND_OK;
+    if (crowd->doze_wait > 0 || *listed < WD_MANY_AGENTS) return WEND_OK;
     uint32_t restless = 0, sleepy = 0, kept = 0;
     for (uint32_t item = 0; item < *listed; item++) restless += is_restless(store, crowd, item);
     // It takes a new index of all the dormant, so it has to be worth that.
@@ -93,8 +93,7 @@ wend_status wd_pick_dozers(wd_store *store, wd_crowd *crowd, uint32_t *listed)
 
 void wd_put_dozers_to_sleep(wd_store *store, wd_crowd *crowd)
 {
-    if (!store->crowd_is_stale && wd_has_many(store))
-        crowd->doze_wait = (uint8_t)(crowd->doze_wait > 0 ? crowd->doze_wait - 1 : DOZE_PACKINGS);
+    if (wd_has_many(store)) crowd->doze_wait = (uint8_t)(crowd->doze_wait > 0 ? crowd->doze_wait - 1 : DOZE_PACKINGS);
     for (size_t at = 0; at < crowd->dozers.count; at++) {
         uint32_t slot = WD_ITEMS(uint32_t, crowd->dozers)[at];
         store->avoider[slot].is_driven = false;

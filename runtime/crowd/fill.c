@@ -89,6 +89,7 @@ static void fill_from_columns(const wd_store *store, const wd_crowd *crowd, uint
     wd_clear_lane(now, place);
     store->avoider[slot].place = place;
     store->standing[slot] = WD_PACKED;
+    store->avoider[slot].was_shoved = wd_is_shoved(store, slot);
     wd_body body = wd_body_at(store, slot);
 
     pack->radius[lane] = (float)*body.radius;

@@ -6,7 +6,8 @@
 #define WANTED_CANDIDATES 56.0
 #define RANGE_FALL 0.8 // The most that the range changes from one packing to the next, so that it does not swing.
 #define RANGE_RISE 1.1
-enum { PACKED_TO_A_JOINER = 16 }; // More joiners than that do not wait for the next packing.
+// Joiners wait for the next packing only if the packs hold many, and so many times their number.
+enum { MANY_PACKED = 2048, PACKED_TO_A_JOINER = 16 };
 
 wend_status wd_use_crowd(wd_store *store, wd_crowd **crowd)
 {
@@ -29,9 +30,11 @@ double wd_longest_range(const wd_store *store, const wd_crowd *crowd)
 }
 
 // Far enough to see trouble coming where there is room, and no further than a handful of neighbours in a throng.
-static double next_range(const wd_store *store, wd_crowd *crowd)
+static double next_range(const wd_store *store, wd_crowd *crowd, uint32_t listed)
 {
     if (crowd->candidates == 0) return wd_longest_range(store, crowd);
+    // Many who have just woken or joined may stand far closer than those that the range has followed.
+    if (wd_has_many(store) && listed > 2 * crowd->count) return shortest_range(crowd);
     return clamp(crowd->range * clamp(sqrt(WANTED_CANDIDATES / crowd->candidates), RANGE_FALL, RANGE_RISE),
                  shortest_range(crowd), wd_longest_range(store, crowd));
 }
@@ -96,7 +99,7 @@ static wend_status pack(const wd_crowd_run *run)
     wd_crowd *crowd = run->crowd;
     uint32_t listed;
     WD_TRY(list_avoiders(run, &listed));
-    WD_TRY(wd_crowd_pack(&store->heap, run->workers, crowd, listed, next_range(store, run->crowd)));
+    WD_TRY(wd_crowd_pack(&store->heap, run->workers, crowd, listed, next_range(store, run->crowd, listed)));
     wd_put_dozers_to_sleep(store, crowd);
     store->lanes = wd_view_lanes(crowd, (uint32_t)store->tick);
     crowd->is_hurried = crowd->age < crowd->period;
@@ -154,7 +157,8 @@ static void list_giants(wd_crowd *crowd)
     crowd->giant_count = 0;
     if (!crowd->has_giants) return;
     for (uint32_t place = 0; place < crowd->now.count * WD_PACK; place++)
-        if (crowd->survey.outlines[place].radius > crowd->usual_radius) crowd->giants[crowd->giant_count++] = place;
+        if (crowd->giant_count < WD_MOST_GIANTS && crowd->survey.outlines[place].radius > crowd->usual_radius)
+            crowd->giants[crowd->giant_count++] = place;
 }
 
 static wend_status survey(const wd_crowd_run *run)
@@ -220,7 +224,8 @@ static void pick_neighbours(const wd_crowd_run *run)
 wend_status wd_repack(const wd_crowd_run *run)
 {
     wd_crowd *crowd = run->crowd;
-    bool is_urgent = run->store->joiners > (crowd->is_awake ? crowd->count / PACKED_TO_A_JOINER : 0);
+    bool is_urgent =
+        run->store->joiners > (crowd->is_awake && crowd->count >= MANY_PACKED ? crowd->count / PACKED_TO_A_JOINER : 0);
     if (run->store->crowd_is_stale || is_urgent || crowd->age >= crowd->period) WD_TRY(pack(run));
     WD_TRY(survey(run));
     if (!crowd->is_ranked) pick_neighbours(run);

@@ -170,7 +170,8 @@ wend_status wd_go_round_traffic(wd_heap *heap, wd_trip *trip, wd_flows *flows, b
 {
     int size = wd_lattice_size(trip->cells, trip->radius);
     *out = false;
-    if (flows->pages.count == 0 || size == 0) return WEND_OK;
+    if (size == 0) return WEND_OK;
+    WD_TRY(wd_reserve_flows(heap, flows, trip->cells, WD_EMPTY_BOX));
     wd_trip priced = *trip;
     priced.flows = flows;
     if (!priced.lattice) {

@@ -43,6 +43,40 @@ describe("avoiders at rest in a large crowd", function()
     assert.equal("arrived", order.status)
   end)
 
+  it("move apart from one that is knocked on to them, even at the edge of those that are awake", function()
+    local world, campers = camp()
+    world:spawn { x = -3, y = 10 }:follow({ { -3, 12 }, { -3, 10 } }, { mode = "loop" })
+    world:run(4)
+    local before = world:snapshot()
+    for file = 1, SIDE - 1 do
+      world:restore(before)
+      local knocked, struck = campers[7 * SIDE + file], campers[7 * SIDE + file + 1]
+      knocked:shove(1.3, 0)
+      world:run(1)
+      expect.that(struck:position() - knocked:position() > 0.9, "the two in file %d still overlap", file)
+    end
+  end)
+
+  it("plan alike in a restored world, which has counted no traffic yet", function()
+    expect.for_seeds(3, function(layout, seed)
+      local grid = wend.grid { width = 120, height = 120 }
+      for _ = 1, 60 do grid:fill(layout:whole(0, 110), layout:whole(0, 110), layout:whole(1, 9), 1, wend.WALL) end
+      local world = wend.world { grid = grid, agent = { avoid = true, speed = 6 } }
+      for at = 0, 599 do world:spawn { x = 2 + at % 30 * 3.9, y = 2 + math.floor(at / 30) * 4 } end
+      world:agent(1):go_to(5, 4)
+      world:run(4)
+      local worlds = { world, assert(wend.restore(world:snapshot())) }
+      for _, each in ipairs(worlds) do
+        local dice = new_dice(seed)
+        for agent in each:agents() do agent:go_to(dice:between(1, 119), dice:between(1, 119)) end
+      end
+      for _ = 1, 3 do
+        for _, each in ipairs(worlds) do each:step() end
+        assert.equal(worlds[1]:hash(), worlds[2]:hash())
+      end
+    end)
+  end)
+
   for how, put in pairs {
     spawned = function(world) world:spawn { x = 15.2, y = 15 } end,
     teleported = function(_, campers) campers[1]:teleport(15.2, 15) end,
