@@ -34,7 +34,7 @@ static double next_range(const wd_store *store, wd_crowd *crowd, uint32_t listed
 {
     if (crowd->candidates == 0) return wd_longest_range(store, crowd);
     // Many who have just woken or joined may stand far closer than those that the range has followed.
-    if (wd_has_many(store) && listed > 2 * crowd->count) return shortest_range(crowd);
+    if (wd_has_many(store) && listed > 2 * crowd->now.count * WD_PACK) return shortest_range(crowd);
     return clamp(crowd->range * clamp(sqrt(WANTED_CANDIDATES / crowd->candidates), RANGE_FALL, RANGE_RISE),
                  shortest_range(crowd), wd_longest_range(store, crowd));
 }

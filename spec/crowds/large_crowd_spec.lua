@@ -104,6 +104,16 @@ describe("a large crowd on the move", function()
     end
   end)
 
+  it("goes on alike from a snapshot that was taken just after a despawn", function()
+    local crowd = scenes.cross { count = 900 }
+    crowd.world:run(0.5)
+    crowd.agents[1]:despawn()
+    local restored = assert(wend.restore(crowd.world:snapshot()))
+    crowd.world:run(0.5)
+    restored:run(0.5)
+    assert.equal(crowd.world:hash(), restored:hash())
+  end)
+
   it("keeps pairs apart that are spread thinly", function()
     local crowd, dice = scenes.empty(), new_dice(3)
     for _ = 1, 300 do
