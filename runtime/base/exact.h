@@ -27,11 +27,13 @@ static inline void wd_prefetch(const void *address)
     __builtin_prefetch(address);
     __asm__ volatile(""); // Or GCC drops a function that only prefetches, as having no effect.
 }
+#define wd_assume(fact) ((fact) ? (void)0 : __builtin_unreachable()) // UBSan checks it.
 #define wd_lowest_bit(bits) ((uint32_t)__builtin_ctzll(bits))
 #define wd_highest_bit(bits) (63 - (uint32_t)__builtin_clzll(bits))
 #else
 #include <intrin.h>
 #define wd_prefetch(address) ((void)(address))
+#define wd_assume(fact) __assume(fact)
 static inline uint32_t wd_lowest_bit(uint64_t bits)
 {
     unsigned long index;

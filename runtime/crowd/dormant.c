@@ -22,6 +22,7 @@ static bool is_restless(const wd_store *store, const wd_crowd *crowd, uint32_t i
     if (!(source & WD_FROM_COLUMNS))
         return crowd->now.states[source] != WD_LANE_RESTING || !vec_is_zero(vec_widen(crowd->now.offsets[source]));
     wd_body body = wd_body_at(store, source & ~WD_FROM_COLUMNS);
+    wd_assume(body.avoider);
     return store->standing[body.slot] == WD_JOINING || body.course->mode != WD_REST || body.avoider->was_shoved ||
            !vec_is_zero(wd_last_step(&body));
 }

@@ -175,6 +175,7 @@ static void notice(wd_store *store, wd_planner *planner, wd_messenger messenger,
     }
     if (is_unconcerned(store, slot, effects)) return;
     wd_body body = wd_body_at(store, slot);
+    wd_assume(body.cells);
     if (is_displaced(store, &body, effects)) messenger.tell(messenger.context, slot, WD_DISPLACED);
     store->crowd_is_stale |= effects->has_faster_ground && wd_avoids(store, slot); // It may have to look further.
     if (body.course->is_routed) review_route(store, planner, &body, effects);

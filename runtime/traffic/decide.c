@@ -128,6 +128,7 @@ void wd_take_turn(const wd_store *store, const wd_crowd *crowd, const wd_flows *
     wd_turn_taker one;
     one.flows = flows;
     one.body = wd_body_at(store, slot);
+    wd_assume(one.body.avoider && one.body.cells);
     one.body.course = &course;
     const wd_body *body = &one.body;
     *draft = (wd_draft){store->walker[slot], course.cursor, false, false};

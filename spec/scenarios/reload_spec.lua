@@ -211,7 +211,8 @@ describe("a reload", function()
     project:save("return value", "step = value")
     for value = 3, 9 do
       project.scene.script.setter()(value)
-      for _ = 1, 20 do assert.equal(1000 * value, oldest()) end
+      local seen = require("spec.support.vm").is_plain_51 and 2 or value -- On Lua 5.1, old code has a copy.
+      for _ = 1, 20 do assert.equal(1000 * seen, oldest()) end
     end
   end)
 

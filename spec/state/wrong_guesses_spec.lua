@@ -4,6 +4,7 @@ local guesses = require "spec.support.guesses"
 local kinds = require "wend.scene.kinds"
 local names = require "wend.scene.save.names"
 local new_dice = require "spec.support.dice"
+local subprocess = require "spec.support.subprocess"
 local wend = require "wend"
 
 local SEEDS = tonumber(os.getenv "WEND_SEEDS")
@@ -83,7 +84,10 @@ describe("wrong guesses", function()
 
   local rounds = SEEDS and 100000 or 1200
   it(("keep memory flat over %d rounds"):format(rounds), function()
-    local growth, memory = guesses.memory_growth(rounds)
+    -- Alone in its process, because the VM's own tables grow in steps that are as large as the other specs left them.
+    local output = subprocess.on_this_vm(('print(require("spec.support.guesses").memory_growth(%d))'):format(rounds))
+    local growth, memory = output:match "^(%-?%d+)\t(%d+)\n$"
+    growth, memory = assert(tonumber(growth), output), tonumber(memory)
     assert.is_true(growth < (SEEDS and 0.02 or 0.1) * memory, ("%d bytes more than %d"):format(growth, memory))
   end)
 end)
