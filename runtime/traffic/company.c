@@ -56,7 +56,7 @@ void wd_size_up_neighbours(wd_turn_taker *one)
     const wd_store *store = one->body.store;
     for (wd_neighbour *other = one->neighbours; other < one->neighbours + one->count; other++) {
         wd_body body = wd_body_at(store, other->slot);
-        wd_assume(body.avoider && one->body.cells);
+        wd_assume(body.avoider && body.cells && one->body.cells);
         vec position = vec_add(one->position, other->way);
         other->intent = intent_of(other, &body);
         other->way_left = is_on_last_legs(body.course) ? wd_remaining(body.course, position) : INFINITY;

@@ -1,4 +1,4 @@
-// c-tests [PART_OF_A_NAME | --hash]
+// c-tests [PART_OF_A_NAME | --hash]. The tests that WEND_C_LEFT_OUT names in full are not run.
 #include "scene.h"
 
 #include <inttypes.h>
@@ -39,10 +39,11 @@ static void print_hash(void)
 
 static int run_tests(const char *wanted)
 {
+    const char *left_out = getenv("WEND_C_LEFT_OUT");
     int passed = 0, failed = 0;
     for (size_t topic = 0; topic < sizeof topics / sizeof(const test *); topic++) {
         for (const test *next = topics[topic]; next->name; next++) {
-            if (!strstr(next->name, wanted)) continue;
+            if (!strstr(next->name, wanted) || (left_out && strstr(left_out, next->name))) continue;
             if (passes(next->run)) {
                 passed++;
             } else {
