@@ -91,7 +91,7 @@ local function report_speed()
   measure.row("wend, 100,000 agents", ns.large, "ns")
   measure.row("wend, 100,000 agents, two threads", ns.threads, "ns")
   if ns.detour then
-    measure.goal("against DetourCrowd, at " .. rate, ns.detour / ns.wend, "x", "at least", 200)
+    measure.goal("against DetourCrowd, at " .. rate, ns.detour / ns.wend, "x", "at least", 250)
   else
     print("  against DetourCrowd: skipped, because it was not built (it needs librecast-dev and g++)")
   end
