@@ -9,10 +9,12 @@ local KINDS = {
   { avoid = "soft", of_free_flow = 0.9 },
 }
 
+---@param checkout? string Another than this one.
 ---@return { trips: number, failures: number, mean: number, slowest: number }
 local function play(checkout, vm, size, avoid, threads)
-  local trips, failures, mean, slowest = measure.command("'%s/tools/lua' %s bench/town/play.lua %d %d %d %s %d",
-    checkout, vm, size.walkers, size.blocks, SECONDS, avoid, threads or 1)
+  local lua = checkout and ("env -u OUT -u CONFIG '%s/tools/lua'"):format(checkout) or "tools/lua" -- Its own build.
+  local trips, failures, mean, slowest = measure.command("%s %s bench/town/play.lua %d %d %d %s %d",
+    lua, vm, size.walkers, size.blocks, SECONDS, avoid, threads or 1)
   return { trips = trips, failures = failures, mean = mean, slowest = slowest }
 end
 
@@ -24,7 +26,7 @@ local function report_against_baseline(checkout, vm, kind, now)
 end
 
 local function report_growth(vm, kind, town)
-  local one, two = play(".", vm, CITY, kind.avoid), play(".", vm, CITY, kind.avoid, 2)
+  local one, two = play(nil, vm, CITY, kind.avoid), play(nil, vm, CITY, kind.avoid, 2)
   measure.row("ten times the town: mean frame", one.mean, "ms")
   measure.goal("  for each walker, against the town", one.mean / CITY.walkers / (town.mean / TOWN.walkers), "x",
     "at most", 1.5)
@@ -36,7 +38,7 @@ for _, vm in ipairs { { "5.1", "LuaJIT" }, { "5.4", "Lua 5.4" } } do
   local free_flow
   for _, kind in ipairs(KINDS) do
     measure.heading(("town on %s, with avoid = %s"):format(vm[2], kind.avoid))
-    local town = play(".", vm[1], TOWN, kind.avoid)
+    local town = play(nil, vm[1], TOWN, kind.avoid)
     free_flow = free_flow or town.trips
     measure.row("mean frame", town.mean, "ms", ("%.0f times real time"):format(FRAME / town.mean))
     measure.goal("the slowest in a hundred, over the mean", town.slowest / town.mean, "x", "at most", 3)

@@ -95,6 +95,7 @@ wend_status wd_pick_dozers(wd_store *store, wd_crowd *crowd, uint32_t *listed)
 void wd_put_dozers_to_sleep(wd_store *store, wd_crowd *crowd)
 {
     if (wd_has_many(store)) crowd->doze_wait = (uint8_t)(crowd->doze_wait > 0 ? crowd->doze_wait - 1 : DOZE_PACKINGS);
+    if (store->joiners >= FEWEST_DOZERS) crowd->doze_wait = 0; // They count as restless only in their first packing.
     for (size_t at = 0; at < crowd->dozers.count; at++) {
         uint32_t slot = WD_ITEMS(uint32_t, crowd->dozers)[at];
         store->avoider[slot].is_driven = false;
