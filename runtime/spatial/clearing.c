@@ -3,9 +3,9 @@
 #include "agents/position.h"
 #include "agents/schedule.h"
 
-#define ROUNDING 0x1p-40     // A share of the sizes in a sum that is more than it can be off by.
-#define UNDERFLOW 1e-150     // A distance whose square is not yet 0.
-#define SQUARE_IN_DISC 0.707 // Half its side, for a radius of 1.
+#define ROUNDING 0x1p-40      // A share of the sizes in a sum that is more than it can be off by.
+#define LEAST_DISTANCE 1e-150 // A distance whose square is not yet 0.
+#define SQUARE_IN_DISC 0.707  // Half its side, for a radius of 1.
 
 static double size_of(vec a) { return fabs(a.x) + fabs(a.y); }
 
@@ -16,7 +16,7 @@ static wd_bounds square_round(vec point, double half)
 
 static double slack_of(const wd_region *circle)
 {
-    return ROUNDING * (lesser(circle->radius, WD_LONGEST_STEP) + size_of(circle->low)) + UNDERFLOW;
+    return ROUNDING * (lesser(circle->radius, WD_LONGEST_STEP) + size_of(circle->low)) + LEAST_DISTANCE;
 }
 
 wd_bounds wd_bounds_of(const wd_region *region)
