@@ -9,24 +9,24 @@ local KINDS = {
   { avoid = "soft", of_free_flow = 0.9 },
 }
 
----@param checkout? string Another than this one.
+---@param lua string The command that runs a checkout's tools/lua.
 ---@return { trips: number, failures: number, mean: number, slowest: number }
-local function play(checkout, vm, size, avoid, threads)
-  local lua = checkout and ("env -u OUT -u CONFIG '%s/tools/lua'"):format(checkout) or "tools/lua" -- Its own build.
+local function play(lua, vm, size, avoid, threads)
   local trips, failures, mean, slowest = measure.command("%s %s bench/town/play.lua %d %d %d %s %d",
     lua, vm, size.walkers, size.blocks, SECONDS, avoid, threads or 1)
   return { trips = trips, failures = failures, mean = mean, slowest = slowest }
 end
 
 local function report_against_baseline(checkout, vm, kind, now)
-  local before = play(checkout, vm, TOWN, kind.avoid)
+  -- make exports these two, and they would lead the baseline to this checkout's build.
+  local before = play(("env -u OUT -u CONFIG '%s/tools/lua'"):format(checkout), vm, TOWN, kind.avoid)
   measure.row("the baseline's mean frame", before.mean, "ms", ("%d trips"):format(before.trips))
   measure.goal("speed, against the baseline", before.mean / now.mean, "x", "at least", kind.speed_up)
   measure.goal("trips, against the baseline", now.trips / before.trips, "x", "at least", 1)
 end
 
 local function report_growth(vm, kind, town)
-  local one, two = play(nil, vm, CITY, kind.avoid), play(nil, vm, CITY, kind.avoid, 2)
+  local one, two = play("tools/lua", vm, CITY, kind.avoid), play("tools/lua", vm, CITY, kind.avoid, 2)
   measure.row("ten times the town: mean frame", one.mean, "ms")
   measure.goal("  for each walker, against the town", one.mean / CITY.walkers / (town.mean / TOWN.walkers), "x",
     "at most", 1.5)
@@ -38,7 +38,7 @@ for _, vm in ipairs { { "5.1", "LuaJIT" }, { "5.4", "Lua 5.4" } } do
   local free_flow
   for _, kind in ipairs(KINDS) do
     measure.heading(("town on %s, with avoid = %s"):format(vm[2], kind.avoid))
-    local town = play(nil, vm[1], TOWN, kind.avoid)
+    local town = play("tools/lua", vm[1], TOWN, kind.avoid)
     free_flow = free_flow or town.trips
     measure.row("mean frame", town.mean, "ms", ("%.0f times real time"):format(FRAME / town.mean))
     measure.goal("the slowest in a hundred, over the mean", town.slowest / town.mean, "x", "at most", 3)
