@@ -1,9 +1,6 @@
+local collect = require "spec.support.collect"
 local garbage_of = require "spec.support.garbage"
 local wend = require "wend"
-
-local function collect()
-  for _ = 1, 3 do collectgarbage() end
-end
 
 describe("C memory", function()
   it("is at most 200 bytes an agent, plus its path, at every size", function()
@@ -83,7 +80,6 @@ describe("the collector", function()
   -- In a coroutine, so that no stack slot keeps what `work` made.
   local function in_passing(work)
     coroutine.wrap(work)()
-    if jit then jit.flush() end -- Traces hold on to the closures that they call.
     collect()
   end
 

@@ -1,3 +1,4 @@
+local collect = require "spec.support.collect"
 local expect = require "spec.support.expect"
 local grids = require "spec.support.grids"
 local wend = require "wend"
@@ -48,11 +49,11 @@ describe("a grid", function()
     local watch = setmetatable({ grids.drawn { "..#." }, grids.drawn { "..#." } }, { __mode = "v" })
     local world = wend.world { grid = watch[1] }
     local track = wend.tracks { grid = watch[2], radius = 0.25 }:add(2.1, 0.5)
-    for _ = 1, 3 do collectgarbage() end
+    collect()
     assert.equal(WALL, world.grid:get(2, 0))
     assert.near(1.75, (track:value()), 1e-6)
     world, track = nil, nil -- luacheck: no unused
-    for _ = 1, 4 do collectgarbage() end
+    collect()
     assert.same({}, watch)
   end)
 

@@ -1,11 +1,7 @@
+local collect = require "spec.support.collect"
 local expect = require "spec.support.expect"
 local refusals = require "spec.support.refusals"
 local wend = require "wend"
-
-local function collect()
-  if jit then jit.flush() end
-  for _ = 1, 3 do collectgarbage() end
-end
 
 local function expect_portals(grid, ...)
   local listed = grid:portals()

@@ -1,5 +1,6 @@
 -- Runs the named case of a world that the host changes from C. Outside the host, returns the cases.
 local assert = require "luassert"
+local collect = require "spec.support.collect"
 local wend = require "wend"
 local host = rawget(_G, "host")
 
@@ -108,8 +109,7 @@ cases["leaves no objects behind of the agents that it despawns"] = function()
     host.step(1, world)
     host.despawn(world, agent.id)
   end
-  if jit then jit.flush() end
-  collectgarbage()
+  collect()
   for _ in pairs(objects) do left = left + 1 end
   assert.is_true(left <= 12, left .. " are left")
 end

@@ -1,3 +1,4 @@
+local collect = require "spec.support.collect"
 local expect = require "spec.support.expect"
 local new_link = require "wend.link"
 local wend = require "wend"
@@ -142,7 +143,7 @@ describe("agent:mirror", function()
     collectgarbage()
     assert.same({ 0, 2, 1 }, { track:value() })
     track = nil
-    for _ = 1, 3 do collectgarbage() end
+    collect()
     assert.is_nil(seen[1])
   end)
 

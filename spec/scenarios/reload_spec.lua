@@ -1,3 +1,5 @@
+local collect = require "spec.support.collect"
+local interpreted = require "spec.support.interpreted"
 local new_project = require "spec.support.project"
 
 local TIMER = [[
@@ -226,7 +228,8 @@ describe("a reload", function()
         local sum, is_traced = project.scene.script.sum, false
         local function listen(what, _, fn) is_traced = is_traced or what == "stop" and fn == sum end
         jit.attach(listen, "trace")
-        for _ = 1, 20 do sum() end
+        -- Loops share 64 counters, and one that failed to compile may have set this one back by 32,768 rounds.
+        for _ = 1, 500 do sum() end
         jit.attach(listen)
         assert.same({ true, 1000 * (step + 1) }, { is_traced, sum() })
       end
@@ -253,17 +256,15 @@ describe("a reload", function()
       function S.live(a) while true do m.nap(a, 0) end end
       function S.setup(w) w:spawn():behave(S.live) w:every(1, function() end) end]],
       { ["m.lua"] = "return { nap = function(a) a:sleep(0) end }" })
-    local function kilobytes_after(from, to)
+    local function bytes_after(from, to)
       for n = from, to do
         project:edit("m.lua", ("(%d)"):format(n - 1), ("(%d)"):format(n))
         project:save(("a, %d"):format(n - 1), ("a, %d"):format(n))
         project.world:step()
       end
-      if jit then jit.flush() end -- Traces are the VM's own.
-      for _ = 1, 4 do collectgarbage() end
-      return collectgarbage "count"
+      return collect()
     end
-    local before = kilobytes_after(1, 100)
-    assert.is_true(kilobytes_after(101, 1100) - before < 50)
+    local before = interpreted(bytes_after, 1, 100)
+    assert.is_true(interpreted(bytes_after, 101, 1100) - before < 50 * 1024)
   end)
 end)

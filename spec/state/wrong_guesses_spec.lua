@@ -85,7 +85,8 @@ describe("wrong guesses", function()
   local rounds = SEEDS and 100000 or 1200
   it(("keep memory flat over %d rounds"):format(rounds), function()
     -- Alone in its process, because the VM's own tables grow in steps that are as large as the other specs left them.
-    local output = subprocess.on_this_vm(('print(require("spec.support.guesses").memory_growth(%d))'):format(rounds))
+    local code = 'print(require "spec.support.interpreted"(require("spec.support.guesses").memory_growth, %d))'
+    local output = subprocess.on_this_vm(code:format(rounds))
     local growth, memory = output:match "^(%-?%d+)\t(%d+)\n$"
     growth, memory = assert(tonumber(growth), output), tonumber(memory)
     assert.is_true(growth < (SEEDS and 0.02 or 0.1) * memory, ("%d bytes more than %d"):format(growth, memory))

@@ -1,12 +1,8 @@
--- The kilobytes of garbage that some work makes.
--- The least of several tries, because stacks grow at first. Interpreted, because LuaJIT keeps its traces on the Lua
--- heap, and compiles them at moments that differ from run to run.
-return function(work)
+-- The kilobytes of garbage that some work makes. The least of several tries, because stacks grow at first.
+local interpreted = require "spec.support.interpreted"
+
+local function measure(work)
   local least = math.huge
-  if jit then
-    jit.off()
-    jit.flush()
-  end
   collectgarbage "stop"
   for _ = 1, 5 do
     local before = collectgarbage "count"
@@ -14,6 +10,7 @@ return function(work)
     least = math.min(least, collectgarbage "count" - before)
   end
   collectgarbage "restart"
-  if jit then jit.on() end
   return least
 end
+
+return function(work) return interpreted(measure, work) end

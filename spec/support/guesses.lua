@@ -1,5 +1,6 @@
 -- A scene of steps, timers and handlers, and random calls of every kind on it, for tests of rollback. The calls depend
 -- only on the dice and on the state, so equal worlds get equal calls.
+local collect = require "spec.support.collect"
 local new_dice = require "spec.support.dice"
 local new_link = require "wend.link"
 local wend = require "wend"
@@ -180,10 +181,7 @@ end
 function guesses.new(seed, from) return assert(wend.scenario(script, { world = { seed = seed }, from = from })) end
 
 local function bytes_in_use(world)
-  if jit then jit.flush() end -- Its traces are on the Lua heap.
-  collectgarbage()
-  collectgarbage()
-  return math.floor(collectgarbage "count" * 1024) + world:stats().bytes + world.grid.bytes + world.data.spare.bytes
+  return collect() + world:stats().bytes + world.grid.bytes + world.data.spare.bytes
 end
 
 -- Each round is a checkpoint, a wrong guess, a rollback and some true play. Returns how many bytes more are in use in

@@ -1,5 +1,7 @@
 -- A world that never rests: agents come and go, take orders, meet new walls and have their code reloaded.
 --   tools/lua 5.4 spec/support/soak.lua 24    runs that many simulated hours, and fails unless memory stays flat
+local collect = require "spec.support.collect"
+local interpreted = require "spec.support.interpreted"
 local wend = require "wend"
 
 local SCRIPT = [[
@@ -59,13 +61,6 @@ return scenario
 
 local RELOAD_SECONDS = 30
 
--- Compiled traces are the VM's own, and come and go as it pleases.
-local function lua_bytes()
-  if jit then jit.flush() end
-  for _ = 1, 3 do collectgarbage() end
-  return collectgarbage("count") * 1024
-end
-
 local soak = {}
 
 -- Returns the world, and for each of `periods` stretches of `seconds`, the bytes that Lua and C hold at its end.
@@ -78,7 +73,7 @@ function soak.run(periods, seconds, report)
       version = version + 1
       assert(scene:poll())
     end
-    samples[period] = { lua = lua_bytes(), c = scene.world:stats().bytes }
+    samples[period] = { lua = collect(), c = scene.world:stats().bytes }
     if report then report(period, samples[period], scene.world) end
   end
   return scene.world, samples
@@ -99,7 +94,7 @@ soak.SLACK_BYTES = 48 * 1024
 local hours = tonumber((...))
 if not hours then return soak end
 
-local _, samples = soak.run(hours, 3600, function(hour, sample, world)
+local _, samples = interpreted(soak.run, hours, 3600, function(hour, sample, world)
   print(("hour %2d: Lua %4.0f KiB, C %4.0f KiB, %d arrivals"):format(
     hour, sample.lua / 1024, sample.c / 1024, world:stats().arrivals))
   io.stdout:flush()

@@ -1,3 +1,4 @@
+local collect = require "spec.support.collect"
 local new_link = require "wend.link"
 
 -- Sends 2000 numbers, one every 10 ms. Returns them as they came, and the least and most time that one took.
@@ -61,7 +62,7 @@ describe("wend.link", function()
       link:send(packet)
       link:update(2, function() end)
     end
-    collectgarbage()
+    collect()
     assert.is_nil(next(seen, (next(seen))))
   end)
 
