@@ -194,10 +194,18 @@ bool wd_judge_arrival(const wd_checkup *check)
     return check->progress->is_short;
 }
 
-static bool is_anyone(void *context, uint32_t place, double distance)
+typedef struct newcomer {
+    const wd_crowd *crowd;
+    uint32_t goal;
+} newcomer;
+
+// One that is on its way elsewhere may have pushed the taker off the goal, but leaves it free.
+static bool is_no_passer_by(void *context, uint32_t place, double distance)
 {
-    (void)context, (void)place, (void)distance;
-    return true;
+    (void)distance;
+    const newcomer *own = context;
+    const wd_lane *lane = &own->crowd->now.lanes[place];
+    return lane->stance != WD_WALKING || lane->goal == own->goal;
 }
 
 bool wd_is_still_arriving(const wd_crowd *crowd, const wd_body *body)
@@ -206,8 +214,9 @@ bool wd_is_still_arriving(const wd_crowd *crowd, const wd_body *body)
     if (wd_has_range(body) || wd_heads_for_portal(body->course) ||
         body->store->progress[body->slot].delay >= WD_PUSHING)
         return true;
+    newcomer own = {crowd, body->avoider->goal};
     return wd_look_at_spot(crowd, &(wd_onlooker){body->avoider->place, wd_end_of(body->course),
-                                                 WD_BESIDE * *body->radius, is_anyone, NULL});
+                                                 WD_BESIDE * *body->radius, is_no_passer_by, &own});
 }
 
 float wd_miss(const wd_store *store, uint32_t slot)

@@ -47,30 +47,38 @@ local function expect_true_arrival(agent, order, goal, is_last)
     agent.world.tick, agent.id, away)
 end
 
+local function run_errands(seed, tally)
+  local world, goals = errands.build(seed)
+  world:on("arrive", function(agent, order)
+    expect_true_arrival(agent, order, goals[order], not agent.order)
+    goals[order], tally.arrivals, tally.misses = nil, tally.arrivals + 1, tally.misses + (order.miss and 1 or 0)
+  end)
+  world:on("fail", function(agent, reason, order)
+    expect.that(reason == "unreachable" and not goals[order].can_be_met, "tick %d: agent %d failed as %s at %g, %g",
+      world.tick, agent.id, reason, agent:position())
+    goals[order], tally.refusals = nil, tally.refusals + 1
+  end)
+  while next(goals) and world.time < SECONDS do
+    world:step(5)
+    for agent in world:agents() do grids.expect_outside_walls(agent) end
+  end
+  for order in pairs(goals) do
+    expect.that(false, "agent %d has no answer, at %g, %g", order.agent.id, order.agent:position())
+  end
+  world:close()
+end
+
 describe("avoiders of mixed sizes and speeds in random buildings", function()
   it("meet every order that can be met, arrive truly, and enter no wall", function()
-    local arrivals, misses, refusals = 0, 0, 0
-    expect.for_seeds(SEEDS, function(_, seed)
-      local world, goals = errands.build(seed)
-      world:on("arrive", function(agent, order)
-        expect_true_arrival(agent, order, goals[order], not agent.order)
-        goals[order], arrivals, misses = nil, arrivals + 1, misses + (order.miss and 1 or 0)
-      end)
-      world:on("fail", function(agent, reason, order)
-        expect.that(reason == "unreachable" and not goals[order].can_be_met, "tick %d: agent %d failed as %s at %g, %g",
-          world.tick, agent.id, reason, agent:position())
-        goals[order], refusals = nil, refusals + 1
-      end)
-      while next(goals) and world.time < SECONDS do
-        world:step(5)
-        for agent in world:agents() do grids.expect_outside_walls(agent) end
-      end
-      for order in pairs(goals) do
-        expect.that(false, "agent %d has no answer, at %g, %g", order.agent.id, order.agent:position())
-      end
-      world:close()
-    end)
-    assert.is_true(arrivals > 20 * SEEDS and misses > 0 and refusals > 0)
+    local tally = { arrivals = 0, misses = 0, refusals = 0 }
+    expect.for_seeds(SEEDS, function(_, seed) run_errands(seed, tally) end)
+    assert.is_true(tally.arrivals > 20 * SEEDS and tally.misses > 0 and tally.refusals > 0)
+  end)
+
+  it("go on to a goal whose taker a passer-by has pushed away", function()
+    local tally = { arrivals = 0, misses = 0, refusals = 0 }
+    run_errands(1293, tally)
+    assert.is_true(tally.misses > 0)
   end)
 
   it("go on alike from a snapshot at any tick", function()
