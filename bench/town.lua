@@ -9,24 +9,31 @@ local KINDS = {
   { avoid = "soft", of_free_flow = 0.9 },
 }
 
+local function described(size, threads) return ("%d,%d,%d"):format(size.walkers, size.blocks, threads) end
+
 ---@param lua string The command that runs a checkout's tools/lua.
----@return { trips: number, failures: number, mean: number, slowest: number }
-local function play(lua, vm, size, avoid, threads)
-  local trips, failures, mean, slowest = measure.command("%s %s bench/town/play.lua %d %d %d %s %d",
-    lua, vm, size.walkers, size.blocks, SECONDS, avoid, threads or 1)
-  return { trips = trips, failures = failures, mean = mean, slowest = slowest }
+---@param ... string Towns.
+---@return { trips: number, failures: number, mean: number, slowest: number } ... One for each.
+local function play(lua, vm, avoid, ...)
+  local towns = table.concat({ ... }, " ")
+  local figures, results = { measure.command("%s %s bench/town/play.lua %d %s %s", lua, vm, SECONDS, avoid, towns) }, {}
+  for at = 1, #figures, 4 do
+    table.insert(results,
+      { trips = figures[at], failures = figures[at + 1], mean = figures[at + 2], slowest = figures[at + 3] })
+  end
+  return unpack(results)
 end
 
 local function report_against_baseline(checkout, vm, kind, now)
   -- make exports these two, and they would lead the baseline to this checkout's build.
-  local before = play(("env -u OUT -u CONFIG '%s/tools/lua'"):format(checkout), vm, TOWN, kind.avoid)
+  local before = play(("env -u OUT -u CONFIG '%s/tools/lua'"):format(checkout), vm, kind.avoid, described(TOWN, 1))
   measure.row("the baseline's mean frame", before.mean, "ms", ("%d trips"):format(before.trips))
   measure.goal("speed, against the baseline", before.mean / now.mean, "x", "at least", kind.speed_up)
   measure.goal("trips, against the baseline", now.trips / before.trips, "x", "at least", 1)
 end
 
-local function report_growth(vm, kind, town)
-  local one, two = play("tools/lua", vm, CITY, kind.avoid), play("tools/lua", vm, CITY, kind.avoid, 2)
+local function report_growth(vm, kind)
+  local town, one, two = play("tools/lua", vm, kind.avoid, described(TOWN, 1), described(CITY, 1), described(CITY, 2))
   measure.row("ten times the town: mean frame", one.mean, "ms")
   measure.goal("  for each walker, against the town", one.mean / CITY.walkers / (town.mean / TOWN.walkers), "x",
     "at most", 1.5)
@@ -38,7 +45,7 @@ for _, vm in ipairs { { "5.1", "LuaJIT" }, { "5.4", "Lua 5.4" } } do
   local free_flow
   for _, kind in ipairs(KINDS) do
     measure.heading(("town on %s, with avoid = %s"):format(vm[2], kind.avoid))
-    local town = play("tools/lua", vm[1], TOWN, kind.avoid)
+    local town = play("tools/lua", vm[1], kind.avoid, described(TOWN, 1))
     free_flow = free_flow or town.trips
     measure.row("mean frame", town.mean, "ms", ("%.0f times real time"):format(FRAME / town.mean))
     measure.goal("the slowest in a hundred, over the mean", town.slowest / town.mean, "x", "at most", 3)
@@ -47,6 +54,6 @@ for _, vm in ipairs { { "5.1", "LuaJIT" }, { "5.4", "Lua 5.4" } } do
       measure.goal("  over free flow", town.trips / free_flow, "x", "at least", kind.of_free_flow)
     end
     if kind.speed_up and baseline then report_against_baseline(baseline, vm[1], kind, town) end
-    if kind.speed_up and vm[1] == "5.1" then report_growth(vm[1], kind, town) end
+    if kind.speed_up and vm[1] == "5.1" then report_growth(vm[1], kind) end
   end
 end

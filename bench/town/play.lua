@@ -1,11 +1,13 @@
 -- A whole game's movement. Walkers go from house to house past fields and crates, and every frame reads them to draw.
 -- It uses nothing that the first release lacks but "soft", so that release can run it too.
---   tools/lua 5.1 bench/town/play.lua WALKERS BLOCKS SECONDS AVOID THREADS
--- Prints the trips, the failures, and the milliseconds of the mean frame and of the slowest in a hundred.
+--   tools/lua 5.1 bench/town/play.lua SECONDS AVOID WALKERS,BLOCKS,THREADS...
+-- Several towns take turns, so that the machine's swings in speed fall on all alike.
+-- For each it prints the trips, the failures, and the milliseconds of the mean frame and of the slowest in a hundred.
 local wend = require "wend"
 
 local BLOCK, STREET, LOT = 16, 4, 12
 local FIELD_SHARE, LONGEST_REST, CRATE_SECONDS, CRATES = 0.25, 3, 0.25, 20
+local TURN_SECONDS = 2
 local DRAWN = { "x", "y", "heading" }
 
 ---@return { x: integer, y: integer }[] houses The first cell inside each.
@@ -62,19 +64,33 @@ local function shift_crates(world, blocks)
   end)
 end
 
-local walkers, blocks, seconds = tonumber(arg[1]), tonumber(arg[2]), tonumber(arg[3])
-local avoid = arg[4] == "soft" and "soft" or arg[4] == "true"
-local world = wend.world { seed = 5, threads = tonumber(arg[5]), agent = { radius = 0.4, avoid = avoid } }
-local tally = populate(world, build(world, blocks), walkers)
-shift_crates(world, blocks)
+local seconds, avoid = tonumber(arg[1]), arg[2] == "soft" and "soft" or arg[2] == "true"
 
-local frames, total, drawn = {}, 0, {}
-for frame = 1, seconds * world.tick_rate do
-  local start = wend.now()
-  world:step()
-  world:read(DRAWN, drawn)
-  frames[frame] = 1e3 * (wend.now() - start)
-  total = total + frames[frame]
+local function found_town(size)
+  local walkers, blocks, threads = size:match "^(%d+),(%d+),(%d+)$"
+  walkers, blocks = assert(tonumber(walkers), "a town is WALKERS,BLOCKS,THREADS"), tonumber(blocks)
+  local world = wend.world { seed = 5, threads = tonumber(threads), agent = { radius = 0.4, avoid = avoid } }
+  local tally = populate(world, build(world, blocks), walkers)
+  shift_crates(world, blocks)
+  return { world = world, tally = tally, frames = {}, total = 0, drawn = {} }
 end
-table.sort(frames)
-print(tally.trips, tally.failures, total / #frames, frames[math.floor(0.99 * #frames)])
+
+local function play(town, frames)
+  for _ = 1, frames do
+    local start = wend.now()
+    town.world:step()
+    town.world:read(DRAWN, town.drawn)
+    local milliseconds = 1e3 * (wend.now() - start)
+    town.frames[#town.frames + 1], town.total = milliseconds, town.total + milliseconds
+  end
+end
+
+local towns = {}
+for at = 3, #arg do towns[at - 2] = found_town(arg[at]) end
+for _ = 1, seconds / TURN_SECONDS do
+  for _, town in ipairs(towns) do play(town, TURN_SECONDS * town.world.tick_rate) end
+end
+for _, town in ipairs(towns) do
+  table.sort(town.frames)
+  print(town.tally.trips, town.tally.failures, town.total / #town.frames, town.frames[math.floor(0.99 * #town.frames)])
+end
