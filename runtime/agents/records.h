@@ -89,7 +89,9 @@ typedef float wd_corners[4]; ///< Of a box of cells: the first, and the one past
     F(bool, is_waiter, 0, WD_FLAG)           /* and among those that wait at a portal. */                              \
     F(bool, is_reconsidered, 0, WD_FLAG)     /* It comes from a second look. */                                        \
     F(uint8_t, letdowns, 0, WD_ANY)          /* How many of those have been blocked again. */                          \
-    F(float, hope, 0, WD_FINITE_SIZE)        /* What ground that has got cheaper since may save. */                    \
+    F(bool, is_mendable, 0, WD_FLAG)         /* It asks only because of new walls. */                                  \
+    F(float, hope, 0, WD_FINITE_SIZE)        /* What ground that has got cheaper since may save, */                    \
+    F(float, excess, 0, WD_FINITE_SIZE)      /* and what mends have added. */                                          \
     F(double, blocked_at, 0, WD_FINITE_SIZE) /* The distance that remains where it is no longer free; else 0. */       \
     F(double, waited, 0, WD_FINITE_SIZE)     /* Its own seconds, at the portal that is next. */
 WD_RECORD(wd_route, WD_ROUTE)

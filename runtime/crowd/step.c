@@ -119,21 +119,33 @@ static uint32_t lanes_in_state(const uint8_t *states, wd_lane_state state)
     return (uint32_t)((~(bytes | bytes >> 1) & ones) * 0x0102040810204080 >> 56); // Gathers a bit from each byte.
 }
 
+static inline bool is_in_the_open(const wd_cells *cells, const float *cost, vec from, vec to, double margin)
+{
+    if (!cells) return !cost || *cost == 1;
+    const vec at = wd_to_cells(cells, from);
+    if (!wd_is_step_free(&cells->walls, at, wd_to_cells(cells, to), wd_radius_in_cells(cells, margin)))
+        return (!cost || *cost == (float)wd_cost_at(cells, from)) && wd_is_far_from_walls(cells, from, to, margin);
+    return !cost || *cost == wd_ground_cost(cells, (int)at.x, (int)at.y);
+}
+
 // Of these lanes, those whose step meets no wall and no change of ground.
 static uint32_t in_the_open(const wd_crowd_run *run, uint32_t at, uint32_t lanes)
 {
     const wd_store *store = run->store;
     const wd_packing *now = &run->crowd->now;
+    const wd_pack *pack = &now->packs[at];
+    const wd_lane *ones = now->lanes + at * WD_PACK;
+    const vec *bases = now->bases + at * WD_PACK;
+    const vec32 *froms = run->crowd->survey.passes[0] + at * WD_PACK, *tos = now->offsets + at * WD_PACK;
     uint32_t open = 0;
     for (; lanes; lanes &= lanes - 1) {
-        uint32_t lane = wd_lowest_bit(lanes), place = at * WD_PACK + lane;
-        const wd_lane *one = &now->lanes[place];
-        const wd_cells *cells = wd_cells_of(store, one->slot);
-        vec from = vec_add(now->bases[place], vec_widen(run->crowd->survey.passes[0][place]));
-        vec to = vec_add(now->bases[place], vec_widen(now->offsets[place]));
-        if (store->cost && store->cost[one->slot] != (cells ? (float)wd_cost_at(cells, from) : 1)) continue;
-        double margin = 1.001 * one->radius + 1e-3 * now->packs[at].full_step[lane];
-        open |= (uint32_t)(!cells || wd_is_far_from_walls(cells, from, to, margin)) << lane;
+        const size_t lane = wd_lowest_bit(lanes);
+        const uint32_t slot = ones[lane].slot;
+        const double margin = 1.001 * ones[lane].radius + 1e-3 * pack->full_step[lane];
+        if (is_in_the_open(wd_cells_of(store, slot), store->cost ? &store->cost[slot] : NULL,
+                           vec_add(bases[lane], vec_widen(froms[lane])), vec_add(bases[lane], vec_widen(tos[lane])),
+                           margin))
+            open |= lanes & (0 - lanes);
     }
     return open;
 }

@@ -49,17 +49,6 @@ static void place(wd_poses *poses, size_t at, vec shown)
     poses->y[at] = shown.y;
 }
 
-// The common case of a crowd, with no look at the agent's other columns. Returns false for any other.
-static bool pose_in_lane(const wd_store *store, uint32_t slot, double blend, vec *shown, wd_facing *facing)
-{
-    if (!store->avoider || !wd_lane_is_ahead(&store->lanes, &store->avoider[slot])) return false;
-    const uint32_t place = store->avoider[slot].place;
-    const wd_look look = wd_lane_look(&store->lanes, place);
-    *shown = vec_add_scaled(wd_lane_position(&store->lanes, place), vec_widen(look.step), blend - 1);
-    *facing = (wd_facing){vec_widen(wd_lane_nose(&store->lanes, place)), vec_widen(look.direction_before)};
-    return !vec_is_zero(facing->now) && !vec_is_zero(vec_widen(wd_lane_direction(&store->lanes, place)));
-}
-
 // `before` is the place of its direction a tick earlier.
 static double blended_heading(const wd_store *store, const wd_rail_batch *batch, const wd_poses *poses, size_t at,
                               size_t before, double blend)
@@ -94,16 +83,10 @@ uint64_t wd_find_poses(const wd_store *store, const wd_pose_kernels *kernels, do
             set_way(&batch, at, (vec){1, 0});
             continue;
         }
-        vec shown;
-        wd_facing facing;
-        if (pose_in_lane(store, slot, blend, &shown, &facing)) {
-            place(poses, at, shown);
-        } else {
-            wd_body body = wd_body_at(store, slot);
-            if (batch.age[at] == 0) place(poses, at, wd_render_position(&body, blend));
-            if (wants_headings) facing = wd_facing_of(&body);
-        }
+        wd_body body = wd_body_at(store, slot);
+        if (batch.age[at] == 0) place(poses, at, wd_render_position(&body, blend));
         if (!wants_headings) continue;
+        wd_facing facing = wd_facing_of(&body);
         set_way(&batch, at, facing.now);
         set_way(&batch, ways++, facing.before);
     }

@@ -40,9 +40,11 @@ void wd_free_flows(wd_heap *heap, wd_flows *flows)
 int wd_flow_way(vec direction)
 {
     const double tangent = 0.41421356; // Of a sixteenth of a turn.
-    if (fabs(direction.y) <= tangent * fabs(direction.x)) return direction.x > 0 ? 0 : 4;
-    if (fabs(direction.x) <= tangent * fabs(direction.y)) return direction.y > 0 ? 2 : 6;
-    return direction.y > 0 ? (direction.x > 0 ? 1 : 3) : (direction.x > 0 ? 7 : 5);
+    // By whether it is level or upright, and then by its quadrant: the processor could predict no branch here.
+    static const uint8_t ways[4][4] = {{5, 7, 3, 1}, {4, 0, 4, 0}, {6, 6, 2, 2}, {4, 0, 4, 0}};
+    const vec size = vec_unsigned(direction);
+    return ways[(size.y <= tangent * size.x) + 2 * (size.x <= tangent * size.y)]
+               [(direction.x > 0) + 2 * (direction.y > 0)];
 }
 
 uint32_t wd_flow_steps(const wd_cells *cells, vec a, vec b)
@@ -89,18 +91,28 @@ void wd_add_toll(wd_flows *flows, const wd_cells *cells, wd_box box, int toll)
             page_at(flows, cells, x, y)[wd_place_in_tile(x, y)].toll += (uint32_t)toll;
 }
 
-wd_streams wd_streams_at(const wd_flows *flows, const wd_cells *cells, vec point, vec direction)
+// NULL where nothing has been counted.
+static inline const wd_flow_cell *cell_under(const wd_flows *flows, const wd_cells *cells, vec point)
 {
     vec at = wd_to_cells(cells, point);
     int x = (int)clamp(at.x, 0, cells->width - 1), y = (int)clamp(at.y, 0, cells->height - 1);
-    const wd_flow_cell *page = flows->pages.count > 0 && !vec_is_zero(direction) ? page_at(flows, cells, x, y) : NULL;
-    wd_streams streams = {0, 0};
-    for (int turn = 7, way = wd_flow_way(direction); page && turn <= 9; turn++) {
-        const uint16_t *ways = page[wd_place_in_tile(x, y)].ways;
-        streams.along += ways[(way + turn) % 8];
-        streams.oncoming += ways[(way + turn + 4) % 8];
-    }
-    return streams;
+    const wd_flow_cell *page = flows->pages.count > 0 ? page_at(flows, cells, x, y) : NULL;
+    return page ? &page[wd_place_in_tile(x, y)] : NULL;
+}
+
+void wd_prefetch_flow(const wd_flows *flows, const wd_cells *cells, vec point)
+{
+    wd_prefetch(cell_under(flows, cells, point));
+}
+
+wd_streams wd_streams_at(const wd_flows *flows, const wd_cells *cells, vec point, vec direction)
+{
+    const wd_flow_cell *cell = vec_is_zero(direction) ? NULL : cell_under(flows, cells, point);
+    if (!cell) return (wd_streams){0, 0};
+    const uint16_t *ways = cell->ways;
+    const int way = wd_flow_way(direction);
+    return (wd_streams){ways[(way + 7) & 7] + ways[way] + ways[(way + 1) & 7],
+                        ways[(way + 3) & 7] + ways[(way + 4) & 7] + ways[(way + 5) & 7]};
 }
 
 static inline const wd_flow_cell *cell_at(const wd_trip *trip, int x, int y)

@@ -36,6 +36,8 @@ typedef struct wd_streams {
 
 wd_streams wd_streams_at(const wd_flows *flows, const wd_cells *cells, vec point, vec direction);
 
+void wd_prefetch_flow(const wd_flows *flows, const wd_cells *cells, vec point);
+
 /// What traffic adds to the cost of a cell's length of walking at a node, as a share of it.
 typedef struct wd_surcharges {
     float by_way[8];

@@ -2,7 +2,7 @@
 #include "nav/open_list.h"
 
 // Work, in search nodes.
-enum { SECTOR_WORK = 1000, WALK_WORK = 1, CROSSINGS_A_WORK = 8 };
+enum { WALK_WORK = 1, CROSSINGS_A_WORK = 8 };
 
 // Beyond a short trip's length, the estimate counts for this share more. That spares many visits, for a route that
 // costs a few parts in a thousand more.
@@ -92,14 +92,6 @@ static wend_status attach(runner *run)
     return WEND_OK;
 }
 
-// Returns the work. Tables cost the same whether or not they are at hand, but only once.
-static uint64_t pay_for(const wd_purse *purse, uint32_t sector)
-{
-    if (!purse->paid || purse->paid[sector / 64] >> sector % 64 & 1) return 0;
-    purse->paid[sector / 64] |= UINT64_C(1) << sector % 64;
-    return SECTOR_WORK;
-}
-
 static double least_by(const runner *run, const wd_visit *visit)
 {
     double distance = wd_octile_to_box(wd_node_box(run->trip->start), wd_node_x(visit->node), wd_node_y(visit->node));
@@ -183,7 +175,7 @@ static wend_status close_best(runner *run, uint32_t index)
     if (visit.parent) run->slots[wd_slot_of(trip->lattice, visit.node)].to_beat = 0;
     uint64_t work = 1, on_tables = 0;
     for (int i = 0; i < count; i++) {
-        on_tables += pay_for(run->search->purse, indices[i]);
+        on_tables += wd_pay_for(run->search->purse, indices[i]);
         work += offer_crossings(run, index, sectors[i], indices[i]);
     }
     if (hops) {

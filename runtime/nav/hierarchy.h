@@ -30,6 +30,16 @@ static inline void wd_spend(wd_purse *purse, uint64_t work, uint64_t on_tables)
     purse->spent += on_tables < left ? on_tables : left;
 }
 
+enum { WD_SECTOR_WORK = 1000 };
+
+/// Returns the work. Tables cost the same whether or not they are at hand, but only once.
+static inline uint64_t wd_pay_for(const wd_purse *purse, uint32_t sector)
+{
+    if (!purse->paid || purse->paid[sector / 64] >> sector % 64 & 1) return 0;
+    purse->paid[sector / 64] |= UINT64_C(1) << sector % 64;
+    return WD_SECTOR_WORK;
+}
+
 typedef struct wd_long_search {
     wd_heap *heap;
     wd_array *visits;

@@ -13,6 +13,8 @@ typedef struct wd_turn {
     uint32_t link;         ///< The one of a tail that it was copied from, or 0.
 } wd_turn;
 
+typedef struct wd_guest wd_guest;
+
 /// None of it changes a result.
 typedef struct wd_nav {
     wd_sweep_kernel *sweep_kernel;
@@ -33,6 +35,9 @@ typedef struct wd_nav {
     wd_array nodes;               ///< Of wd_node: a part of that.
     wd_array tails, links, chain; ///< See tails.c.
     uint32_t goal;                ///< The one that it leads to.
+
+    wd_array guests; ///< Of wd_guest *; see guest.h.
+    wd_guest *owner; ///< If it is a guest's.
 } wd_nav;
 
 /// Must come before any trip on that grid, and again if it has been edited since.
@@ -60,6 +65,9 @@ uint64_t wd_ground_digest(const wd_trip *trip);
 wend_status wd_polish_route(wd_trip *trip);
 /// forwards.c. It gives WEND_UNREACHABLE at a limit, and once a portal might be better.
 wend_status wd_search_forwards(wd_trip *trip, wd_search_limits limits);
+/// mend.c: the trip's old route, through those points and no portal, with a short way round what blocks it. That costs
+/// `excess` more. It needs no wd_find_ends, gives WEND_UNREACHABLE if there is none, and sets only some turns' costs.
+wend_status wd_mend_route(wd_trip *trip, const vec *points, size_t count, double *excess);
 /// Does all of the search in one go. Without `is_fast`, it is exact.
 wend_status wd_find_route(wd_trip *trip, bool is_fast, double max_cost);
 

@@ -1,8 +1,8 @@
 // Finding a whole route in one go, and what a grid keeps for that.
 #include "agents/path.h"
-#include "nav/nav.h"
+#include "nav/guest.h"
 
-static void free_nav(wend_grid *grid)
+static void free_parts(wend_grid *grid)
 {
     wd_nav *nav = wd_nav_of(grid);
     for (wd_lattice *next; nav->lattices; nav->lattices = next) {
@@ -14,7 +14,19 @@ static void free_nav(wend_grid *grid)
     wd_free_tails(grid);
     wd_aligned_free(&grid->heap, &nav->sweep);
     WD_FREE_ARRAYS(&grid->heap, &nav->seeds, &nav->visits, &nav->open, &nav->slots, &nav->used_slots, &nav->turns,
-                   &nav->spare_turns, &nav->nodes);
+                   &nav->spare_turns, &nav->nodes, &nav->guests);
+}
+
+static void free_nav(wend_grid *grid)
+{
+    wd_nav *nav = wd_nav_of(grid);
+    for (size_t at = 0; at < nav->guests.count; at++) {
+        wd_guest *guest = WD_ITEMS(wd_guest *, nav->guests)[at];
+        if (guest->host) free_parts(&guest->grid);
+        WD_FREE_ARRAYS(&guest->grid.heap, &guest->routes, &guest->paid);
+        wd_free(&grid->heap, guest, sizeof *guest);
+    }
+    free_parts(grid);
     wd_free(&grid->heap, nav, sizeof *nav);
     grid->caches = NULL;
 }
@@ -42,7 +54,7 @@ static wend_status search_exactly(wd_trip *trip, uint64_t most_work, double max_
     WD_TRY(wd_search_nodes(search, trip, NULL, (wd_search_limits){most_work, max_cost}));
     wend_status status = wd_trace_nodes(trip, search);
     trip->work += search->work;
-    wd_search_trim(search);
+    if (!wd_nav_of(trip->grid)->owner) wd_search_trim(search);
     return status;
 }
 

@@ -1,6 +1,6 @@
 // Making and reading the tables of a sector.
 #include "base/random.h"
-#include "nav/nav.h"
+#include "nav/guest.h"
 
 static size_t bytes_for(size_t count)
 {
@@ -37,7 +37,10 @@ void wd_doubt_sectors(wd_lattice *lattice, wd_box cells)
     for (int y = box.y0; lattice->sectors && y <= box.y1; y++) {
         for (int x = box.x0; x <= box.x1; x++) {
             wd_sector *sector = lattice->sectors[y * lattice->sectors_across + x];
-            if (sector) sector->is_doubted = true;
+            if (!sector || sector->is_doubted) continue;
+            sector->is_doubted = true;
+            if (lattice->doubted_count < sizeof lattice->doubted / sizeof *lattice->doubted)
+                lattice->doubted[lattice->doubted_count++] = (uint32_t)(y * lattice->sectors_across + x);
         }
     }
 }
@@ -156,14 +159,32 @@ static wend_status renew(wend_grid *grid, wd_lattice *lattice, uint32_t index)
     return WEND_OK;
 }
 
-wend_status wd_sector_get(wend_grid *grid, wd_lattice *lattice, uint32_t index, const wd_sector **out)
+static wend_status bring_up_to_date(wend_grid *grid, wd_lattice *lattice, uint32_t index)
 {
+    const wd_guest *guest = wd_nav_of(grid)->owner;
+    if (guest && guest->is_locked) return WEND_NO_MEMORY;
+    if (guest) grid = guest->host;
     if (!lattice->sectors)
         lattice->sectors = wd_allocate_zeroed(&grid->heap, sector_count(lattice) * sizeof(wd_sector *));
     if (!lattice->sectors) return WEND_NO_MEMORY;
     if (!lattice->sectors[index] || lattice->sectors[index]->is_doubted) WD_TRY(renew(grid, lattice, index));
     if (lattice->sectors[index]->ends_version != lattice->ends_version) number_slots(lattice, lattice->sectors[index]);
+    return WEND_OK;
+}
+
+wend_status wd_sector_get(wend_grid *grid, wd_lattice *lattice, uint32_t index, const wd_sector **out)
+{
+    const wd_sector *sector = lattice->sectors ? lattice->sectors[index] : NULL;
+    if (!sector || sector->is_doubted || sector->ends_version != lattice->ends_version)
+        WD_TRY(bring_up_to_date(grid, lattice, index));
     *out = lattice->sectors[index];
+    return WEND_OK;
+}
+
+wend_status wd_renew_doubted(wend_grid *grid, wd_lattice *lattice)
+{
+    while (lattice->doubted_count > 0)
+        WD_TRY(bring_up_to_date(grid, lattice, lattice->doubted[--lattice->doubted_count]));
     return WEND_OK;
 }
 

@@ -43,6 +43,8 @@ wd_box wd_sectors_near(const wd_cells *cells, int size, wd_box box);
 /// Good until the lattice next catches up with an edit.
 wend_status wd_sector_get(wend_grid *grid, wd_lattice *lattice, uint32_t index, const wd_sector **out);
 void wd_doubt_sectors(wd_lattice *lattice, wd_box cells);
+/// Only a few of them, which is all after a small edit.
+wend_status wd_renew_doubted(wend_grid *grid, wd_lattice *lattice);
 void wd_free_sectors(wd_heap *heap, wd_lattice *lattice);
 size_t wd_slot_count(const wd_lattice *lattice);
 /// For a node on a line or the end of a portal. Of any other, it gives some slot.

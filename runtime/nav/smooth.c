@@ -21,15 +21,11 @@ static double room_at(const smoother *all, vec end)
 static double try_chord(const smoother *all, vec from, vec to, double room, double most)
 {
     const wd_cells *cells = all->trip->cells;
-    if (all->trip->flows) {
-        if (!wd_is_clear(cells, from, to, room)) return -1;
-        double cost = wd_line_cost(cells, from, to);
-        cost += wd_line_surcharge(all->trip, from, to, most * SAME - cost);
-        return cost <= most * SAME ? cost : -1;
-    }
-    if (cells->routes.unusual == 0) return wd_is_clear(cells, from, to, room) ? vec_distance(from, to) : -1;
+    if (!wd_is_clear(cells, from, to, room)) return -1;
+    if (!all->trip->flows && cells->routes.unusual == 0) return vec_distance(from, to);
     double cost = wd_line_cost(cells, from, to);
-    return cost <= most * SAME && wd_is_clear(cells, from, to, room) ? cost : -1;
+    if (all->trip->flows) cost += wd_line_surcharge(all->trip, from, to, most * SAME - cost);
+    return cost <= most * SAME ? cost : -1;
 }
 
 // A pass drops at most every other turn, so chords double from one to the next, and each pass takes at most the

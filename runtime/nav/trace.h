@@ -17,5 +17,5 @@ wend_status wd_add_leg(wd_trip *trip, const wd_visit *visit, const wd_visit *nex
 wend_status wd_end_turns(wd_trip *trip, wd_node node);
 /// smooth.c: for turns that are all nodes.
 void wd_smooth_nodes(const wd_trip *trip);
-/// For turns whose costs are set, with traffic.
+/// For a part of a route. With traffic, the costs of its turns must be set.
 void wd_smooth_detour(const wd_trip *trip);

@@ -35,7 +35,15 @@ double wd_cost_left(const wd_body *body);
 wend_status wd_update_flow_of(wd_store *store, wd_planner *planner, uint32_t slot, bool counts);
 void wd_forget_flows(wd_heap *heap, wd_planner *planner);
 
+// forecast.c
+/// Before a request of that queue is served: other threads may search for it, and for those that come next.
+void wd_make_forecasts(wd_store *store, wd_planner *planner, wd_queue_kind served);
+void wd_drop_forecasts(const wd_store *store, wd_planner *planner);
+
 // accounts.c
+size_t wd_account_words(const wd_cells *cells);
+/// Where in the planner's `paid` that lattice's account starts, if it has one.
+bool wd_find_account(const wd_store *store, const wd_planner *planner, const wd_query *query, size_t *first_word);
 /// Puts that lattice's account in the planner's purse, and pays what is due for the lattice itself.
 wend_status wd_open_account(wd_store *store, wd_planner *planner, const wd_query *query);
 /// The tables near these cells will have to be paid for again.

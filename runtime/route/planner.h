@@ -1,6 +1,7 @@
 // The agents that wait for a route or at a portal, and what edits of the grid mean for those that have a route.
 #pragma once
 
+#include "base/workers.h"
 #include "motion/body.h"
 #include "nav/flow.h"
 #include "nav/nav.h"
@@ -67,6 +68,11 @@ typedef struct wd_planner {
     uint64_t spent;
     size_t put_off; ///< How many of the requests wait for a later tick.
     wd_purse purse;
+    wd_workers *workers;
+
+    wd_array forecasts, forecast_seeds; ///< See forecast.c.
+    size_t forecast_ends[WD_QUEUES];    ///< The places in the queues that they have got to.
+    double usual_work[WD_QUEUES];       ///< Of the last few searches for one agent.
 
     wd_flows flows;
     wd_array stamps;       ///< See stamps.c.
@@ -130,10 +136,11 @@ static inline bool wd_has_requests(const wd_planner *planner)
     return count > 0;
 }
 /// Serves requests until the budget is spent. After a failure it goes on where it was.
-wend_status wd_plan_routes(wd_store *store, wd_planner *planner, wd_sweep_kernel *kernel, wd_messenger messenger);
+wend_status wd_plan_routes(wd_store *store, wd_planner *planner, wd_sweep_kernel *kernel, wd_workers *workers,
+                           wd_messenger messenger);
 
 /// replan.c: moves agents out of new walls, and wakes or reroutes those that the grid's edits affect.
-wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_messenger messenger);
+wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_workers *workers, wd_messenger messenger);
 /// For another grid, or none.
 void wd_forget_searches(wd_heap *heap, wd_planner *planner);
 

@@ -130,7 +130,7 @@ static void drop_first(wd_store *store, wd_planner *planner, wd_queue_kind kind)
     wd_queue *queue = &planner->queues[kind];
     uint32_t slot = wd_store_find(store, WD_ITEMS(wend_agent_id, queue->agents)[queue->first++]);
     if (slot != WD_NO_SLOT) store->route[slot].queues &= (uint8_t) ~(1U << kind);
-    if (queue->first == queue->agents.count) queue->first = queue->agents.count = 0;
+    if (queue->first == queue->agents.count) queue->first = queue->agents.count = planner->forecast_ends[kind] = 0;
     if (queue->agents.count == 0 || !queue->is_shared) wd_end_search(queue);
 }
 
@@ -142,6 +142,7 @@ static wend_status serve_first(wd_store *store, wd_planner *planner, wd_queue_ki
         for (wd_queue *queue = planner->queues; queue < planner->queues + WD_QUEUES; queue++)
             WD_TRY(wd_array_reserve(&store->heap, &queue->agents, sizeof(wend_agent_id), 1));
         WD_TRY(wd_events_reserve(&store->events, &store->heap, 1));
+        wd_make_forecasts(store, planner, kind);
         WD_TRY(wd_serve(store, planner, kind, slot, &outcome));
         if (outcome == WD_OUT_OF_BUDGET) return WEND_OK;
         planner->purse.spent += REQUEST_WORK;
@@ -205,10 +206,13 @@ static void pack(wd_queue *queue)
     queue->first = 0;
 }
 
-wend_status wd_plan_routes(wd_store *store, wd_planner *planner, wd_sweep_kernel *kernel, wd_messenger messenger)
+wend_status wd_plan_routes(wd_store *store, wd_planner *planner, wd_sweep_kernel *kernel, wd_workers *workers,
+                           wd_messenger messenger)
 {
     if (store->grid) WD_TRY(wd_nav_open(store->grid, kernel));
     planner->has_flows = false;
+    planner->workers = workers;
+    wd_drop_forecasts(store, planner);
     for (; planner->turn < 2 * WD_QUEUES; planner->turn++)
         if (planner->requests.count + planner->queues[planner->turn % WD_QUEUES].agents.count > 0)
             WD_TRY(take_turn(store, planner, messenger));

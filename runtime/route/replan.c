@@ -2,8 +2,6 @@
 #include "route/inside.h"
 #include "route/survey.h"
 
-#define WORTH_A_LOOK 0.125  // The share of its route's cost that openings must be able to save,
-#define LONG_WAY 24.0       // or these cells.
 enum { MOST_LETDOWNS = 2 }; // Then it keeps to a way that stays open, and does not pace before a timed gate.
 #define DEARER (1 + 1e-9)
 enum { VISIT_WORK = 4, REVIEW_WORK = 4 }; // The most that a search takes for a visit, and a look at one route.
@@ -52,11 +50,6 @@ static bool is_nearer_than_end(const wd_body *body, wd_box box)
     return !wd_box_is_empty(wd_box_overlap(wd_box_widened(area, (int)lesser(distance, INT16_MAX)), box));
 }
 
-static double worth_a_look(const wd_cells *cells, double cost)
-{
-    return lesser(WORTH_A_LOOK * cost, LONG_WAY * cells->cell) + cells->cell * cells->routes.least;
-}
-
 // Small savings add up, as when a road is laid cell by cell.
 static bool may_gain(const wd_body *body, wd_effects *effects)
 {
@@ -69,13 +62,15 @@ static bool may_gain(const wd_body *body, wd_effects *effects)
         const wd_opening *opening = &effects->openings[at];
         shortcuts[at] = wd_shortcut(effects, at, size) * cells->cell;
         // New room that is nearer to the goal than where the route ends may be a better place to end at.
-        if (shortcuts[at] > 0 && is_nearer_than_end(body, wd_box_widened(opening->box, size))) shortcuts[at] = INFINITY;
+        if ((opening->has_new_room || shortcuts[at] > 0) &&
+            is_nearer_than_end(body, wd_box_widened(opening->box, size)))
+            shortcuts[at] = INFINITY;
         if (route->falls_short && shortcuts[at] == INFINITY) return true;
         at_best += shortcuts[at];
         savings += opening->saving * cells->cell;
     }
     if (savings == 0 &&
-        at_best + route->hope <= worth_a_look(cells, cells->routes.least * wd_remaining(body->course, position)))
+        at_best + route->hope <= wd_worth_a_look(cells, cells->routes.least * wd_remaining(body->course, position)))
         return false;
     double cost = wd_cost_left(body), gain = 0, hope = route->hope;
     for (size_t at = 0; at < effects->opening_count; at++) {
@@ -84,7 +79,7 @@ static bool may_gain(const wd_body *body, wd_effects *effects)
         hope += lesser(most, effects->openings[at].saving * cells->cell);
     }
     route->hope = (float)lesser(hope, FLT_MAX);
-    return gain + hope > worth_a_look(cells, cost);
+    return gain + hope > wd_worth_a_look(cells, cost);
 }
 
 // New walls may come between the end of its route and what it is to touch.
@@ -104,16 +99,21 @@ static void review_route(wd_store *store, wd_planner *planner, const wd_body *bo
     double blocked_at = may_be_blocked ? wd_find_block(body, effects->new_walls) : 0;
     bool has_bad_end = route->ending == WD_BESIDE_AREA && !route->falls_short && has_lost_touch(body, effects);
     route->is_provisional |= has_bad_end;
-    if (blocked_at > 0 || has_bad_end || has_got_dearer(body, effects)) {
+    bool is_dearer = has_got_dearer(body, effects), is_spoilt = blocked_at > 0 || has_bad_end || is_dearer;
+    bool is_content = !route->is_wanted || route->is_mendable;
+    bool gains = is_content && effects->opening_count > 0 && route->ending != WD_BEYOND_GOAL &&
+                 route->letdowns < MOST_LETDOWNS && may_gain(body, effects);
+    if (is_spoilt) {
         route->letdowns = (uint8_t)(route->letdowns + (blocked_at > 0 && route->is_reconsidered));
         route->is_reconsidered = false;
         route->blocked_at = greater(route->blocked_at, blocked_at);
         store->progress[body->slot].has_mark = false;
         wd_ask(store, planner, body->slot);
-    } else if (effects->opening_count > 0 && !route->is_wanted && route->ending != WD_BEYOND_GOAL &&
-               route->letdowns < MOST_LETDOWNS && may_gain(body, effects)) {
+        route->is_mendable = is_content && !is_dearer && !gains && route->ending != WD_BEYOND_GOAL;
+    } else if (gains) {
+        bool is_blocked = route->is_mendable;
         wd_ask(store, planner, body->slot);
-        route->is_second_look = true;
+        route->is_second_look = !is_blocked;
     }
 }
 
@@ -132,48 +132,8 @@ static bool is_displaced(wd_store *store, const wd_body *body, const wd_effects 
     return false;
 }
 
-// A quick way to tell, with no look at its route's points. It may say no when that is so.
-static bool is_unconcerned(const wd_store *store, uint32_t slot, wd_effects *effects)
-{
-    const wd_cells *cells = effects->cells;
-    const wd_course *course = &store->course[slot];
-    const wd_route *route = &store->route[slot];
-    const bool has_route = course->is_routed && wd_has_path(course);
-    if (effects->has_closed_portal || effects->has_faster_ground) return false;
-    if (has_route ? route->extent[2] == 0 || route->ending || route->within > 0 || route->falls_short || route->hope > 0
-                  : wd_on_rail(&store->drive[slot]))
-        return false;
-    const vec at = wd_to_cells(cells, wd_position_at(store, slot));
-    const double margin = store->radius[slot] * cells->per_cell + 1;
-    vec low = has_route ? vec_lesser(at, (vec){route->extent[0], route->extent[1]}) : at;
-    vec high = has_route ? vec_greater(at, (vec){route->extent[2], route->extent[3]}) : at;
-    const wd_box all = effects->all;
-    if ((low.x - margin <= all.x1 + 1) & (high.x + margin >= all.x0) & (low.y - margin <= all.y1 + 1) &
-        (high.y + margin >= all.y0))
-        return false;
-    // To gain by an opening it has to walk there.
-    double nearest = INFINITY, at_best = 0;
-    for (size_t nth = 0; nth < effects->opening_count; nth++) {
-        nearest = lesser(nearest, wd_box_distance(effects->openings[nth].box, at) - margin);
-        if (!has_route) continue;
-        at_best += effects->openings[nth].saving > 0
-                       ? INFINITY
-                       : wd_shortcut(effects, nth, wd_max(wd_lattice_size(cells, store->radius[slot]), 1));
-    }
-    if (store->grid->rules.lists[WD_PORTALS].count > 0) nearest = 0;
-    return at_best * cells->cell <= worth_a_look(cells, cells->routes.least * cells->cell * greater(nearest, 0)) &&
-           (effects->opening_count == 0 ||
-            wd_is_far_from_walls(cells, wd_from_cells(cells, at), wd_from_cells(cells, at), store->radius[slot]));
-}
-
 static void notice(wd_store *store, wd_planner *planner, wd_messenger messenger, uint32_t slot, wd_effects *effects)
 {
-    if (wd_box_is_empty(effects->all) && effects->opening_count == 0 && !effects->has_closed_portal) return;
-    if (store->course[slot].is_routed) {
-        planner->spent += REVIEW_WORK;
-        store->route[slot].is_dated |= effects->opening_count > 0;
-    }
-    if (is_unconcerned(store, slot, effects)) return;
     wd_body body = wd_body_at(store, slot);
     wd_assume(body.cells);
     if (is_displaced(store, &body, effects)) messenger.tell(messenger.context, slot, WD_DISPLACED);
@@ -220,7 +180,7 @@ static void disturb_searches(wd_planner *planner)
     }
 }
 
-wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_messenger messenger)
+wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_workers *workers, wd_messenger messenger)
 {
     wend_grid *grid = store->grid;
     if (!wd_is_edited(grid)) return WEND_OK;
@@ -228,13 +188,19 @@ wend_status wd_notice_edits(wd_store *store, wd_planner *planner, wd_messenger m
     if (grid->is_reshaped) {
         notice_new_shape(store, planner, messenger);
     } else {
-        WD_TRY(wd_array_reserve(&store->heap, &planner->scratch, 1, (store->classes.count + 1) * sizeof(wd_effects)));
+        const size_t views = store->classes.count + 1, words = (store->count + 63) / 64;
+        WD_TRY(wd_array_reserve(&store->heap, &planner->scratch, 1,
+                                views * sizeof(wd_effects) + words * sizeof(uint64_t)));
         wd_effects *effects = planner->scratch.items;
+        uint64_t *concerned = (uint64_t *)(effects + views);
         for (uint32_t index = 0; index <= store->classes.count; index++)
             wd_survey_edits(&effects[index], store, planner, index);
-        for (uint32_t slot = 0; slot < store->count; slot++) {
-            if (!store->drive[slot].despawned)
+        planner->spent += REVIEW_WORK * (uint64_t)wd_find_concerned(store, effects, workers, concerned);
+        for (uint32_t word = 0; word < words; word++) {
+            for (uint64_t bits = concerned[word]; bits; bits &= bits - 1) {
+                uint32_t slot = 64 * word + wd_lowest_bit(bits);
                 notice(store, planner, messenger, slot, &effects[wd_class_of(store, slot)]);
+            }
         }
         disturb_searches(planner);
         // The planner gets that much less in this tick, but never nothing.

@@ -18,7 +18,7 @@ void wd_ask(wd_store *store, wd_planner *planner, uint32_t slot)
 {
     wd_route *route = &store->route[slot];
     route->is_wanted = true;
-    route->is_second_look = route->has_tried = route->is_alone = false;
+    route->is_second_look = route->has_tried = route->is_alone = route->is_mendable = false;
     if (!route->is_listed) WD_PUSH(wend_agent_id, planner->requests) = store->id[slot];
     route->is_listed = true;
 }

@@ -1,23 +1,10 @@
-// Finding the route for one request, as far as the budget allows.
-#include "route/inside.h"
+// Serving one request: choosing its search, and giving the agent what that finds.
+#include "route/request.h"
 
 #define LEAST_CORNER 0.1 // Cells. One that has no room to spare still need not stop at each turn.
 #define WORTH_A_CHANGE                                                                                                 \
     0.97 // Of what its own route still costs. Searches differ by this much from one start to the next.
-enum { TINY_EXACT_WORK = 512, FIELD_WORK = 8192 };
-
-typedef struct request {
-    wd_store *store;
-    wd_planner *planner;
-    wd_queue_kind kind;
-    wd_queue *queue;
-    uint32_t slot;
-    wd_route *route;
-    wd_query query;
-    wd_trip trip;
-    bool is_for_old_goal;
-    int outcome;
-} request;
+#define WORTH_A_SEARCH 0.02 // The share of what remains that all the mends of a route may add to it.
 
 void wd_end_search(wd_queue *queue)
 {
@@ -37,7 +24,7 @@ static wd_box extent_of(const wd_store *store, const wend_path *path)
     return wd_box_around(&cells->walls, wd_to_cells(cells, low), wd_to_cells(cells, high), 0);
 }
 
-static void take_path(request *one, wend_path *path, float within, double corner)
+static void take_path(wd_request *one, wend_path *path, float within, double corner)
 {
     wd_store *store = one->store;
     wd_course *course = &store->course[one->slot];
@@ -51,23 +38,15 @@ static void take_path(request *one, wend_path *path, float within, double corner
     wd_begin_path(course, WEND_ONCE);
     if (wd_next_portal(course) != awaited) route->waited = 0;
     wd_set_corners(route->extent, extent_of(store, path));
-    route->is_dated = route->is_provisional = false;
+    route->is_provisional = false;
+    route->is_dated &= route->is_mendable;
     route->falls_short = one->trip.falls_short;
-    route->blocked_at = route->hope = 0;
+    route->blocked_at = 0;
+    if (!route->is_mendable) route->hope = route->excess = 0;
     if (store->avoider) store->avoider[one->slot].is_arriving = false;
 }
 
-// An agent of no radius still keeps a hair off the walls, so a goal on the face of one moves that far into its cell.
-static void make_standing_room(const wd_trip *trip, wd_turn *last)
-{
-    if (!trip->lattice || wd_is_clear(trip->cells, last->point, last->point, 0)) return;
-    wd_node node = wd_node_near(trip->lattice, last->point, trip->radius);
-    if (node == WD_NO_NODE) return;
-    vec inwards = vec_sub(wd_node_point(trip->lattice, node), last->point);
-    last->point = vec_add_scaled(last->point, inwards, 4 * wd_radius_in_cells(trip->cells, 0));
-}
-
-static wend_status fit_to_traffic(request *one, bool *is_priced)
+static wend_status fit_to_traffic(wd_request *one, bool *is_priced)
 {
     wd_planner *planner = one->planner;
     WD_TRY(planner->has_flows ? wd_update_flow_of(one->store, planner, planner->last_served, true)
@@ -80,23 +59,13 @@ static wend_status fit_to_traffic(request *one, bool *is_priced)
                                wd_is_jammed(&one->store->walker[one->slot]), is_priced);
 }
 
-static wend_status take_route(request *one)
+static wend_status follow_turns(wd_request *one)
 {
-    wd_trip *trip = &one->trip;
-    wd_array *list = &wd_nav_of(trip->grid)->turns;
-    wd_turn *turns = list->items;
-    make_standing_room(trip, &turns[list->count - 1]);
-    wd_finish_route(trip, WD_TO_WALK);
-    double cost = wd_route_total(trip->grid);
+    const wd_trip *trip = &one->trip;
+    const wd_array *list = &wd_nav_of(trip->grid)->turns;
     wd_body body = wd_body_at(one->store, one->slot);
-    if (one->route->is_second_look && body.course->mode == WD_ONCE && !one->route->falls_short &&
-        cost > WORTH_A_CHANGE * wd_cost_left(&body)) {
-        one->route->hope = 0;
-        return WEND_OK;
-    }
+    bool avoids = wd_avoids(one->store, one->slot);
     wend_path *path;
-    bool avoids = wd_avoids(one->store, one->slot), is_priced = false;
-    if (avoids) WD_TRY(fit_to_traffic(one, &is_priced));
     // The first point is where it stands. An avoider may have to find its way back to the leg from there.
     bool skips_first = list->count > 1 && !WD_ITEMS(wd_turn, *list)[1].portal;
     size_t first = skips_first && !avoids;
@@ -109,7 +78,6 @@ static wend_status take_route(request *one)
     one->route->is_reconsidered = one->route->is_second_look;
     take_path(one, path, 0, greater(spare, LEAST_CORNER * trip->cells->cell));
     body.course->cursor = skips_first && avoids;
-    one->route->is_priced = is_priced;
     // A longer or shorter way is neither a setback nor progress.
     wd_progress *progress = &one->store->progress[one->slot];
     if (had_route && progress->has_mark) progress->mark += wd_remaining(body.course, trip->from) - before;
@@ -117,93 +85,44 @@ static wend_status take_route(request *one)
     return WEND_OK;
 }
 
-// Searches the sectors for as long as the purse allows. WEND_UNREACHABLE means that this search has no route for it.
-static wend_status search_sectors(request *one, wd_box starts)
+static wend_status take_route(wd_request *one)
 {
-    wd_queue *queue = one->queue;
-    wd_purse *purse = &one->planner->purse;
-    uint32_t found;
-    WD_TRY(wd_search_sectors(&(wd_long_search){&one->store->heap, &queue->visits, starts, purse}, &one->trip, &found));
-    if (found != WD_PAUSED && queue->is_shared) return wd_trace_shared(&one->trip, &queue->visits, found, purse);
-    if (found != WD_PAUSED) return wd_trace_visits(&one->trip, &queue->visits, found);
-    one->outcome = WD_OUT_OF_BUDGET;
+    wd_trip *trip = &one->trip;
+    double cost = wd_route_total(trip->grid);
+    wd_body body = wd_body_at(one->store, one->slot);
+    if (one->route->is_second_look && body.course->mode == WD_ONCE && !one->route->falls_short &&
+        cost > WORTH_A_CHANGE * wd_cost_left(&body)) {
+        one->route->hope = 0;
+        return WEND_OK;
+    }
+    bool is_priced = false;
+    if (wd_avoids(one->store, one->slot)) WD_TRY(fit_to_traffic(one, &is_priced));
+    WD_TRY(follow_turns(one));
+    one->route->is_priced = is_priced;
     return WEND_OK;
 }
 
-// An edit may have broken what the search had found. Then it starts again, now that the tables are at hand.
-static wend_status search_sectors_anew(request *one, wd_box starts)
+// Gives WEND_UNREACHABLE if it needs a new route.
+static wend_status mend_route(wd_request *one)
 {
-    wend_status status = search_sectors(one, starts);
-    if (status != WEND_UNREACHABLE || !one->queue->is_disturbed) return status;
-    one->queue->visits.count = 0;
-    one->queue->is_disturbed = false;
-    return search_sectors(one, starts);
-}
-
-static wend_status search_alone(request *one)
-{
-    wd_trip *trip = &one->trip;
-    wd_queue *queue = one->queue;
-    wd_search *exact = &wd_nav_of(trip->grid)->search;
-    wd_drop_far_seeds(trip);
-    uint64_t most = one->route->has_tried || queue->asker ? 0 : wd_exact_allowance(trip);
-    if (most > 0) {
-        bool is_tiny = one->kind == WD_TINY_TRIPS;
-        WD_TRY(wd_search_nodes(exact, trip, NULL, (wd_search_limits){is_tiny ? TINY_EXACT_WORK : most, INFINITY}));
-        wend_status status = wd_trace_nodes(trip, exact);
-        if (status != WEND_UNREACHABLE) {
-            trip->work += exact->work;
-            return status;
-        }
-        one->planner->purse.spent += exact->work;
-        one->route->has_tried = !is_tiny;
-    }
-    if (one->kind < WD_MIDDLING_TRIPS) {
-        one->outcome = (int)one->kind + 1;
-        return WEND_OK;
-    }
-    queue->asker = one->store->id[one->slot];
-    queue->query = one->query;
-    wend_status status = search_sectors_anew(one, wd_node_box(trip->start));
-    // Its way lies within one sector, and touches no crossing.
-    if (status == WEND_UNREACHABLE) return wd_find_route(trip, false, INFINITY);
-    return status == WEND_OK && one->outcome == WD_HAS_ROUTE ? wd_polish_route(trip) : status;
-}
-
-// Near their goal, those who share it get exact routes, from one search of a fixed extent.
-static wend_status search_field(request *one, wd_box starts)
-{
-    wd_trip *trip = &one->trip;
-    wd_nav *nav = wd_nav_of(trip->grid);
-    uint64_t key = wd_digest(wd_ground_digest(trip), &starts, sizeof starts);
-    key = wd_digest(key, nav->seeds.items, nav->seeds.count * sizeof(wd_seed));
-    if (key != nav->field_key) {
-        nav->field_key = 0;
-        WD_TRY(wd_search_nodes(&nav->field, trip, &starts, (wd_search_limits){FIELD_WORK, INFINITY}));
-        nav->field_key = key;
-    }
-    nav->field.lattice = trip->lattice;
-    if (!one->queue->has_field) one->planner->purse.spent += nav->field.work;
-    one->queue->has_field = true;
-    return wd_trace_nodes(trip, &nav->field);
-}
-
-static wend_status search_together(request *one)
-{
-    wd_box starts = wd_box_of_corners(one->queue->starts);
-    wend_status status = WEND_UNREACHABLE;
-    if (!one->trip.has_own_seeds && !one->route->is_alone) {
-        if (wd_distance_to_seeds(&one->trip) <= WD_SHORT_TRIP) status = search_field(one, starts);
-        if (status == WEND_UNREACHABLE) status = search_sectors_anew(one, starts);
-    }
-    if (status != WEND_UNREACHABLE) return status;
-    one->route->is_alone = true;
-    one->outcome = (int)one->kind;
+    const wd_course *course = &one->store->course[one->slot];
+    wd_route *route = one->route;
+    if (course->mode != WD_ONCE || route->is_provisional || route->falls_short || one->queue->is_shared)
+        return WEND_UNREACHABLE;
+    const wend_path *path = course->to.path;
+    if (path->has_hops || course->cursor >= path->count) return WEND_UNREACHABLE;
+    double excess, least_cost = one->trip.cells->routes.least * wd_remaining(course, one->trip.from);
+    WD_TRY(wd_mend_route(&one->trip, path->points + course->cursor, path->count - course->cursor, &excess));
+    excess = route->excess + greater(excess, 0);
+    if (excess > WORTH_A_SEARCH * least_cost) return WEND_UNREACHABLE;
+    WD_TRY(follow_turns(one));
+    route->excess = (float)excess;
+    one->planner->searches++;
     return WEND_OK;
 }
 
 // If enough of those that come next ask for the same, they share a search.
-static void gather_sharers(request *one)
+static void gather_sharers(wd_request *one)
 {
     wd_queue *queue = one->queue;
     const wd_cells *cells = one->trip.cells;
@@ -229,7 +148,7 @@ static void gather_sharers(request *one)
 
 // Ends the queue's search unless it is of use to this request. One for a goal that has since been nudged goes on, or
 // a player who holds the mouse button down would never see it end.
-static void take_over_search(request *one, vec position)
+static void take_over_search(wd_request *one, vec position)
 {
     wd_queue *queue = one->queue;
     wd_query as_before = one->query;
@@ -244,7 +163,19 @@ static void take_over_search(request *one, vec position)
     if (goes_on) one->query = as_before;
 }
 
-static wend_status plan(request *one)
+static wend_status search_alone(wd_request *one)
+{
+    const double weight = 0.1; // Of the last search, in what is usual.
+    const uint64_t before = one->purse->spent;
+    wd_drop_far_seeds(&one->trip);
+    if (!wd_take_forecast(one)) WD_TRY(wd_search_alone(one));
+    double work = (double)(one->purse->spent - before + one->trip.work);
+    double *usual = &one->planner->usual_work[one->kind];
+    if (one->outcome != WD_OUT_OF_BUDGET) *usual += weight * (work - *usual);
+    return WEND_OK;
+}
+
+static wend_status plan(wd_request *one)
 {
     wd_store *store = one->store;
     wd_route *route = one->route;
@@ -255,29 +186,26 @@ static wend_status plan(request *one)
         wend_path *path;
         if (route->ending == WD_BEYOND_GOAL) return WEND_UNREACHABLE;
         WD_TRY(wend_path_create(&goal, 1, &store->heap.allocator, &path, NULL));
+        route->is_mendable = false;
         take_path(one, path, route->within, 0);
         return WEND_OK;
     }
     one->query = wd_query_of(store, one->slot);
     take_over_search(one, position);
-    *trip = (wd_trip){.grid = store->grid,
-                      .cells = wd_cells_of(store, one->slot),
-                      .from = position,
-                      .radius = store->radius[one->slot],
-                      .goals = &one->query.goal,
-                      .goal_count = 1,
-                      .ending = (wd_ending)route->ending,
-                      .within = wd_aim_within(one->query.goal, route->within),
-                      .area = wd_box_of_corners(route->area),
-                      .is_partial = route->is_partial};
-    wend_status status = wd_find_ends(trip, true);
+    wd_begin_trip(one, position);
+    wend_status status = route->is_mendable ? mend_route(one) : WEND_UNREACHABLE;
+    if (status != WEND_UNREACHABLE) return status;
+    route->is_mendable = false;
+    one->purse->spent += trip->work;
+    trip->work = 0;
+    status = wd_find_ends(trip, true);
     if (trip->lattice && status != WEND_NO_MEMORY) {
         trip->lattice->serves_world = true;
         WD_TRY(wd_open_account(store, one->planner, &one->query));
     }
     WD_TRY(status);
     if (trip->lattice && !one->queue->is_shared && !one->queue->asker) gather_sharers(one);
-    WD_TRY(!trip->lattice ? wd_trace_straight(trip) : one->queue->is_shared ? search_together(one) : search_alone(one));
+    WD_TRY(!trip->lattice ? wd_go_straight(one) : one->queue->is_shared ? wd_search_together(one) : search_alone(one));
     if (one->outcome != WD_HAS_ROUTE) return WEND_OK;
     WD_TRY(take_route(one));
     one->planner->searches += !one->queue->is_shared;
@@ -287,7 +215,15 @@ static wend_status plan(request *one)
 wend_status wd_serve(wd_store *store, wd_planner *planner, wd_queue_kind kind, uint32_t slot, int *outcome)
 {
     wd_route *route = &store->route[slot];
-    request one = {store, planner, kind, &planner->queues[kind], slot, route, .outcome = WD_HAS_ROUTE};
+    wd_request one = {store,
+                      planner,
+                      kind,
+                      slot,
+                      &planner->queues[kind],
+                      route,
+                      &planner->purse,
+                      &store->heap,
+                      .outcome = WD_HAS_ROUTE};
     wend_status status = plan(&one);
     if (status == WEND_UNREACHABLE || status == WEND_TOO_MANY_POINTS)
         one.outcome = WD_HAS_NO_ROUTE;
@@ -302,7 +238,7 @@ wend_status wd_serve(wd_store *store, wd_planner *planner, wd_queue_kind kind, u
     if (one.outcome != WD_HAS_ROUTE && one.outcome != WD_HAS_NO_ROUTE) return WEND_OK;
 
     bool may_be_stale = one.outcome == WD_HAS_ROUTE && one.queue->is_disturbed && !route->is_second_look;
-    route->is_wanted = route->is_second_look = route->has_tried = route->is_alone = false;
+    route->is_wanted = route->is_second_look = route->has_tried = route->is_alone = route->is_mendable = false;
     route->queue = 0;
     if (one.is_for_old_goal) {
         wd_redirect(store, planner, slot, route->goal);

@@ -130,6 +130,28 @@ static bool are_stamps_listed(const wd_store *store, const wd_array *list)
            (list->count == 0 || WD_ITEMS(stamp, *list)[list->count - 1].agent == store->id[list->count - 1]);
 }
 
+// Their paths lie anywhere, so the cache misses of many are started together.
+static wend_status restamp_all(wd_store *store, wd_planner *planner, const uint32_t *slots, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const wd_course *course = &store->course[slots[i]];
+        wd_prefetch(&store->radius[slots[i]]);
+        if (course->mode != WD_ONCE) continue;
+        wd_prefetch(&course->to.path->count);
+        wd_prefetch(course->to.path->points + course->cursor);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const wd_course *course = &store->course[slots[i]];
+        if (course->mode != WD_ONCE) continue;
+        wd_prefetch(wd_path_distances(course->to.path) + course->cursor);
+        wd_prefetch(wd_path_distances(course->to.path) + course->to.path->count - 1);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        WD_TRY(
+            restamp(store, &planner->flows, WD_ITEMS(stamp, planner->stamps) + slots[i], stamp_for(store, slots[i])));
+    return WEND_OK;
+}
+
 wend_status wd_update_flows(wd_store *store, wd_planner *planner)
 {
     WD_TRY(wd_store_use(store, WD_COLUMN_walker));
@@ -137,13 +159,19 @@ wend_status wd_update_flows(wd_store *store, wd_planner *planner)
     const bool skips_dormant = planner->stamps.count > 0 && planner->dozings_seen == store->dozings + 1;
     planner->dozings_seen = 0;
     if (!are_stamps_listed(store, &planner->stamps)) WD_TRY(list_stamps(store, planner));
-    stamp *stamps = planner->stamps.items;
+    enum { STRETCH = 32 };
+    const stamp *stamps = planner->stamps.items;
+    uint32_t dated[STRETCH], count = 0;
     for (uint32_t slot = 0; slot < store->count; slot++) {
         if (skips_dormant && (slot = wd_skip_dormant(store, slot)) == store->count) break;
-        stamp *one = &stamps[slot];
-        if (store->avoider[slot].avoids ? !is_current(store, slot, one) : one->path || one->toll)
-            WD_TRY(restamp(store, &planner->flows, one, stamp_for(store, slot)));
+        const stamp *one = &stamps[slot];
+        dated[count] = slot;
+        count += store->avoider[slot].avoids ? !is_current(store, slot, one) : one->path || one->toll;
+        if (count < STRETCH) continue;
+        WD_TRY(restamp_all(store, planner, dated, count));
+        count = 0;
     }
+    WD_TRY(restamp_all(store, planner, dated, count));
     planner->dozings_seen = store->dozings + 1;
     return WEND_OK;
 }

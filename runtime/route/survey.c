@@ -2,6 +2,8 @@
 
 #include "route/inside.h"
 
+#define WORTH_A_LOOK 0.125     // The share of its route's cost that openings must be able to save,
+#define LONG_WAY 24.0          // or these cells.
 enum { MOST_NOTED = 1 << 14 }; // Cells whose price has changed that are looked at one by one.
 
 typedef struct surveyor {
@@ -98,6 +100,45 @@ static void note_portals(const surveyor *one, const wd_rules *rules, uint32_t cl
     }
 }
 
+double wd_worth_a_look(const wd_cells *cells, double cost)
+{
+    return lesser(WORTH_A_LOOK * cost, LONG_WAY * cells->cell) + cells->cell * cells->routes.least;
+}
+
+// To gain by an opening it has to walk there, and the longer its route is, the more that has to save.
+static double lure_of(wd_effects *effects, int size)
+{
+    const wd_cells *cells = effects->cells;
+    double at_best = 0;
+    for (size_t at = 0; at < effects->opening_count; at++)
+        at_best += effects->openings[at].saving > 0 ? INFINITY : wd_shortcut(effects, at, size) * cells->cell;
+    if (at_best <= wd_worth_a_look(cells, 0)) return 0;
+    if (at_best > wd_worth_a_look(cells, INFINITY) || effects->past.grid->rules.lists[WD_PORTALS].count > 0)
+        return INFINITY;
+    return (at_best - wd_worth_a_look(cells, 0)) / (WORTH_A_LOOK * cells->routes.least) + cells->cell;
+}
+
+static wd_bounds bounds_round(const wd_cells *cells, wd_box box)
+{
+    const double slack = 0.01 + 8 * cells->tolerance;
+    return (wd_bounds){wd_from_cells(cells, (vec){box.x0 - slack, box.y0 - slack}),
+                       wd_from_cells(cells, (vec){box.x1 + 1 + slack, box.y1 + 1 + slack})};
+}
+
+static void note_reach(wd_effects *effects)
+{
+    effects->bounds = bounds_round(effects->cells, effects->all);
+    for (wd_opening *one = effects->openings; one < effects->openings + effects->opening_count; one++)
+        one->bounds = bounds_round(effects->cells, one->box);
+    // A disc of a whole width may just fit the smaller lattice.
+    double smaller = 0;
+    for (int width = 0; width < WD_USUAL_SIZES; width++) {
+        double larger = lure_of(effects, width + 1);
+        effects->lures[width] = greater(smaller, larger);
+        smaller = larger;
+    }
+}
+
 void wd_survey_edits(wd_effects *effects, wd_store *store, wd_planner *planner, uint32_t class_index)
 {
     wend_grid *grid = store->grid;
@@ -113,10 +154,12 @@ void wd_survey_edits(wd_effects *effects, wd_store *store, wd_planner *planner, 
         const wd_edit *edit = WD_ITEMS(wd_edit, grid->journal) + i;
         note_cell(&one, (int)edit->x, (int)edit->y, wd_price_of(past->prices, edit->before, edit->terrain));
     }
-    if (!grid->has_old_rules) return;
-    note_prices(&one, grid);
-    note_portals(&one, past->rules, past->class_number, &grid->rules, cells->class_number, false);
-    note_portals(&one, &grid->rules, cells->class_number, past->rules, past->class_number, true);
+    if (grid->has_old_rules) {
+        note_prices(&one, grid);
+        note_portals(&one, past->rules, past->class_number, &grid->rules, cells->class_number, false);
+        note_portals(&one, &grid->rules, cells->class_number, past->rules, past->class_number, true);
+    }
+    note_reach(effects);
 }
 
 // A route through new room could go round it instead, unless walls cut the ring round it in two.
@@ -134,7 +177,8 @@ static double way_round(const wd_cells *cells, wd_box ring, int size)
         x += (step < across) - (step >= across + down && step < 2 * across + down);
         y += (step >= across && step < across + down) - (step >= 2 * across + down);
     }
-    return changes > 2 ? INFINITY : changes == 0 ? cost / 2 : cost;
+    // The way through takes a step off the ring, and one back on.
+    return changes > 2 ? INFINITY : greater(0, (changes == 0 ? cost / 2 : cost) - 2 * cells->routes.least);
 }
 
 static double work_out_shortcut(const wd_effects *effects, size_t at, int size)

@@ -89,7 +89,8 @@ void wd_walk_planner(wd_walk *walk, wd_planner *planner, wd_store *store)
 void wd_planner_free(wd_heap *heap, wd_planner *planner)
 {
     wd_forget_flows(heap, planner);
-    WD_FREE_ARRAYS(heap, &planner->requests, &planner->waiters, &planner->accounts, &planner->paid, &planner->scratch);
+    WD_FREE_ARRAYS(heap, &planner->requests, &planner->waiters, &planner->accounts, &planner->paid, &planner->scratch,
+                   &planner->forecasts, &planner->forecast_seeds);
     for (int kind = 0; kind < WD_QUEUES; kind++)
         WD_FREE_ARRAYS(heap, &planner->queues[kind].agents, &planner->queues[kind].visits);
 }

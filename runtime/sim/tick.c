@@ -70,12 +70,13 @@ static wend_status think(wend_world *world)
 
 static wend_status notice_edits(wend_world *world)
 {
-    return wd_notice_edits(&world->state.store, &world->state.planner, (wd_messenger){wd_tell, &world->orders});
+    return wd_notice_edits(&world->state.store, &world->state.planner, &world->workers,
+                           (wd_messenger){wd_tell, &world->orders});
 }
 
 static wend_status plan_routes(wend_world *world)
 {
-    return wd_plan_routes(&world->state.store, &world->state.planner, world->kernels->sweep,
+    return wd_plan_routes(&world->state.store, &world->state.planner, world->kernels->sweep, &world->workers,
                           (wd_messenger){wd_tell, &world->orders});
 }
 

@@ -57,6 +57,7 @@ wend_status wd_make_maps(wd_heap *heap, wd_cells *cells)
     cells->tile_edits = wd_allocate_zeroed(heap, 2 * tiles * sizeof(uint64_t));
     if (!cells->tile_edits) return WEND_NO_MEMORY;
     cells->tile_wall_edits = cells->tile_edits + tiles;
+    WD_TRY(wd_bits_make(heap, &cells->uneven_cells, cells->width, cells->height, false));
     WD_TRY(wd_bits_make(heap, &cells->walls, cells->width, cells->height, true));
     return wd_bits_make(heap, &cells->walls_by_column, cells->height, cells->width, true);
 }
@@ -66,6 +67,7 @@ void wd_free_maps(wd_heap *heap, wd_cells *cells)
     free_marks(heap, cells, &cells->rough);
     free_marks(heap, cells, &cells->uneven);
     wd_free(heap, cells->tile_edits, 2 * wd_tile_count(cells) * sizeof(uint64_t));
+    wd_bits_free(heap, &cells->uneven_cells);
     wd_bits_free(heap, &cells->walls);
     wd_bits_free(heap, &cells->walls_by_column);
 }
@@ -81,6 +83,7 @@ void wd_note_price(wd_cells *cells, int x, int y, wd_price old, wd_price now)
     count_cost(&cells->speeds, old.speed, -1);
     mark(cells, &cells->rough, x, y, is_rough(now) - is_rough(old));
     mark(cells, &cells->uneven, x, y, is_uneven(now) - is_uneven(old));
+    wd_bit_put(&cells->uneven_cells, x, y, is_uneven(now));
     if (old.route == now.route) return;
     count_cost(&cells->routes, now.route, 1);
     count_cost(&cells->routes, old.route, -1);

@@ -40,6 +40,7 @@ typedef struct wd_cells {
 
     wd_bits walls, walls_by_column;
     wd_tile_marks rough, uneven; ///< Cells of any cost but 1, and those of them that are no walls.
+    wd_bits uneven_cells;        ///< Unlike the costs, these stay in the processor's cache.
     uint64_t *tile_edits;        ///< By tile: `edits` when a wall or a route cost in it last changed,
     uint64_t *tile_wall_edits;   ///< and when a wall did.
     uint64_t edits, wall_edits;
@@ -115,8 +116,7 @@ static inline float wd_route_cost(const wd_cells *cells, size_t at)
 /// To speed. A wall counts as 1, so that what is in one can still move.
 static inline double wd_ground_cost(const wd_cells *cells, int x, int y)
 {
-    float cost = wd_price_at(cells, x, y).speed;
-    return cost < INFINITY ? cost : 1;
+    return wd_bit(&cells->uneven_cells, x, y) ? wd_price_at(cells, x, y).speed : 1;
 }
 
 /// The first cell from `at` on whose terrain is among those. There must be one.

@@ -13,6 +13,7 @@ bool wd_is_clear(const wd_cells *cells, vec a, vec b, double radius)
     b = wd_to_cells(cells, b);
     radius = wd_radius_in_cells(cells, radius) - 2 * cells->tolerance;
     const wd_bits *walls = &cells->walls;
+    if (wd_is_step_free(walls, a, b, radius)) return true;
     if (fabs(b.x - a.x) < fabs(b.y - a.y)) {
         walls = &cells->walls_by_column;
         a = transposed(a);
@@ -103,7 +104,7 @@ static vec straightened(vec step, vec normal, vec last_normal)
     return fabs(normal.x) > 0.999 ? (vec){0, step.y} : fabs(normal.y) > 0.999 ? (vec){step.x, 0} : step;
 }
 
-bool wd_slide(const wd_cells *cells, vec from, vec *step, double radius, vec *direction)
+bool wd_slide_near_walls(const wd_cells *cells, vec from, vec *step, double radius, vec *direction)
 {
     wd_box box = wd_box_around(&cells->walls, wd_to_cells(cells, from), wd_to_cells(cells, vec_add(from, *step)),
                                wd_radius_in_cells(cells, radius));

@@ -21,6 +21,22 @@ static inline bool wd_is_far_from_walls(const wd_cells *cells, vec a, vec b, dou
                                                             wd_radius_in_cells(cells, margin)));
 }
 
+/// Of a short step from a to b, in cells: whether its box, widened by `margin`, is inside the grid and free of walls.
+/// It says no to a box of more than three rows, which lets it take a third of the time.
+static inline bool wd_is_step_free(const wd_bits *walls, vec a, vec b, double margin)
+{
+    const vec low = vec_sub(vec_lesser(a, b), (vec){margin, margin}),
+              high = vec_add(vec_greater(a, b), (vec){margin, margin});
+    if (!(lesser(low.x, low.y) >= 0 && greater(high.x, high.y) < WEND_MAX_GRID_SIDE)) return false;
+    const ptrdiff_t x0 = (ptrdiff_t)low.x, y0 = (ptrdiff_t)low.y, x1 = (ptrdiff_t)high.x, y1 = (ptrdiff_t)high.y;
+    if (x1 >= walls->width || y1 >= walls->height || y1 - y0 > 2 || x1 - x0 >= 64) return false;
+    const uint64_t *top = walls->words + (y0 + 1) * walls->stride + 1 + (x0 >> 6);
+    const uint64_t *bottom = top + (y1 - y0) * walls->stride, *middle = top + (y1 > y0) * walls->stride;
+    const uint64_t bits = (top[0] | middle[0] | bottom[0]) >> (x0 & 63) | (top[1] | middle[1] | bottom[1])
+                                                                              << 1 << (~x0 & 63);
+    return bits << (63 - (x1 - x0)) == 0;
+}
+
 /// Whether the disc can go straight from a to b. It may touch walls.
 bool wd_is_clear(const wd_cells *cells, vec a, vec b, double radius);
 
@@ -30,9 +46,15 @@ typedef struct wd_contact {
 } wd_contact;
 
 wd_contact wd_first_contact(const wd_cells *cells, vec from, vec step, double radius);
+bool wd_slide_near_walls(const wd_cells *cells, vec from, vec *step, double radius, vec *direction);
 /// Turns a step into the one that slides along the walls it meets, and takes out of `direction` (if not NULL) the part
 /// that runs into them. Returns whether it met any.
-bool wd_slide(const wd_cells *cells, vec from, vec *step, double radius, vec *direction);
+static inline bool wd_slide(const wd_cells *cells, vec from, vec *step, double radius, vec *direction)
+{
+    return !wd_is_step_free(&cells->walls, wd_to_cells(cells, from), wd_to_cells(cells, vec_add(from, *step)),
+                            wd_radius_in_cells(cells, radius)) &&
+           wd_slide_near_walls(cells, from, step, radius, direction);
+}
 /// Where a disc that is cast from one point to another first touches a wall.
 wend_hit wd_cast(const wd_cells *cells, vec from, vec to, double radius);
 
@@ -58,8 +80,7 @@ static inline double wd_cost_at(const wd_cells *cells, vec point)
     if (cells->speeds.unusual == 0) return 1;
     vec at = wd_to_cells(cells, point);
     int x = (int)clamp(at.x, 0, cells->width - 1), y = (int)clamp(at.y, 0, cells->height - 1);
-    // The marks are small enough to stay in the processor's cache.
-    return wd_bit(&cells->uneven.bits, x >> WD_TILE_SHIFT, y >> WD_TILE_SHIFT) ? wd_ground_cost(cells, x, y) : 1;
+    return wd_ground_cost(cells, x, y);
 }
 double wd_least_cost_along(const wd_cells *cells, vec a, vec b);
 /// The share of the line that lies before the cost first differs from `cost`; 1 if it never does.

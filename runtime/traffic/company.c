@@ -49,6 +49,7 @@ void wd_list_neighbours(const wd_crowd *crowd, uint32_t place, wd_turn_taker *on
             (wd_neighbour){way, vec_widen(crowd->now.steps[other]), .reach = reach, .slot = lane->slot};
         one->count += vec_dot(way, way) <= RELEVANT * RELEVANT * reach * reach;
     }
+    for (int i = 0; i < one->count; i++) wd_prefetch_avoider(one->body.store, one->neighbours[i].slot);
 }
 
 void wd_size_up_neighbours(wd_turn_taker *one)

@@ -34,19 +34,42 @@ typedef struct turn {
 
 static void prefetch_records(const wd_store *store, uint32_t slot)
 {
-    wd_prefetch(&store->course[slot]);
-    wd_prefetch(&store->drive[slot]);
-    wd_prefetch(&store->avoider[slot]);
-    wd_prefetch(&store->progress[slot]);
-    wd_prefetch(&store->radius[slot]);
+    wd_prefetch_avoider(store, slot);
+    wd_prefetch(&store->progress[slot].delay);
     wd_prefetch(&store->id[slot]);
 }
 
-static void prefetch_route(const wd_course *course)
+static void prefetch_pack(const wd_store *store, const wd_crowd *crowd, uint32_t at)
+{
+    for (uint32_t nth = 0; nth < crowd->now.packs[at].neighbours; nth++) {
+        const wd_rank *rank = wd_rank_at(crowd, at, nth);
+        wd_prefetch(rank->neighbour);
+        wd_prefetch(rank->apart_y);
+        wd_prefetch(rank->share);
+    }
+    const wd_lane *lane = &crowd->now.lanes[at * WD_PACK];
+    for (const wd_lane *end = lane + crowd->now.packs[at].count; lane < end; lane++)
+        wd_prefetch(&store->walker[lane->slot].lull);
+}
+
+static void prefetch_way(const turn_pass *pass, const turn *one)
+{
+    const wd_store *store = pass->run.store;
+    const wd_crowd *crowd = pass->run.crowd;
+    const wd_course *course = &store->course[one->slot];
+    if (course->mode == WD_ONCE) {
+        wd_prefetch(&course->to.path->count);
+        wd_prefetch(course->to.path->points + course->cursor);
+    }
+    if (one->decides) wd_prefetch_flow(pass->flows, &store->grid->cells, wd_place_position(crowd, one->place));
+}
+
+static void prefetch_distances(const wd_course *course)
 {
     if (course->mode != WD_ONCE) return;
-    wd_prefetch(course->to.path);
-    wd_prefetch(course->to.path->points + course->cursor);
+    const double *distances = wd_path_distances(course->to.path);
+    wd_prefetch(distances + course->cursor);
+    wd_prefetch(distances + course->to.path->count - 1);
 }
 
 // Those that no longer take turns get their drafts here. Returns how many others have a turn.
@@ -58,6 +81,7 @@ static uint32_t list_turns(const wd_crowd_run *run, uint32_t begin, uint32_t end
     for (uint32_t at = begin; at < end; at++) {
         wd_pack *pack = &crowd->now.packs[at];
         pack->drafted = 0;
+        if (at + 2 < crowd->now.count) prefetch_pack(store, crowd, at + 2);
         for (uint32_t lane = 0, place = at * WD_PACK; lane < pack->count; lane++, place++) {
             turn one = {place, crowd->now.lanes[place].slot, false};
             if (store->grid && pack->driven >> lane & 1) {
@@ -83,7 +107,9 @@ static uint64_t draft_turns(const wd_crowd_run *run, uint32_t begin, uint32_t en
     for (; begin < end; begin += STRETCH) {
         turn turns[STRETCH * WD_PACK];
         uint32_t count = list_turns(run, begin, end - begin < STRETCH ? end : begin + STRETCH, turns);
-        for (uint32_t i = 0; i < count; i++) prefetch_route(&run->store->course[turns[i].slot]);
+        for (uint32_t i = 0; i < count; i++) prefetch_way((const turn_pass *)run, &turns[i]);
+        for (uint32_t i = 0; i < count; i++)
+            if (turns[i].decides) prefetch_distances(&run->store->course[turns[i].slot]);
         for (const turn *one = turns; one < turns + count; one++)
             wd_take_turn(run->store, run->crowd, ((const turn_pass *)run)->flows, one->place, one->decides,
                          WD_ITEMS(wd_draft, run->crowd->drafts) + one->place);

@@ -48,6 +48,19 @@ static inline bool wd_is_fixed(const wd_body *body)
            wd_is_shoved(body->store, body->slot);
 }
 
+/// What a turn reads of its taker, and of each neighbour.
+static inline void wd_prefetch_avoider(const wd_store *store, uint32_t slot)
+{
+    wd_prefetch(&store->course[slot]);
+    wd_prefetch(&store->drive[slot]);
+    wd_prefetch(&store->avoider[slot].priority);
+    wd_prefetch(&store->avoider[slot].is_driven);
+    wd_prefetch(&store->walker[slot].intent);
+    wd_prefetch(&store->radius[slot]);
+    wd_prefetch(&store->order_id[slot]);
+    if (store->cost) wd_prefetch(&store->cost[slot]);
+}
+
 #define WD_CORNERED_PACES 2.0 // Of getting nowhere, after which one that cannot get clear counts as cornered.
 
 // decide.c

@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const test *const topics[] = {agent_tests,   clock_tests,  determinism_tests, formation_tests, grid_tests,
-                                     group_tests,   level_tests,  maths_tests,       memory_tests,    order_tests,
-                                     refusal_tests, schema_tests, steering_tests,    snapshot_tests,  storm_tests,
-                                     thread_tests,  track_tests};
+static const test *const topics[] = {agent_tests, clock_tests,   determinism_tests, forecast_tests, formation_tests,
+                                     grid_tests,  group_tests,   level_tests,       maths_tests,    memory_tests,
+                                     order_tests, refusal_tests, schema_tests,      steering_tests, snapshot_tests,
+                                     storm_tests, thread_tests,  track_tests};
 
 static jmp_buf end_of_test;
 

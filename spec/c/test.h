@@ -12,9 +12,9 @@ typedef struct test {
 } test;
 
 /// Each list ends with END_OF_TESTS.
-extern const test agent_tests[], clock_tests[], determinism_tests[], formation_tests[], grid_tests[], group_tests[],
-    level_tests[], maths_tests[], memory_tests[], order_tests[], refusal_tests[], schema_tests[], steering_tests[],
-    snapshot_tests[], storm_tests[], thread_tests[], track_tests[];
+extern const test agent_tests[], clock_tests[], determinism_tests[], forecast_tests[], formation_tests[], grid_tests[],
+    group_tests[], level_tests[], maths_tests[], memory_tests[], order_tests[], refusal_tests[], schema_tests[],
+    steering_tests[], snapshot_tests[], storm_tests[], thread_tests[], track_tests[];
 
 // clang-format off
 #define TEST(function) {#function, function}

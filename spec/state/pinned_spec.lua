@@ -8,7 +8,7 @@ describe("the pinned positions and events", function()
   for name, digests in pairs {
     open_ground = { "37 events, 253438325", "37 events, 107964003" },
     settings = { "41 events, 725103086", "50 events, 113423156" },
-    routes = { "103 events, 1977085371", "74 events, 1854492187" },
+    routes = { "103 events, 1255450096", "74 events, 2024641880" },
     steering = { "31 events, 125811998", "34 events, 1696411874" },
     crowd = { "40 events, 553872113", "43 events, 248369313" },
     tracks_and_zones = { "55 events, 397907331", "49 events, 1480291495" },
@@ -29,7 +29,7 @@ describe("the pinned positions and events", function()
     edited2 = "83 events, 2001219469",
     version3 = "17 events, 1063701186",
     busy3 = "97 events, 1967411567",
-    edited3 = "84 events, 1228093685",
+    edited3 = "84 events, 140500194",
   } do
     it(("follow from %s.snapshot, and from a new snapshot of it"):format(name), function()
       local world = assert(wend.restore(contents_of(("spec/fixtures/%s.snapshot"):format(name))))
