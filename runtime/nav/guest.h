@@ -13,5 +13,5 @@ struct wd_guest {
     wd_array paid;   ///< For the purse of its search.
 };
 
-/// Gives so many, unlocked. They are good until the grid is edited.
+/// Gives `count` guests, unlocked. They are good until the grid is edited.
 wend_status wd_invite_guests(wend_grid *grid, size_t count, wd_guest *const **out);

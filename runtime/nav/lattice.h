@@ -42,7 +42,7 @@ typedef struct wd_lattice {
 
     wd_sector **sectors; ///< Each is NULL until it is needed, and so is the list.
     int sectors_across, sectors_down;
-    uint32_t doubted[8], doubted_count; ///< The first that edits have put in doubt, since wd_renew_doubted.
+    uint32_t doubted[8], doubted_count; ///< The first sectors put in doubt since wd_renew_doubted.
 
     // Regions: each tile numbers its own connected components, and components that meet at tile edges are joined.
     uint8_t *components;       ///< By tile, then by node; 0 where blocked.

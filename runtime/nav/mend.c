@@ -100,7 +100,8 @@ wend_status wd_mend_route(wd_trip *trip, const vec *points, size_t count, double
     WD_TRY(wd_add_turn(trip, (wd_turn){.point = points[after.leg]}));
     wd_smooth_detour(trip);
     *excess = wd_route_total(trip->grid);
-    for (leg = before.leg; leg <= after.leg; leg++) *excess -= wd_line_cost(cells, start_of(&old, leg), points[leg]);
+    for (leg = before.leg; leg <= after.leg; leg++)
+        *excess -= wd_blocked_line_cost(cells, start_of(&old, leg), points[leg]);
     WD_TRY(put_before(&old, 0, before.leg));
     for (leg = after.leg + 1; leg < count; leg++) WD_TRY(wd_add_turn(trip, (wd_turn){.point = points[leg]}));
     return WEND_OK;

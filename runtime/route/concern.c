@@ -40,7 +40,7 @@ static inline bool overlaps(site box, vec a, vec b)
 static inline bool is_crossed(site box, vec a, vec b)
 {
     vec way = vec_sub(b, a);
-    return overlaps(box, a, b) &
+    return overlaps(box, a, b) &&
            (fabs(vec_cross(way, vec_sub(box.middle, a))) <= fabs(way.x) * box.half.y + fabs(way.y) * box.half.x);
 }
 
@@ -93,7 +93,7 @@ static bool has_leg_near(const wd_store *store, uint32_t slot, const wd_effects 
     if (path->has_hops) return true;
     vec from = wd_position_at(store, slot);
     for (uint32_t at = store->course[slot].cursor; at < path->count; from = path->points[at++])
-        if (overlaps(box, from, path->points[at]) && is_crossed(box, from, path->points[at])) return true;
+        if (is_crossed(box, from, path->points[at])) return true;
     return false;
 }
 

@@ -19,7 +19,7 @@ typedef struct forecast {
     int outcome;
     bool has_tried;
     wd_guest *guest;
-    uint64_t spent, work;                          ///< From the purse; and what the trip's has come to.
+    uint64_t spent, work;                          ///< What the search took from the purse, and the work of its trip.
     uint32_t tables[MOST_NEW_TABLES], table_count; ///< The sectors that it would have to pay for.
     size_t turns, turn_count;                      ///< In its guest's routes.
 } forecast;
@@ -100,7 +100,7 @@ static void run_part(void *job, uint32_t part)
     all->guests[part]->is_locked = false;
 }
 
-// Its seeds are the grid's. The longest come first, so that the threads end together.
+// For the trip whose seeds are in the grid's caches. The longest come first, so that the threads end together.
 static wend_status add_forecast(const wd_request *request, size_t first)
 {
     wd_planner *planner = request->planner;
@@ -121,7 +121,7 @@ static wend_status add_forecast(const wd_request *request, size_t first)
     return WEND_OK;
 }
 
-// It ends at the first who may share a search.
+// The list stops at two in a row that ask for the same, because they may share a search.
 static wend_status add_queue(wd_store *store, wd_planner *planner, wd_queue_kind kind, size_t first, size_t most)
 {
     const wd_queue *queue = &planner->queues[kind];

@@ -116,6 +116,8 @@ wend_status wd_reserve_requests(wd_store *store, wd_planner *planner, size_t mor
 void wd_begin_route(wd_store *store, wd_planner *planner, uint32_t slot);
 /// Asks for the route that its record describes, and leaves its course as it is until that comes.
 void wd_ask(wd_store *store, wd_planner *planner, uint32_t slot);
+/// Whether it has asked for a whole new route. One that has only asked for a mend may get its old one back.
+static inline bool wd_wants_search(const wd_route *route) { return route->is_wanted && !route->is_mendable; }
 /// For an agent with a route: asks for one to another goal.
 void wd_redirect(wd_store *store, wd_planner *planner, uint32_t slot, vec goal);
 /// Makes an agent that has a route ask for a new one, and keep to the old as far as that is free. Harmless for others.

@@ -100,7 +100,7 @@ static void review_route(wd_store *store, wd_planner *planner, const wd_body *bo
     bool has_bad_end = route->ending == WD_BESIDE_AREA && !route->falls_short && has_lost_touch(body, effects);
     route->is_provisional |= has_bad_end;
     bool is_dearer = has_got_dearer(body, effects), is_spoilt = blocked_at > 0 || has_bad_end || is_dearer;
-    bool is_content = !route->is_wanted || route->is_mendable;
+    bool is_content = !wd_wants_search(route);
     bool gains = is_content && effects->opening_count > 0 && route->ending != WD_BEYOND_GOAL &&
                  route->letdowns < MOST_LETDOWNS && may_gain(body, effects);
     if (is_spoilt) {

@@ -46,14 +46,22 @@ static void take_path(wd_request *one, wend_path *path, float within, double cor
     if (store->avoider) store->avoider[one->slot].is_arriving = false;
 }
 
+// Flows that are up to date stay so, but for the avoider that is served now.
+static wend_status stamp_last_served(const wd_request *one)
+{
+    wd_planner *planner = one->planner;
+    if (planner->has_flows) WD_TRY(wd_update_flow_of(one->store, planner, planner->last_served, true));
+    planner->last_served = one->slot;
+    return WEND_OK;
+}
+
 static wend_status fit_to_traffic(wd_request *one, bool *is_priced)
 {
     wd_planner *planner = one->planner;
-    WD_TRY(planner->has_flows ? wd_update_flow_of(one->store, planner, planner->last_served, true)
-                              : wd_update_flows(one->store, planner));
+    WD_TRY(stamp_last_served(one));
+    if (!planner->has_flows) WD_TRY(wd_update_flows(one->store, planner));
     planner->has_flows = true;
     planner->flows_tick = one->store->tick;
-    planner->last_served = one->slot;
     WD_TRY(wd_update_flow_of(one->store, planner, one->slot, false));
     return wd_go_round_traffic(&one->store->heap, &one->trip, &planner->flows,
                                wd_is_jammed(&one->store->walker[one->slot]), is_priced);
@@ -114,7 +122,9 @@ static wend_status mend_route(wd_request *one)
     double excess, least_cost = one->trip.cells->routes.least * wd_remaining(course, one->trip.from);
     WD_TRY(wd_mend_route(&one->trip, path->points + course->cursor, path->count - course->cursor, &excess));
     excess = route->excess + greater(excess, 0);
-    if (excess > WORTH_A_SEARCH * least_cost) return WEND_UNREACHABLE;
+    wd_body body = wd_body_at(one->store, one->slot);
+    if (excess > WORTH_A_SEARCH * least_cost && excess > WORTH_A_SEARCH * wd_cost_left(&body)) return WEND_UNREACHABLE;
+    if (wd_avoids(one->store, one->slot)) WD_TRY(stamp_last_served(one));
     WD_TRY(follow_turns(one));
     route->excess = (float)excess;
     one->planner->searches++;

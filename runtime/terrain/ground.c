@@ -73,6 +73,12 @@ double wd_line_cost_before(const wd_past *past, vec a, vec b)
     RETURN_SUM_ALONG(wd_price_before(past, x, y).route);
 }
 
+double wd_blocked_line_cost(const wd_cells *cells, vec a, vec b)
+{
+    double last = cells->routes.least;
+    RETURN_SUM_ALONG(last = wd_bit(&cells->walls, x, y) ? last : wd_route_cost(cells, wd_cell_index(cells, x, y)));
+}
+
 double wd_line_effort(const wd_cells *cells, vec a, vec b)
 {
     if (cells->speeds.unusual == 0 || is_even(cells, a, b)) return vec_distance(a, b);

@@ -72,6 +72,8 @@ double wd_line_cost(const wd_cells *cells, vec a, vec b);
 double wd_line_cost_before(const wd_past *past, vec a, vec b);
 /// The same with the costs to speed: over an agent's speed, it is the time that the line takes.
 double wd_line_effort(const wd_cells *cells, vec a, vec b);
+/// As the first, but a wall counts as the ground before it.
+double wd_blocked_line_cost(const wd_cells *cells, vec a, vec b);
 /// Whether no free cell under the line has a higher route cost.
 bool wd_is_line_as_cheap(const wd_cells *cells, vec a, vec b, double route_cost);
 /// These three are of the costs to speed.

@@ -122,7 +122,7 @@ static void adopt(wd_store *store, wd_planner *planner, uint32_t slot, const wd_
     store->walker[slot] = draft->walker;
     store->course[slot].cursor = draft->cursor;
     if (draft->rouses) wd_rouse(store, slot);
-    if (draft->asks && !store->route[slot].is_wanted) wd_ask(store, planner, slot);
+    if (draft->asks && !wd_wants_search(&store->route[slot])) wd_ask(store, planner, slot);
 }
 
 static bool is_anyone_confined(const wd_store *store)

@@ -79,15 +79,43 @@ describe("a route that a new wall blocks", function()
   end)
 
   it("goes the other way round a wall that grows across it cell by cell", function()
-    local grid = wend.grid { width = 200, height = 80 }
-    local agent = grids.world(grid):spawn { x = 2.5, y = 20.5, radius = 0.4, speed = 0.01 }
-    agent:go_to(197.5, 20.5)
-    grid:fill(100, 14, 1, 6, WALL)
-    for j = 20, 60 do
-      await_free_route(agent)
-      expect_nearly_cheapest(agent, 197.5, 20.5, 1.03)
-      grid:set(100, j, WALL)
+    for _, floor in ipairs { 1, 0.25, 3 } do
+      local grid = wend.grid { width = 200, height = 80 }
+      grid:fill(0, 0, 200, 80, floor)
+      local agent = grids.world(grid):spawn { x = 2.5, y = 20.5, radius = 0.4, speed = 0.01 }
+      agent:go_to(197.5, 20.5)
+      grid:fill(100, 14, 1, 6, WALL)
+      for j = 20, 60 do
+        await_free_route(agent)
+        expect_nearly_cheapest(agent, 197.5, 20.5, 1.03)
+        grid:set(100, j, WALL)
+      end
     end
+  end)
+
+  it("takes a gate that it had given up on, if its order is given again before it is mended", function()
+    local grid, agents = wend.grid { width = 200, height = 120 }, {}
+    grid:fill(100, 0, 1, 110, WALL)
+    local world = grids.world(grid)
+    local function send_all()
+      for at = 1, 6 do
+        agents[at] = agents[at] or world:spawn { x = 2.5, y = 5.5, radius = 0.4, speed = 0.01 }
+        agents[at]:go_to(197.5, at + 0.5)
+      end
+    end
+    send_all()
+    for _, gate in ipairs { WALL, 1, WALL, 1, WALL, 1 } do
+      grid:set(100, 5, gate)
+      world:step(30)
+    end
+    assert.is_true(agents[6]:remaining() > 250)
+    local turn = agents[6]:path()[1]
+    local i, j = grid:to_cell((2.5 + turn[1]) / 2, (5.5 + turn[2]) / 2)
+    grid:set(i, j, WALL)
+    world:step()
+    send_all()
+    world:step(60)
+    for _, agent in ipairs(agents) do assert.is_true(agent:remaining() < 200) end
   end)
 
   it("stays free and nearly the cheapest through many crates, on any ground, for any size", function()

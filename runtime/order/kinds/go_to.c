@@ -45,7 +45,7 @@ wend_status wd_go_to(wd_orders *orders, uint32_t slot, vec goal, const wend_goal
         store->progress[slot].has_mark = store->progress[slot].has_best = false;
         wd_redirect(store, orders->planner, slot, goal);
         if (wd_avoids(store, slot)) wd_set_out(store, slot, wd_goal_digest(store, slot));
-    } else if (!route->is_wanted && wd_has_path(&store->course[slot]) &&
+    } else if (!wd_wants_search(route) && wd_has_path(&store->course[slot]) &&
                (route->is_dated || wd_is_edited(store->grid))) {
         wd_ask(store, orders->planner, slot);
     }
