@@ -13,23 +13,60 @@ typedef struct slot {
     uint32_t visit; ///< From 1.
 } slot;
 
+/// Of a visit that is open.
+typedef struct prospect {
+    double rest, haste; ///< The two parts of its estimate.
+    uint32_t place;     ///< In the heap.
+} prospect;
+
 typedef struct runner {
     const wd_long_search *search;
     const wd_trip *trip;
     wd_nav *nav;
     wd_visit *visits;
     slot *slots;
+    prospect *prospects;
     const wd_sector *home; ///< The start's.
     double best;
     uint32_t found;
 } runner;
 
-static inline void open_visit(const runner *run, uint32_t index)
+// A visit is improved several times before it is closed, so it moves up in the heap and is not added again.
+static inline void rise(const runner *run, size_t at, uint64_t entry)
 {
-    const wd_visit *visit = &run->visits[index];
-    double rest = wd_estimate(&run->nav->guide, wd_node_x(visit->node), wd_node_y(visit->node));
-    double estimate = visit->cost + rest + HASTE * greater(0, rest - WD_SHORT_TRIP * run->nav->guide.least);
-    wd_open_push(&run->nav->open, wd_open_key(estimate) | index);
+    uint64_t *heap = run->nav->open.items;
+    for (; at > 0 && entry < heap[(at - 1) / 2]; at = (at - 1) / 2) {
+        heap[at] = heap[(at - 1) / 2];
+        run->prospects[(uint32_t)heap[at]].place = (uint32_t)at;
+    }
+    heap[at] = entry;
+    run->prospects[(uint32_t)entry].place = (uint32_t)at;
+}
+
+static void drop_best(const runner *run)
+{
+    uint64_t *heap = run->nav->open.items;
+    size_t count = --run->nav->open.count, at = 0;
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += (heap[child + 1] < heap[child]) & (child + 1 < count);
+        heap[at] = heap[child];
+        run->prospects[(uint32_t)heap[at]].place = (uint32_t)at;
+    }
+    rise(run, at, heap[count]);
+}
+
+static inline void rank_visit(const runner *run, uint32_t index, double cost)
+{
+    const prospect *one = &run->prospects[index];
+    rise(run, one->place, wd_open_key(cost + one->rest + one->haste) | index);
+}
+
+// It takes the last place in the heap, from which rank_visit moves it up.
+static inline void open_visit(const runner *run, uint32_t index, wd_node node)
+{
+    double rest = wd_estimate(&run->nav->guide, wd_node_x(node), wd_node_y(node));
+    run->prospects[index] = (prospect){rest, HASTE * greater(0, rest - WD_SHORT_TRIP * run->nav->guide.least),
+                                       (uint32_t)run->nav->open.count++};
 }
 
 static inline void offer(const runner *run, uint32_t at, wd_visit way)
@@ -39,10 +76,11 @@ static inline void offer(const runner *run, uint32_t at, wd_visit way)
     if (!one->visit) {
         one->visit = (uint32_t)++run->search->visits->count;
         WD_PUSH(uint32_t, run->nav->used_slots) = at;
+        open_visit(run, one->visit - 1, way.node);
     }
     one->to_beat = (float)way.cost;
     run->visits[one->visit - 1] = way;
-    open_visit(run, one->visit - 1);
+    rank_visit(run, one->visit - 1, way.cost);
 }
 
 static wend_status make_room(runner *run, size_t more)
@@ -51,6 +89,9 @@ static wend_status make_room(runner *run, size_t more)
     if (visits->capacity - visits->count < more)
         WD_TRY(wd_array_reserve(run->search->heap, visits, sizeof(wd_visit), more));
     run->visits = visits->items;
+    if (run->nav->prospects.capacity < visits->count + more)
+        WD_TRY(wd_array_reserve(&run->trip->grid->heap, &run->nav->prospects, sizeof(prospect), visits->count + more));
+    run->prospects = run->nav->prospects.items;
     if (used->capacity - used->count < more)
         WD_TRY(wd_array_reserve(&run->trip->grid->heap, used, sizeof(uint32_t), more));
     return open->capacity - open->count < more ? wd_array_reserve(&run->trip->grid->heap, open, sizeof(uint64_t), more)
@@ -69,6 +110,7 @@ static wend_status attach(runner *run)
     while (slots->count < wd_slot_count(lattice)) WD_PUSH(slot, *slots) = blank;
     run->slots = slots->items;
     run->visits = visits->items;
+    run->prospects = nav->prospects.items;
     if (nav->attached == visits && visits->count > 0) return WEND_OK;
     nav->attached = NULL;
     nav->open.count = 0;
@@ -83,7 +125,10 @@ static wend_status attach(runner *run)
     for (uint32_t index = 0; index < visits->count; index++) {
         const wd_visit *visit = &run->visits[index];
         if (!wd_is_inside(lattice->cells, wd_node_x(visit->node), wd_node_y(visit->node))) continue;
-        if (!visit->is_closed) open_visit(run, index);
+        if (!visit->is_closed) {
+            open_visit(run, index, visit->node);
+            rank_visit(run, index, visit->cost);
+        }
         if (!visit->parent) continue;
         uint32_t at = WD_PUSH(uint32_t, nav->used_slots) = wd_slot_of(lattice, visit->node);
         run->slots[at] = (slot){visit->is_closed ? 0 : (float)visit->cost, index + 1};
@@ -170,7 +215,7 @@ static wend_status close_best(runner *run, uint32_t index)
         WD_EACH_ARC_TO (arc, trip->lattice, visit.node) most++;
     WD_TRY(make_room(run, most));
 
-    wd_open_pop(&run->nav->open);
+    drop_best(run);
     run->visits[index].is_closed = true;
     if (visit.parent) run->slots[wd_slot_of(trip->lattice, visit.node)].to_beat = 0;
     uint64_t work = 1, on_tables = 0;
@@ -221,10 +266,6 @@ wend_status wd_search_sectors(const wd_long_search *search, const wd_trip *trip,
     try_closed_crossings(&run);
     for (wd_array *open = &run.nav->open; open->count > 0;) {
         uint64_t best = *WD_ITEMS(uint64_t, *open);
-        if (run.visits[(uint32_t)best].is_closed) {
-            wd_open_pop(open);
-            continue;
-        }
         if (best >= wd_open_key(run.best)) break;
         *found = WD_PAUSED;
         if (search->purse->spent >= search->purse->most) return WEND_OK;

@@ -27,7 +27,7 @@ typedef struct wd_nav {
 
     wd_array visits;          ///< A question's.
     const wd_array *attached; ///< The visits that the next are for.
-    wd_array open, slots, used_slots;
+    wd_array open, prospects, slots, used_slots;
     wd_guide guide;
 
     wd_array turns; ///< Of wd_turn: the route last traced.

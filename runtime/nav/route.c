@@ -13,8 +13,8 @@ static void free_parts(wend_grid *grid)
     wd_search_free(&grid->heap, &nav->field);
     wd_free_tails(grid);
     wd_aligned_free(&grid->heap, &nav->sweep);
-    WD_FREE_ARRAYS(&grid->heap, &nav->seeds, &nav->visits, &nav->open, &nav->slots, &nav->used_slots, &nav->turns,
-                   &nav->spare_turns, &nav->nodes, &nav->guests);
+    WD_FREE_ARRAYS(&grid->heap, &nav->seeds, &nav->visits, &nav->open, &nav->prospects, &nav->slots, &nav->used_slots,
+                   &nav->turns, &nav->spare_turns, &nav->nodes, &nav->guests);
 }
 
 static void free_nav(wend_grid *grid)
