@@ -203,7 +203,7 @@ static wend_status close_best(runner *run, uint32_t index)
     const wd_trip *trip = run->trip;
     const wd_visit visit = run->visits[index];
     const wd_sector *sectors[4];
-    uint32_t indices[4];
+    uint32_t indices[4] = {0};
     int count = list_sectors(trip->lattice, &visit, indices);
     bool hops = visit.parent && wd_uses_portals(trip);
     size_t most = 0;

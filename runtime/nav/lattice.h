@@ -27,10 +27,10 @@ typedef struct wd_lattice {
     const wend_grid *grid;
     const wd_cells *cells;
     int size;
+    bool serves_world;
     wd_bits blocked, blocked_by_column;
     uint64_t edits, rules; ///< The view's count and the digest of the rules when it last caught up.
     uint64_t last_use;
-    bool serves_world;
     struct wd_lattice *next;
 
     wd_array arcs; ///< Of wd_arc, by where they lead.

@@ -161,7 +161,7 @@ wend_status wd_update_flows(wd_store *store, wd_planner *planner)
     if (!are_stamps_listed(store, &planner->stamps)) WD_TRY(list_stamps(store, planner));
     enum { STRETCH = 32 };
     const stamp *stamps = planner->stamps.items;
-    uint32_t dated[STRETCH], count = 0;
+    uint32_t dated[STRETCH] = {0}, count = 0;
     for (uint32_t slot = 0; slot < store->count; slot++) {
         if (skips_dormant && (slot = wd_skip_dormant(store, slot)) == store->count) break;
         const stamp *one = &stamps[slot];
