@@ -1,7 +1,7 @@
 #include "scene.h"
 
 // Changes only when the simulation or this scene does. `c-tests --hash` prints the new value.
-#define PINNED_HASH UINT64_C(0xb1fc765817707df4)
+#define PINNED_HASH UINT64_C(0x36712d8924414728)
 
 enum { PATHS = 6, MOST_POINTS = 9, TICKS_AN_ACT = 5, MODES = WEND_LINEAR + 1, TRACKS = 19 };
 
