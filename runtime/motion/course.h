@@ -86,6 +86,22 @@ static inline bool wd_is_on_a_leg(const wd_course *course)
            !wd_hop_ahead(course, 0);
 }
 
+/// These two start the cache misses of a route's present leg. The second reads what the first has fetched.
+static inline void wd_prefetch_leg(const wd_course *course)
+{
+    if (course->mode != WD_ONCE) return;
+    wd_prefetch(&course->to.path->count);
+    wd_prefetch(course->to.path->points + course->cursor);
+}
+
+static inline void wd_prefetch_distances(const wd_course *course)
+{
+    if (course->mode != WD_ONCE) return;
+    const double *distances = wd_path_distances(course->to.path);
+    wd_prefetch(distances + course->cursor);
+    wd_prefetch(distances + course->to.path->count - 1);
+}
+
 /// Sets `last` by the cursor.
 void wd_find_last(wd_course *course);
 /// Sets the cursor, `last` and mode of a course whose path and `within` are set.

@@ -134,18 +134,10 @@ static bool are_stamps_listed(const wd_store *store, const wd_array *list)
 static wend_status restamp_all(wd_store *store, wd_planner *planner, const uint32_t *slots, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        const wd_course *course = &store->course[slots[i]];
         wd_prefetch(&store->radius[slots[i]]);
-        if (course->mode != WD_ONCE) continue;
-        wd_prefetch(&course->to.path->count);
-        wd_prefetch(course->to.path->points + course->cursor);
+        wd_prefetch_leg(&store->course[slots[i]]);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        const wd_course *course = &store->course[slots[i]];
-        if (course->mode != WD_ONCE) continue;
-        wd_prefetch(wd_path_distances(course->to.path) + course->cursor);
-        wd_prefetch(wd_path_distances(course->to.path) + course->to.path->count - 1);
-    }
+    for (uint32_t i = 0; i < count; i++) wd_prefetch_distances(&store->course[slots[i]]);
     for (uint32_t i = 0; i < count; i++)
         WD_TRY(
             restamp(store, &planner->flows, WD_ITEMS(stamp, planner->stamps) + slots[i], stamp_for(store, slots[i])));

@@ -131,22 +131,6 @@ static wend_status extend(wd_heap *heap, wd_array *array, size_t item_size, size
     return WEND_OK;
 }
 
-// Those that are due are scattered, so their cache misses are started before any is looked at.
-static void prefetch_due(const wd_store *store)
-{
-    const wd_watchlist *watchlist = &store->watchlist;
-    const uint64_t *dues = watchlist->dues.items, *blocks = watchlist->blocks.items;
-    for (uint32_t first = 0; first < store->count; first += WD_WATCHLIST_BLOCK) {
-        if (*blocks++ > store->tick) continue;
-        for (uint32_t slot = first; slot < first + WD_WATCHLIST_BLOCK && slot < store->count; slot++) {
-            if (dues[slot] > store->tick) continue;
-            wd_prefetch(&store->drive[slot]);
-            wd_prefetch(&store->piece[slot]);
-            wd_prefetch(WD_ITEMS(wd_bounds, watchlist->clearings) + slot);
-        }
-    }
-}
-
 static wend_status look_at_those_due(wd_store *store, wd_zones *zones)
 {
     wd_watchlist *watchlist = &store->watchlist;
@@ -158,7 +142,6 @@ static wend_status look_at_those_due(wd_store *store, wd_zones *zones)
     if (known < count) wd_look_soon(watchlist, known, WD_HAS_CHANGED);
     uint64_t *dues = watchlist->dues.items, *blocks = watchlist->blocks.items, earliest = WD_NOT_DUE;
     const uint64_t tick = store->tick;
-    prefetch_due(store);
     for (uint32_t first = 0; first < count; first += WD_WATCHLIST_BLOCK, blocks++) {
         if (*blocks <= tick) {
             *blocks = WD_NOT_DUE;

@@ -42,8 +42,7 @@ static wend_status read_squares(const wd_cells *cells, int i, int j, int side, i
         for (int word = 0; word <= cells->width / 64; word++) words[word] |= wd_bits_row(&cells->walls, y)[word];
     for (int at = 0, x = i; at < count; at++, x += side) {
         int last = x + side <= cells->width ? x + side - 1 : cells->width - 1;
-        bool is_uneven = wd_bit(&cells->uneven.bits, x >> WD_TILE_SHIFT, j >> WD_TILE_SHIFT);
-        out[at] = wd_any_in_words(words, x, last) ? INFINITY : is_uneven ? (float)wd_ground_cost(cells, x, j) : 1;
+        out[at] = wd_any_in_words(words, x, last) ? INFINITY : (float)wd_ground_cost(cells, x, j);
     }
     return WEND_OK;
 }

@@ -22,7 +22,7 @@ static inline bool wd_is_far_from_walls(const wd_cells *cells, vec a, vec b, dou
 }
 
 /// Of a short step from a to b, in cells: whether its box, widened by `margin`, is inside the grid and free of walls.
-/// It says no to a box of more than three rows, which lets it take a third of the time.
+/// It says no to a box of more than three rows, so that it needs no loop.
 static inline bool wd_is_step_free(const wd_bits *walls, vec a, vec b, double margin)
 {
     const vec low = vec_sub(vec_lesser(a, b), (vec){margin, margin}),

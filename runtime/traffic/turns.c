@@ -56,20 +56,8 @@ static void prefetch_way(const turn_pass *pass, const turn *one)
 {
     const wd_store *store = pass->run.store;
     const wd_crowd *crowd = pass->run.crowd;
-    const wd_course *course = &store->course[one->slot];
-    if (course->mode == WD_ONCE) {
-        wd_prefetch(&course->to.path->count);
-        wd_prefetch(course->to.path->points + course->cursor);
-    }
+    wd_prefetch_leg(&store->course[one->slot]);
     if (one->decides) wd_prefetch_flow(pass->flows, &store->grid->cells, wd_place_position(crowd, one->place));
-}
-
-static void prefetch_distances(const wd_course *course)
-{
-    if (course->mode != WD_ONCE) return;
-    const double *distances = wd_path_distances(course->to.path);
-    wd_prefetch(distances + course->cursor);
-    wd_prefetch(distances + course->to.path->count - 1);
 }
 
 // Those that no longer take turns get their drafts here. Returns how many others have a turn.
@@ -109,7 +97,7 @@ static uint64_t draft_turns(const wd_crowd_run *run, uint32_t begin, uint32_t en
         uint32_t count = list_turns(run, begin, end - begin < STRETCH ? end : begin + STRETCH, turns);
         for (uint32_t i = 0; i < count; i++) prefetch_way((const turn_pass *)run, &turns[i]);
         for (uint32_t i = 0; i < count; i++)
-            if (turns[i].decides) prefetch_distances(&run->store->course[turns[i].slot]);
+            if (turns[i].decides) wd_prefetch_distances(&run->store->course[turns[i].slot]);
         for (const turn *one = turns; one < turns + count; one++)
             wd_take_turn(run->store, run->crowd, ((const turn_pass *)run)->flows, one->place, one->decides,
                          WD_ITEMS(wd_draft, run->crowd->drafts) + one->place);
